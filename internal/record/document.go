@@ -1,0 +1,130 @@
+// Package record is the counterexample file: a versioned JSON document that
+// holds enough to be replayed with its protocol and drawn without it.
+package record
+
+// Format and Version identify the files that this package writes.
+const (
+	Format  = "ringcheck"
+	Version = 1
+)
+
+// Enabled is the mark that every document has: a guard holds at the process.
+const Enabled = "enabled"
+
+// Kind says what a document shows.
+type Kind string
+
+// The kinds of document.
+const (
+	// Trace is a start and the steps that break a safety property.
+	Trace Kind = "trace"
+	// Trap is a set of nodes that no coin escapes. Start and Steps lead into it.
+	Trap Kind = "trap"
+	// Run is a simulation. It certifies nothing, and may have no property.
+	Run Kind = "run"
+)
+
+// Document is the content of one file.
+type Document struct {
+	Format   string `json:"format"`
+	Version  int    `json:"version"`
+	Kind     Kind   `json:"kind"`
+	Protocol string `json:"protocol"`
+	Property string `json:"property,omitempty"`
+	Daemon   string `json:"daemon"`
+	Size     int    `json:"size"`
+	// Reason says, in a lower-case clause, how the property fails.
+	Reason string `json:"reason,omitempty"`
+	// Minimal promises that no smaller size among Sizes fails and, for a trace,
+	// that none at this size is shorter. Otherwise Open says what is unsettled.
+	Minimal bool   `json:"minimal"`
+	Sizes   string `json:"sizes,omitempty"`
+	Open    string `json:"open,omitempty"`
+
+	Variables []Variable `json:"variables"`
+	Actions   []string   `json:"actions"`
+	// Marks names the local predicates recorded for pictures, Enabled first.
+	Marks []string `json:"marks"`
+	// Roles has one entry a process, or none on an anonymous ring.
+	Roles []int `json:"roles,omitempty"`
+
+	Start Configuration `json:"start"`
+	Steps []Step        `json:"steps"`
+	Trap  []Node        `json:"trap,omitempty"`
+}
+
+// Variable is one field of the local state, ranging over 0..Max.
+type Variable struct {
+	// Name is the field's path, such as "Weak.T" or "Queue[2]".
+	Name string `json:"name"`
+	Max  uint64 `json:"max"`
+	// Labels holds what the field's String method gives for the values in use.
+	Labels map[uint64]string `json:"labels,omitempty"`
+}
+
+// State is the local state of one process: a value for each variable.
+type State []uint64
+
+// Marked lists processes, ascending, by mark. Empty lists are left out.
+type Marked map[string][]int
+
+// Configuration is the state of every process, and where each mark holds.
+type Configuration struct {
+	States []State `json:"states"`
+	Marks  Marked  `json:"marks,omitempty"`
+}
+
+// Step records only what changes, so that a file grows with its moves rather
+// than with steps times size.
+type Step struct {
+	Moves []Move `json:"moves"`
+	// Fault is set, in a Run only, when the moves are transient faults: they
+	// have no action, and do not count as a step.
+	Fault bool `json:"fault,omitempty"`
+	// Toggled lists the processes that gain or lose each mark in this step.
+	Toggled Marked `json:"toggled,omitempty"`
+	// Note is a remark for the diagram, such as "p2: 2nd action since p0's".
+	Note string `json:"note,omitempty"`
+}
+
+// Move is one process's part in a step.
+type Move struct {
+	Process int    `json:"process"`
+	Action  string `json:"action,omitempty"`
+	Coins   []int  `json:"coins,omitempty"`
+	// State is the process's state after the move.
+	State State `json:"state"`
+}
+
+// Node is a member of a trap. A terminal configuration has no picks.
+type Node struct {
+	Configuration
+	// Counts lists the non-zero counts of a bounded daemon.
+	Counts []Count `json:"counts,omitempty"`
+	Picks  []Pick  `json:"picks"`
+}
+
+// Count says that Actor has acted Times times while Waiter waited.
+type Count struct {
+	Waiter int `json:"waiter"`
+	Actor  int `json:"actor"`
+	Times  int `json:"times"`
+}
+
+// Pick is a set of processes that the daemon moves at a node.
+type Pick struct {
+	Processes []int `json:"processes"`
+	// Actions names the action of each of Processes.
+	Actions []string `json:"actions"`
+	// Outcomes has one entry for each distinct successor.
+	Outcomes []Outcome `json:"outcomes"`
+}
+
+// Outcome is where the coins may take a pick.
+type Outcome struct {
+	// Coins holds, for each process of the pick, results that lead here.
+	Coins       [][]int `json:"coins"`
+	Probability float64 `json:"probability"`
+	// To is an index into the document's Trap.
+	To int `json:"to"`
+}
