@@ -1,0 +1,18 @@
+// Package properties states what must hold of a protocol, and confirms
+// counterexamples.
+//
+// A [Predicate] is a set of configurations. Build one from predicates on a
+// single process with [Exactly] and [All], combine them with [And], [Or] and
+// [Not], and fall back on [Where] for anything else.
+//
+// A [Property] must hold from every start, under every strategy of the daemon,
+// with fair coins:
+//
+//   - safety: [Closed], [Preserves], [NoDeadlock], [ConvergesWithin]
+//   - liveness: [Converges], [Attracts], [EventuallyUnique], [Circulates]
+//   - both: [Fair]
+//
+// A [Counterexample] is a certificate: a finite trace, or a trap that no coin
+// escapes. [Claim.Confirm] checks one with nothing but the protocol's own
+// guards, statements and predicates. Every "violated" rests on it alone.
+package properties

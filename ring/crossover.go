@@ -1,0 +1,96 @@
+package ring
+
+import "github.com/ringcheck/ringcheck/internal/core"
+
+// Pair is the local state of a cross-over.
+type Pair[W, S comparable] struct {
+	Weak   W
+	Strong S
+}
+
+// Crossover returns the cross-over composition of Beauquier, Gradinariu and
+// Johnen (Definition 12). A process is enabled exactly when strong enables it.
+// It runs strong's statement and, if a guard of weak holds too, weak's; both
+// read the old configuration. If strong is deterministic and k-fair, weak sees
+// a k-bounded daemon whatever the real one does.
+//
+// The actions are named "w+s" for each pair, and "s" for strong alone. Weak
+// draws its coins first. Each part keeps its own roles; the composite's role is
+// a code for the two, which [OnWeak] and [OnStrong] take apart.
+func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[Pair[W, S]] {
+	p := Protocol[Pair[W, S]]{Name: weak.Name + "-x-" + strong.Name}
+	if weak.Max != nil && strong.Max != nil {
+		p.Max = func(n int) Pair[W, S] { return Pair[W, S]{weak.Max(n), strong.Max(n)} }
+	}
+	if weak.Supports != nil || strong.Supports != nil {
+		p.Supports = func(n int) bool {
+			return (weak.Supports == nil || weak.Supports(n)) && (strong.Supports == nil || strong.Supports(n))
+		}
+	}
+	if weak.Role != nil || strong.Role != nil {
+		p.Role = func(index, n int) int { return core.JoinRoles(weak.role(index, n), strong.role(index, n)) }
+	}
+	for _, s := range strong.Actions {
+		for _, w := range weak.Actions {
+			p.Actions = append(p.Actions, together(w.Name+"+"+s.Name, w, s))
+		}
+		idle := Action[W]{
+			Guard: func(v View[W]) bool { return !weak.Enabled(v) },
+			Do:    func(v View[W], _ Coins) W { return v.Self() },
+		}
+		p.Actions = append(p.Actions, together(s.Name, idle, s))
+	}
+	return p
+}
+
+// together leaves a function nil if either part's is, for Validate to report.
+func together[W, S comparable](name string, w Action[W], s Action[S]) Action[Pair[W, S]] {
+	both := Action[Pair[W, S]]{Name: name}
+	if w.Guard != nil && s.Guard != nil {
+		both.Guard = func(v View[Pair[W, S]]) bool { return s.Guard(strongView(&v)) && w.Guard(weakView(&v)) }
+	}
+	if w.Do != nil && s.Do != nil {
+		both.Do = func(v View[Pair[W, S]], c Coins) Pair[W, S] {
+			return Pair[W, S]{w.Do(weakView(&v), c), s.Do(strongView(&v), c)}
+		}
+	}
+	return both
+}
+
+// OnWeak lifts a predicate on the weak part's views to the cross-over. Name the
+// other part's state type: OnWeak[Token](isLeader).
+func OnWeak[S, W comparable](holds func(View[W]) bool) func(View[Pair[W, S]]) bool {
+	if holds == nil {
+		return nil
+	}
+	return func(v View[Pair[W, S]]) bool { return holds(weakView(&v)) }
+}
+
+// OnStrong is [OnWeak] for the strong part.
+func OnStrong[W, S comparable](holds func(View[S]) bool) func(View[Pair[W, S]]) bool {
+	if holds == nil {
+		return nil
+	}
+	return func(v View[Pair[W, S]]) bool { return holds(strongView(&v)) }
+}
+
+func (p Protocol[S]) role(index, n int) int {
+	if p.Role == nil {
+		return 0
+	}
+	return p.Role(index, n)
+}
+
+func weakView[W, S comparable](v *View[Pair[W, S]]) View[W] {
+	whole := (*core.View[Pair[W, S]])(v)
+	left, self, right := whole.States()
+	role, _ := core.SplitRoles(whole.Role())
+	return View[W](core.Project(whole, left.Weak, self.Weak, right.Weak, role))
+}
+
+func strongView[W, S comparable](v *View[Pair[W, S]]) View[S] {
+	whole := (*core.View[Pair[W, S]])(v)
+	left, self, right := whole.States()
+	_, role := core.SplitRoles(whole.Role())
+	return View[S](core.Project(whole, left.Strong, self.Strong, right.Strong, role))
+}

@@ -1,0 +1,111 @@
+package ring
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+)
+
+// ErrMalformed matches, under errors.Is, the errors that blame a protocol or a
+// property itself: a panic, two guards true at once, a result outside Max.
+var ErrMalformed = core.ErrMalformed
+
+// Protocol is the program that every process runs, on local states of type S.
+type Protocol[S comparable] struct {
+	// Name names the protocol in reports and files.
+	Name string
+	// Max gives the domains on a ring of n: an integer field ranges from 0 to
+	// its value here. Bools take both values.
+	Max func(n int) S
+	// Actions are the guarded actions. At most one guard may hold in a view.
+	Actions []Action[S]
+	// Supports, if set, says which ring sizes the protocol is meant for.
+	Supports func(n int) bool
+	// Role, if set, gives each process a constant that it reads with
+	// [View.Role]. Without it the ring is anonymous.
+	Role func(index, n int) int
+}
+
+// Action is a guard and a statement.
+type Action[S comparable] struct {
+	// Name names the action in diagrams and files.
+	Name string
+	// Guard says whether the process may take the action.
+	Guard func(View[S]) bool
+	// Do returns the process's next state.
+	Do func(View[S], Coins) S
+}
+
+// Config returns the configuration with these states, from process 0 on.
+func (p Protocol[S]) Config(states ...S) Config[S] {
+	return Config[S](core.NewConfig(slices.Clone(states), p.Role))
+}
+
+// Enabled reports whether some guard holds in the view.
+func (p Protocol[S]) Enabled(v View[S]) bool {
+	return slices.ContainsFunc(p.Actions, func(a Action[S]) bool { return a.Guard(v) })
+}
+
+// Validate checks what can be checked at size n without running an action:
+// the names, the functions, the state type and its domains.
+func (p Protocol[S]) Validate(n int) error {
+	if p.Name == "" {
+		return core.Malformed("the protocol has no Name")
+	}
+	if len(p.Actions) == 0 {
+		return p.malformed("it has no actions")
+	}
+	for i, a := range p.Actions {
+		switch {
+		case a.Name == "":
+			return p.malformed("action %d has no Name", i)
+		case a.Guard == nil:
+			return p.malformed("action %q has a nil Guard", a.Name)
+		case a.Do == nil:
+			return p.malformed("action %q has a nil Do", a.Name)
+		case slices.ContainsFunc(p.Actions[:i], func(b Action[S]) bool { return b.Name == a.Name }):
+			return p.malformed("two actions are named %q", a.Name)
+		}
+	}
+	_, err := p.domain(n)
+	return err
+}
+
+func (p Protocol[S]) domain(n int) (d core.Domain[S], err error) {
+	if n < 2 || n > core.MaxSize {
+		return d, fmt.Errorf("ring size %d is outside 2..%d", n, core.MaxSize)
+	}
+	if p.Max == nil {
+		return d, p.malformed("Max is nil")
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = p.malformed("Max panics at N=%d: %v", n, r)
+		}
+	}()
+	if d, err = core.NewDomain(p.Max(n)); err != nil {
+		return d, p.malformed("at N=%d, %v", n, err)
+	}
+	return d, nil
+}
+
+func (p Protocol[S]) malformed(format string, args ...any) error {
+	return core.Malformed("protocol %s: %s", p.Name, fmt.Sprintf(format, args...))
+}
+
+// SmallestNonDivisor returns the least integer from 2 up that does not divide
+// n, or 0 for n = 0. Counters modulo it cannot rise by one all round a ring of n.
+func SmallestNonDivisor(n int) int {
+	if n&1 == 1 {
+		return 2
+	}
+	if n == 0 {
+		return 0
+	}
+	m := 3
+	for n%m == 0 {
+		m++
+	}
+	return m
+}

@@ -1,0 +1,154 @@
+package ring
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+)
+
+// Move is one process's part in a step.
+type Move struct {
+	// Process is the index of the mover, and Action an index into
+	// [Protocol.Actions].
+	Process, Action int
+	// Coins holds the result of each coin that the statement draws, in order:
+	// 0 for false, 1 for true, and the number itself for IntN.
+	Coins []int
+}
+
+// Step is the moves of the processes that the daemon picks at once.
+type Step []Move
+
+// Outcome is one way that an enabled process's coins can fall.
+type Outcome[S comparable] struct {
+	// Action and Coins are as in [Move].
+	Action int
+	Coins  []int
+	// Next is the process's next state.
+	Next S
+	// Probability is that of Coins.
+	Probability float64
+}
+
+// Apply returns the configuration after a step, or says why the step cannot be
+// taken. It is the reference semantics, and knows no daemon.
+func (p Protocol[S]) Apply(c Config[S], step Step) (_ Config[S], err error) {
+	domain, err := p.domain(c.N())
+	if err != nil {
+		return Config[S]{}, err
+	}
+	if len(step) == 0 {
+		return Config[S]{}, errors.New("a step needs at least one move")
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = p.malformed("Role panics at N=%d: %v", c.N(), r)
+		}
+	}()
+	next, moved := c.States(), make(map[int]bool, len(step))
+	for _, m := range step {
+		if m.Process < 0 || m.Process >= c.N() {
+			return Config[S]{}, fmt.Errorf("a ring of %d has no process %d", c.N(), m.Process)
+		}
+		if moved[m.Process] {
+			return Config[S]{}, fmt.Errorf("process %d moves twice", m.Process)
+		}
+		moved[m.Process] = true
+		if next[m.Process], err = p.move(domain, c.View(m.Process), m); err != nil {
+			return Config[S]{}, err
+		}
+	}
+	return Config[S](core.NewConfig(next, p.Role)), nil
+}
+
+func (p Protocol[S]) move(domain core.Domain[S], v View[S], m Move) (next S, err error) {
+	action, err := p.action(v)
+	switch {
+	case err != nil:
+		return next, err
+	case action < 0:
+		return next, fmt.Errorf("process %d is not enabled", m.Process)
+	case action != m.Action:
+		return next, fmt.Errorf("process %d is enabled for another action, %q", m.Process, p.Actions[action].Name)
+	}
+	var tape core.Tape
+	next, err = p.run(domain, p.Actions[action], v, &tape, tape.Replay(m.Coins))
+	if errors.Is(err, core.ErrWrongCoins) {
+		err = fmt.Errorf("process %d, action %q: %w", m.Process, p.Actions[action].Name, err)
+	}
+	return next, err
+}
+
+// Outcomes lists every way that the coins can fall when a process with this
+// view acts, or none if it is disabled.
+func (p Protocol[S]) Outcomes(v View[S]) ([]Outcome[S], error) {
+	action, err := p.action(v)
+	if action < 0 {
+		return nil, err
+	}
+	domain, err := p.domain(v.N())
+	if err != nil {
+		return nil, err
+	}
+	var (
+		a        = p.Actions[action]
+		tape     core.Tape
+		outcomes []Outcome[S]
+	)
+	for coins, more := tape.First(), true; more; coins, more = tape.Next() {
+		if len(outcomes) == core.MaxOutcomes {
+			return nil, p.malformed("action %q in %v has more coin outcomes than the limit of %d", a.Name, v, core.MaxOutcomes)
+		}
+		next, err := p.run(domain, a, v, &tape, coins)
+		if errors.Is(err, core.ErrWrongCoins) {
+			return nil, p.malformed("action %q is impure: it draws different coins on reruns in %v", a.Name, v)
+		}
+		if err != nil {
+			return nil, err
+		}
+		outcomes = append(outcomes, Outcome[S]{action, slices.Clone(tape.Results()), next, tape.Probability()})
+	}
+	return outcomes, nil
+}
+
+// action returns the index of the one guard that holds, or -1.
+func (p Protocol[S]) action(v View[S]) (found int, err error) {
+	var current string
+	defer func() {
+		if r := recover(); r != nil {
+			found, err = -1, p.malformed("the guard of action %q panics in %v: %v", current, v, r)
+		}
+	}()
+	found = -1
+	for i, a := range p.Actions {
+		if current = a.Name; !a.Guard(v) {
+			continue
+		}
+		if found >= 0 {
+			return -1, p.malformed("the guards of actions %q and %q both hold in %v", p.Actions[found].Name, a.Name, v)
+		}
+		found = i
+	}
+	return found, nil
+}
+
+func (p Protocol[S]) run(domain core.Domain[S], a Action[S], v View[S], tape *core.Tape, coins core.Coins) (next S, err error) {
+	defer func() {
+		r := recover()
+		switch {
+		case r != nil && !tape.Misused():
+			err = p.malformed("action %q panics in %v: %v", a.Name, v, r)
+		case errors.Is(tape.Err(), core.ErrWrongCoins):
+			err = tape.Err()
+		case tape.Err() != nil:
+			err = p.malformed("action %q in %v %v", a.Name, v, tape.Err())
+		}
+	}()
+	next = a.Do(v, Coins(coins))
+	if err := domain.Check(next); err != nil {
+		return next, p.malformed("action %q in %v sets %v", a.Name, v, err)
+	}
+	return next, nil
+}

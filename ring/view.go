@@ -1,0 +1,64 @@
+package ring
+
+import (
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+)
+
+// View is all that a process can see: its state, its neighbours', and N.
+type View[S comparable] core.View[S]
+
+// Left returns the state of the left neighbour.
+func (v View[S]) Left() S { return (*core.View[S])(&v).Left() }
+
+// Self returns the process's own state.
+func (v View[S]) Self() S { return (*core.View[S])(&v).Self() }
+
+// Right returns the state of the right neighbour. A protocol that never calls
+// it is checked faster.
+func (v View[S]) Right() S { return (*core.View[S])(&v).Right() }
+
+// N returns the number of processes.
+func (v View[S]) N() int { return (*core.View[S])(&v).N() }
+
+// Role returns what [Protocol.Role] gave the process: 0 on an anonymous ring.
+func (v View[S]) Role() int { return (*core.View[S])(&v).Role() }
+
+// String describes the view.
+func (v View[S]) String() string { return core.View[S](v).String() }
+
+// Config is a configuration: the state of every process. Make one with
+// [Protocol.Config]. A callback must not keep one after it returns.
+type Config[S comparable] core.Config[S]
+
+// N returns the number of processes.
+func (c Config[S]) N() int { return len(core.Config[S](c).States()) }
+
+// State returns the state of process p mod N.
+func (c Config[S]) State(p int) S {
+	inner := core.Config[S](c)
+	return inner.States()[inner.Index(p)]
+}
+
+// States returns a copy of all the states, in process order.
+func (c Config[S]) States() []S { return slices.Clone(core.Config[S](c).States()) }
+
+// View returns what process p mod N sees.
+func (c Config[S]) View(p int) View[S] { return View[S](core.Config[S](c).View(p)) }
+
+// String describes the configuration, leaving out the tail of a large ring.
+func (c Config[S]) String() string { return core.Config[S](c).String() }
+
+// Coins is the only source of randomness that a statement may use. One run of
+// a statement may draw up to 64 coins, which may fall in up to 65,536 ways.
+type Coins core.Coins
+
+// Flip tosses a fair coin.
+func (c Coins) Flip() bool { return core.Coins(c).IntN(2) == 1 }
+
+// IntN draws uniformly from 0..n-1. n must be at least 1.
+func (c Coins) IntN(n int) int { return core.Coins(c).IntN(n) }
+
+// Chance is true with probability num/den, where 0 ≤ num ≤ den and den ≥ 1.
+func (c Coins) Chance(num, den int) bool { return core.Coins(c).Chance(num, den) }
