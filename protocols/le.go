@@ -55,17 +55,19 @@ func IsPrivileged(v ring.View[Election]) bool { return v.Self().T != above(v.Lef
 // IsLeader reports whether a process of [LE] is a leader.
 func IsLeader(v ring.View[Election]) bool { return v.Self().LM != above(v.Left().LM, v.N()) }
 
-// IsCoherent reports whether every process to the right of p, up to but not
-// including the first leader or privileged one, has p's colour.
-func IsCoherent(c ring.Config[Election], p int) bool {
-	for q := p + 1; q < p+c.N(); q++ {
-		if v := c.View(q); IsLeader(v) || IsPrivileged(v) {
-			break
-		} else if v.Self().C != c.State(p).C {
-			return false
-		}
+// Coherent says which processes are coherent: walking right from one, every
+// process before the first leader or privileged one has its colour.
+func Coherent(c ring.Config[Election]) []bool {
+	marked := func(p int) bool { return IsLeader(c.View(p)) || IsPrivileged(c.View(p)) }
+	stop := 0
+	for stop < c.N() && !marked(stop) {
+		stop++
 	}
-	return true
+	coherent := make([]bool, c.N())
+	for q := stop + c.N(); q > stop; q-- {
+		coherent[(q-1)%c.N()] = marked(q) || c.State(q).C == c.State(q-1).C && coherent[q%c.N()]
+	}
+	return coherent
 }
 
 // LEOnePrivilege is L_ME for [LE].
@@ -106,8 +108,9 @@ func leadersStay(before, after ring.Config[Election]) bool {
 }
 
 func coherenceStays(before, after ring.Config[Election]) bool {
-	for p := range before.N() {
-		if IsCoherent(before, p) && !IsCoherent(after, p) {
+	still := Coherent(after)
+	for p, was := range Coherent(before) {
+		if was && !still[p] {
 			return false
 		}
 	}

@@ -1,0 +1,50 @@
+package engine
+
+import "math/bits"
+
+// Dice is a small seeded generator (Wang Yi's wyrand). Unlike math/rand it
+// inlines into the step loop, and its stream, which gives saved fuzz inputs
+// their meaning, is ours to keep fixed.
+type Dice struct{ state uint64 }
+
+// NewDice returns the generator that a list of seeds names.
+func NewDice(seeds ...uint64) Dice {
+	var d Dice
+	for _, seed := range seeds {
+		d.state ^= seed
+		d.state = d.Uint64()
+	}
+	return d
+}
+
+// Uint64 returns 64 random bits.
+func (d *Dice) Uint64() uint64 {
+	d.state += 0xa0761d6478bd642f
+	hi, lo := bits.Mul64(d.state, d.state^0xe7037ed1a0b428db)
+	return hi ^ lo
+}
+
+// Below returns a number in 0..n-1.
+func (d *Dice) Below(n uint64) uint64 {
+	hi, _ := bits.Mul64(d.Uint64(), n)
+	return hi
+}
+
+// IntN returns a number in 0..n-1.
+func (d *Dice) IntN(n int) int { return int(d.Below(uint64(n))) }
+
+// Luck is how coins fall. Only a safety property may be tested with any but
+// FairLuck: its certificate is a finite trace, which has positive probability.
+type Luck uint8
+
+// The kinds of luck.
+const (
+	// FairLuck follows the true probabilities.
+	FairLuck Luck = iota
+	// EvenLuck treats a biased coin as a fair one.
+	EvenLuck
+	// LowLuck always gives a coin's lowest result.
+	LowLuck
+	// HighLuck always gives its highest.
+	HighLuck
+)

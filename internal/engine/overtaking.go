@@ -1,0 +1,86 @@
+package engine
+
+// overtaking watches k-fairness at a constant amortised cost per move. Only the
+// process whose last action is oldest matters, so it keeps the moves since that
+// action and how many of them each process made.
+type overtaking struct {
+	bound    int
+	violated bool
+
+	// log is a circular buffer. [anchor, head) is the oldest step that is still
+	// some process's last; live counts those processes. [head, tail) follows it.
+	log                []change
+	anchor, head, tail int
+	live               int
+	processes          []overtaker
+}
+
+type overtaker struct {
+	end   int // one past its last move in the log
+	moves int // in [head, tail)
+}
+
+func newOvertaking(n, bound int) *overtaking {
+	return &overtaking{bound: bound, log: make([]change, 64), processes: make([]overtaker, n)}
+}
+
+func (o *overtaking) reset() {
+	o.anchor, o.head, o.tail, o.live, o.violated = 0, 0, 0, 0, false
+	clear(o.processes)
+}
+
+func (o *overtaking) step(changes []change) {
+	if o.tail-o.anchor+len(changes) > len(o.log) {
+		o.grow(len(changes))
+	}
+	mask := len(o.log) - 1
+	for _, c := range changes {
+		p := &o.processes[c.process]
+		if p.end > o.anchor && p.end <= o.head {
+			o.live--
+		}
+		o.log[o.tail&mask] = c
+		o.tail++
+		p.end = o.tail
+		p.moves++
+	}
+	for o.live == 0 {
+		for o.anchor = o.head; o.head == o.anchor || o.head < o.tail && !o.log[o.head&mask].first; {
+			p := &o.processes[o.log[o.head&mask].process]
+			o.head++
+			if p.moves--; p.end == o.head {
+				o.live++
+			}
+		}
+	}
+	for _, c := range changes {
+		if o.processes[c.process].moves > o.bound {
+			o.violated = true
+		}
+	}
+}
+
+// grow makes room for a step. A wait too long to be a trace is forgotten.
+func (o *overtaking) grow(moves int) {
+	if o.tail-o.anchor > MaxTraceMoves {
+		o.reset()
+	}
+	size := len(o.log)
+	for size < o.tail-o.anchor+moves {
+		size *= 2
+	}
+	log := make([]change, size)
+	for i := o.anchor; i < o.tail; i++ {
+		log[i&(size-1)] = o.log[i&(len(o.log)-1)]
+	}
+	o.log = log
+}
+
+// history returns the moves from the overtaken process's last action on.
+func (o *overtaking) history() []change {
+	changes := make([]change, 0, o.tail-o.anchor)
+	for i := o.anchor; i < o.tail; i++ {
+		changes = append(changes, o.log[i&(len(o.log)-1)])
+	}
+	return changes
+}

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+)
+
+// MaxTraceMoves is the most moves that the engine keeps for a trace.
+const MaxTraceMoves = 1 << 21
+
+// Witness is an unconfirmed counterexample in numbered states. Its fields mean
+// what those of properties.Counterexample do.
+type Witness struct {
+	Start []State
+	Steps [][]Move
+	Trap  []Node
+}
+
+// Move is a process and the state that it moves to.
+type Move struct {
+	Process int
+	Next    State
+}
+
+// Node is a member of a trap. Each pick is ascending.
+type Node struct {
+	States []State
+	Counts Counts
+	Picks  [][]int
+}
+
+// PickOf returns the processes of a step, ascending.
+func PickOf(step []Move) []int {
+	pick := make([]int, len(step))
+	for i, m := range step {
+		pick[i] = m.Process
+	}
+	slices.Sort(pick)
+	return pick
+}
+
+// Moves returns the number of moves in the trace.
+func (w *Witness) Moves() (moves int) {
+	for _, step := range w.Steps {
+		moves += len(step)
+	}
+	return moves
+}
+
+// At returns the configuration after some steps of the trace.
+func (w *Witness) At(steps int) []State {
+	states := slices.Clone(w.Start)
+	for _, step := range w.Steps[:steps] {
+		for _, m := range step {
+			states[m.Process] = m.Next
+		}
+	}
+	return states
+}
+
+// Compare orders witnesses from simplest: by ring size, traces before traps,
+// then by nodes, steps, moves and start.
+func (w *Witness) Compare(other *Witness) int {
+	return cmp.Or(
+		cmp.Compare(len(w.Start), len(other.Start)),
+		cmp.Compare(len(w.Trap), len(other.Trap)),
+		cmp.Compare(len(w.Steps), len(other.Steps)),
+		cmp.Compare(w.Moves(), other.Moves()),
+		slices.Compare(w.Start, other.Start),
+	)
+}
+
+// rewind returns the trace of the changes that led to the current configuration.
+func (r *Ring) rewind(changes []change) *Witness {
+	w := &Witness{Start: slices.Clone(r.states)}
+	moves := make([]Move, len(changes))
+	for i, end := len(changes)-1, len(changes); i >= 0; i-- {
+		c := changes[i]
+		moves[i] = Move{int(c.process), w.Start[c.process]}
+		if w.Start[c.process] = c.old; c.first {
+			step := moves[i:end:end]
+			slices.SortFunc(step, func(a, b Move) int { return cmp.Compare(a.Process, b.Process) })
+			w.Steps, end = append(w.Steps, step), i
+		}
+	}
+	slices.Reverse(w.Steps)
+	return w
+}
+
+// LastStep returns the moves of the last step.
+func (r *Ring) LastStep() []Move {
+	step := make([]Move, len(r.last))
+	for i, c := range r.last {
+		step[i] = Move{int(c.process), r.states[c.process]}
+	}
+	slices.SortFunc(step, func(a, b Move) int { return cmp.Compare(a.Process, b.Process) })
+	return step
+}
