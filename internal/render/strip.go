@@ -31,7 +31,7 @@ func (g *page) strips(heading string, frames iter.Seq[*frame]) {
 	first := true
 	for f := range frames {
 		g.skipped(f)
-		remarks := g.remarks(f, g.limit, g.Whole || len(g.window) < g.Size || len(g.Steps) == 1)
+		remarks := g.remarks(f, g.limit, g.Whole || len(g.window) < g.Size)
 		g.row(f.label, g.strip(func(process int) string { return g.character(f, process) })+" ", remarks)
 		last := f.step == nil && f.node == nil
 		if first && f.skipped == 0 || last || g.Whole && f.node != nil && !f.again {

@@ -19,7 +19,7 @@ const (
 	margin     = 24
 	lineHeight = 19
 	monoWidth  = 7.4
-	proseWidth = 7.0
+	proseWidth = 7.4
 	titleWidth = 10.0
 	minCanvas  = 640
 )

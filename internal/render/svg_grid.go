@@ -33,7 +33,7 @@ func newGrid(p *picture, c *canvas, frames iter.Seq[*frame], trap bool) *grid {
 		g.left += 70 // for the arrows
 	}
 	g.cellWidth, g.cellHeight = float64(g.widestLine())*monoWidth+float64(len(p.marks))*markWidth+14, 24
-	g.step = max(g.cellWidth, 26) + 10
+	g.step = max(g.cellWidth, 26) + 12
 	if g.stacked = g.step*float64(len(g.window)) > 900; g.stacked {
 		g.cellWidth = float64(g.widestLine())*monoWidth + 7
 		g.cellHeight = float64(min(len(p.variables), maxStacked)+len(p.marks))*stackedLine + 7

@@ -178,6 +178,9 @@ func (g *page) legend() []string {
 	if g.cellWidth == 0 {
 		keys[0] = "a character a process:"
 	}
+	if g.isTerminal() && !g.hasLeadIn() {
+		keys = keys[:1]
+	}
 	if g.faults > 0 {
 		keys = append(keys, "! hit by a fault")
 	}

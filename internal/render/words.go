@@ -165,7 +165,9 @@ func (p *picture) actsKey() string {
 
 // footnotes explain the notation of remarks.
 func (p *picture) footnotes() (notes []string) {
-	if p.coins {
+	if p.coins && p.Kind == record.Trap {
+		notes = append(notes, "(coin results) probability → next node")
+	} else if p.coins {
 		notes = append(notes, "(…) coin results")
 	}
 	if slices.ContainsFunc(p.Trap, func(n record.Node) bool { return len(n.Counts) > 0 }) {
@@ -240,7 +242,7 @@ func coinWords(outcome record.Outcome, limit int) string {
 func chance(probability float64) string {
 	for numerator := 1.0; numerator <= 16; numerator++ {
 		exact := numerator / probability
-		if denominator := math.Round(exact); denominator > 1 && denominator <= 4096 && math.Abs(exact-denominator) < 1e-7 {
+		if denominator := math.Round(exact); denominator > numerator && denominator <= 4096 && math.Abs(exact-denominator) < 1e-7 {
 			return fmt.Sprintf("%.0f/%.0f", numerator, denominator)
 		}
 	}
@@ -275,6 +277,8 @@ func (p *picture) remarks(f *frame, limit int, results bool) (words []string) {
 		return nil
 	case f.pick == nil:
 		words = []string{"terminal"}
+	case p.oneAction && !results:
+		words = outcomeWords(f.pick.Outcomes, limit)
 	default:
 		words = append(pickWords(f.pick, limit), outcomeWords(f.pick.Outcomes, limit)...)
 	}

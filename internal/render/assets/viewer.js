@@ -194,6 +194,7 @@ function drawDiagram(processes) {
     rows.push(diagramRow(processes, compact, row === now));
   }
   seek(now);
+  byId("hint").textContent = compact ? "A cell has room for one mark. Point at it for its values and all its marks." : "";
   byId("diagram").className = compact ? "compact" : "";
   byId("diagram").replaceChildren(...rows);
 }
@@ -225,8 +226,10 @@ function edgePath(from, to) {
     });
     return `M${towards(from, a)}C${a.x} ${a.y} ${b.x} ${b.y} ${towards(from, b)}`;
   }
-  // Bending to one side keeps an edge apart from its reverse.
-  const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) * 0.12, y: (from.y + to.y) / 2 - (to.x - from.x) * 0.12 };
+  // Bending inwards clears the nodes between; bending to one side keeps an
+  // edge apart from its reverse.
+  const inwards = Math.hypot(to.x - from.x, to.y - from.y) > 110 ? 0.2 : 0.5;
+  const bend = { x: (from.x + to.x) * inwards + (to.y - from.y) * 0.12, y: (from.y + to.y) * inwards - (to.x - from.x) * 0.12 };
   return `M${towards(from, bend)}Q${bend.x} ${bend.y} ${towards(to, bend)}`;
 }
 
@@ -251,7 +254,7 @@ function drawGraph(node, seen) {
   }
   byId("graph").replaceChildren(...parts);
   byId("scope").textContent = nodes.length < model.nodes.length
-    ? `The graph shows the nearest ${nodes.length} of ${model.nodes.length} nodes.` : "";
+    ? `The graph shows the nearest ${nodes.length} of ${model.nodes.length} nodes, and the arrows between them.` : "";
 }
 
 function pickButtons(node) {
@@ -263,12 +266,12 @@ function pickButtons(node) {
   let buttons = 0;
   for (const pick of [due, ...picks.filter((other) => other !== due)]) {
     if (buttons >= MAX_BUTTONS) break;
-    parts.push(html("p", {}, pick === due ? `At n${node} the daemon moves ${pick.words}. Pick the coins:` : `On another visit it moves ${pick.words}:`));
+    parts.push(html("p", {}, pick === due ? `The daemon's pick at n${node}: ${pick.words}. Choose the coins:` : `Its pick on another visit: ${pick.words}`));
     const shown = pick.outcomes.slice(0, MAX_BUTTONS);
     for (const outcome of shown) {
       buttons++;
       parts.push(html("button", { "data-to": outcome.to, onclick: () => take(pick, outcome) },
-        `${outcome.coins} → n${outcome.to} `, html("span", { class: "soft" }, outcome.probability < 1 ? outcome.chance : "")));
+        outcome.coins, html("span", { class: "soft" }, pick.outcomes.length > 1 ? ` ${outcome.chance}` : ""), ` → n${outcome.to}`));
     }
     if (shown.length < pick.outcomes.length) parts.push(html("p", { class: "soft" }, `A toss also reaches ${count(pick.outcomes.length - shown.length, "more outcome")}.`));
   }
