@@ -106,8 +106,9 @@ func checkHeader(text []byte) error {
 	if err != nil {
 		return err
 	}
-	if format, _ := parse[string](header.Format, false); format != Format {
-		return errFormat
+	format, _ := parse[string](header.Format, false)
+	if err := checkFormat(format); err != nil {
+		return err
 	}
 	// A missing or malformed version is reported later, with its place.
 	if version, err := parse[int](header.Version, false); err == nil {
@@ -116,7 +117,15 @@ func checkHeader(text []byte) error {
 	return nil
 }
 
-var errFormat = fmt.Errorf(`not a ringcheck counterexample: it lacks "format": %q`, Format)
+func checkFormat(format string) error {
+	switch format {
+	case Format:
+		return nil
+	case "":
+		return fmt.Errorf(`not a ringcheck counterexample: it lacks "format": %q`, Format)
+	}
+	return fmt.Errorf("not a ringcheck counterexample: its format is %.60q, not %q", format, Format)
+}
 
 func checkVersion(version int) error {
 	switch {

@@ -88,9 +88,13 @@ func WriteFile(path string, data []byte) error {
 		// A rename would replace the pipe or device itself.
 		return os.WriteFile(path, data, fileMode)
 	}
-	temp, err := writeTemp(filepath.Dir(path), data)
+	target := path
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target = resolved // replace the file, not a link to it
+	}
+	temp, err := writeTemp(filepath.Dir(target), data)
 	if err == nil {
-		if err = os.Rename(temp, path); err != nil {
+		if err = os.Rename(temp, target); err != nil {
 			_ = os.Remove(temp)
 		}
 	}

@@ -71,10 +71,7 @@ func declare(names map[string]bool, name string) error {
 }
 
 func (v *validator) header() error {
-	if v.Format != Format {
-		return errFormat
-	}
-	if err := checkVersion(v.Version); err != nil {
+	if err := cmp.Or(checkFormat(v.Format), checkVersion(v.Version)); err != nil {
 		return err
 	}
 	switch {

@@ -1,0 +1,171 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func filesIn(t *testing.T, dir string) (names []string) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func contentOf(t *testing.T, path string) string {
+	t.Helper()
+	data, err := ReadFile(path)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestSaveMakesFoldersAndReplaces(t *testing.T) {
+	d, path := decoded(t, sample(t)), filepath.Join(t.TempDir(), "a", "b", "c.json")
+	require.NoError(t, WriteFile(path, []byte("old")))
+	require.NoError(t, Save(path, d))
+	loaded, err := Load(path)
+	require.NoError(t, err)
+	assert.Equal(t, d, loaded)
+	assert.Equal(t, []string{"c.json"}, filesIn(t, filepath.Dir(path)))
+}
+
+func TestWriteFileFollowsALink(t *testing.T) {
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
+	require.NoError(t, WriteFile(target, []byte("old")))
+	if err := os.Symlink(target, link); err != nil {
+		t.Skip("no symbolic links here:", err)
+	}
+	require.NoError(t, WriteFile(link, []byte("new")))
+	assert.Equal(t, "new", contentOf(t, target))
+}
+
+func TestAFailedSaveLeavesNothingBehind(t *testing.T) {
+	dir := t.TempDir()
+	kept := filepath.Join(dir, "folder", "kept.json")
+	require.NoError(t, WriteFile(kept, []byte("kept")))
+
+	assert.ErrorContains(t, WriteFile(filepath.Dir(kept), nil), "saving "+filepath.Dir(kept))
+	assert.ErrorContains(t, Save(kept, &Document{}), "saving "+kept)
+	_, err := SaveNew(kept, "x", decoded(t, sample(t)))
+	assert.ErrorContains(t, err, "saving "+filepath.Join(kept, "x.json"))
+
+	assert.Equal(t, []string{"folder"}, filesIn(t, dir))
+	assert.Equal(t, "kept", contentOf(t, kept))
+}
+
+func TestLoadErrorsNameTheFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "x.json")
+	_, err := Load(path)
+	assert.ErrorIs(t, err, fs.ErrNotExist)
+	assert.ErrorContains(t, err, path)
+
+	_, err = Load(dir)
+	assert.EqualError(t, err, dir+": is a folder, not a file")
+
+	require.NoError(t, WriteFile(path, nil))
+	_, err = Load(path)
+	assert.EqualError(t, err, path+": the file is empty")
+
+	require.NoError(t, os.Truncate(path, MaxFileSize+1))
+	assert.Less(t, allocated(func() { _, err = Load(path) }), uint64(1<<20), "refused unread")
+	assert.EqualError(t, err, path+": too large: the limit is 256 MiB")
+}
+
+func TestTooMuchDataIsRefused(t *testing.T) {
+	_, err := Decode(make([]byte, MaxFileSize+1))
+	assert.ErrorIs(t, err, errTooLarge)
+}
+
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return len(p), nil }
+
+func TestAStreamIsReadUpToTheLimit(t *testing.T) {
+	text := strings.Repeat("0123456789", 20_000)
+	data, err := readAtMost(iotest.HalfReader(strings.NewReader(text)), len(text))
+	require.NoError(t, err)
+	assert.Equal(t, text, string(data))
+
+	_, err = readAtMost(strings.NewReader(text), len(text)-1)
+	assert.ErrorIs(t, err, errTooLarge)
+	_, err = readAtMost(endless{}, len(text))
+	assert.ErrorIs(t, err, errTooLarge)
+	_, err = readAtMost(iotest.ErrReader(fs.ErrClosed), len(text))
+	assert.ErrorIs(t, err, fs.ErrClosed)
+}
+
+func TestSaveNewNeverOverwrites(t *testing.T) {
+	dir, d := t.TempDir(), decoded(t, sample(t))
+	save := func() string {
+		path, err := SaveNew(dir, "fair:n-2", d)
+		require.NoError(t, err)
+		assert.Equal(t, encoded(t, d), contentOf(t, path))
+		return filepath.Base(path)
+	}
+	assert.Equal(t, "fair-n-2.json", save())
+	assert.Equal(t, "fair-n-2.json", save())
+
+	d.Reason = "another"
+	second := save()
+	assert.Regexp(t, `^fair-n-2-[0-9a-f]{8}\.json$`, second)
+	assert.Equal(t, second, save())
+
+	require.NoError(t, WriteFile(filepath.Join(dir, second), []byte("damaged")))
+	assert.Regexp(t, `^fair-n-2-[0-9a-f]{32}\.json$`, save())
+	assert.Equal(t, "damaged", contentOf(t, filepath.Join(dir, second)))
+	assert.Equal(t, sample(t), contentOf(t, filepath.Join(dir, "fair-n-2.json")))
+	assert.Len(t, filesIn(t, dir), 3)
+}
+
+func TestParallelSavesLoseNothing(t *testing.T) {
+	const savers, contents = 24, 8
+	for name, link := range map[string]func(from, to string) error{
+		"with links":    os.Link,
+		"without links": func(string, string) error { return errors.ErrUnsupported },
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := filepath.Join(t.TempDir(), "new")
+			paths, errs := make([]string, savers), make([]error, savers)
+			var group sync.WaitGroup
+			for i := range savers {
+				group.Go(func() { paths[i], errs[i] = saveNew(filepath.Join(dir, "x"), fmt.Append(nil, i%contents), link) })
+			}
+			group.Wait()
+			require.NoError(t, errors.Join(errs...))
+			for i, path := range paths {
+				assert.Equal(t, fmt.Sprint(i%contents), contentOf(t, path))
+			}
+			assert.Len(t, filesIn(t, dir), contents)
+		})
+	}
+}
+
+func TestSafeName(t *testing.T) {
+	for name, want := range map[string]string{
+		"fair:n-2":               "fair-n-2",
+		"TestDTC":                "TestDTC",
+		`../a\b: <c>?. `:         "a-b-c",
+		"--flag":                 "flag",
+		"NUL":                    "NUL_",
+		"com1":                   "com1_",
+		"..":                     "unnamed",
+		strings.Repeat("x", 300): strings.Repeat("x", 100),
+	} {
+		assert.Equal(t, want, SafeName(name))
+	}
+}
