@@ -132,7 +132,7 @@ func (p *picture) trapFrames(limit int) iter.Seq[*frame] {
 			f.setMovers(nil)
 			for i := range max(len(node.Picks), 1) {
 				if f.again = i > 0; f.again {
-					f.label = "then"
+					f.label = "or"
 				}
 				if i < len(node.Picks) {
 					f.pick = &node.Picks[i]

@@ -44,7 +44,7 @@ func (n *panel) extend(column, row, shade int) {
 
 func (p *picture) choosePanels() []*panel {
 	statusShades := [...]int{idle: 0, waits: 1, acts: shades, faulted: shades}
-	panels := []*panel{{title: "acts (solid), waits (faint)", class: "ink", shade: func(f *frame, process int) int {
+	panels := []*panel{{title: "acts (solid), waits (faint)", class: "moves", shade: func(f *frame, process int) int {
 		return statusShades[f.status(process)]
 	}}}
 	for mark, name := range p.marks[:min(len(p.marks), maxPanels-1)] {
@@ -57,7 +57,7 @@ func (p *picture) choosePanels() []*panel {
 	}
 	for i, name := range p.variables[:min(len(p.variables), max(usualPanels-len(panels), 0))] {
 		top := p.Variables[i].Max
-		panels = append(panels, &panel{title: fmt.Sprintf("%s, 0 (blank) to %d", name, top), class: "ink", shade: func(f *frame, process int) int {
+		panels = append(panels, &panel{title: fmt.Sprintf("%s, 0 (blank) to %d", name, top), class: "grey", shade: func(f *frame, process int) int {
 			if value := f.states[process][i]; value > 0 {
 				return 1 + int(float64(value)/float64(top)*(shades-1))
 			}
