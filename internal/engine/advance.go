@@ -24,7 +24,7 @@ func (r *Ring) Advance(limit int, anyOne bool) int {
 		} else {
 			r.moveOne(p)
 		}
-		if r.flipped != 0 || r.overtaking != nil && r.overtaking.violated {
+		if r.flipped != 0 || r.overtaking != nil && r.overtaking.violated() {
 			break
 		}
 	}

@@ -20,7 +20,8 @@ type Monitor struct {
 	Owed bool
 	// Reached is the step at which To was last reached as promised, or -1.
 	Reached int
-	// Changed is the last step that changed who satisfies the goal's atom.
+	// Changed is the move count after the last step that changed who satisfies
+	// the goal's atom.
 	Changed int
 
 	inside  bool // From holds
@@ -28,6 +29,7 @@ type Monitor struct {
 	history []change
 	lost    bool // history outgrew MaxTraceMoves
 	before  []State
+	lap     lap
 }
 
 // NewMonitor returns a monitor of the ring's goal with an index.
@@ -56,7 +58,7 @@ func (m *Monitor) EveryStep() bool {
 
 // Start observes the configuration that the ring was just reset to.
 func (m *Monitor) Start() *Witness {
-	*m = Monitor{Goal: m.Goal, ring: m.ring, Reached: -1, history: m.history[:0], before: m.before}
+	*m = Monitor{Goal: m.Goal, ring: m.ring, Reached: -1, history: m.history[:0], before: m.before, lap: lap{held: m.lap.held[:0]}}
 	m.Owed = m.Kind == core.Converges || m.Kind == core.ConvergesWithin
 	if m.From != nil {
 		m.inside = m.ring.Holds(m.From)
@@ -82,14 +84,15 @@ func (m *Monitor) Observe() *Witness {
 		}
 		return nil
 	case core.Fair:
-		if r.overtaking.violated && r.overtaking.bound == m.Bound {
+		if r.overtaking.violated() && r.overtaking.bound == m.Bound {
 			return r.rewind(r.overtaking.history())
 		}
 	case core.Attracts, core.ConvergesWithin:
 		m.record()
 	case core.EventuallyUnique, core.Circulates:
 		if r.flipped>>m.Atom&1 == 1 {
-			m.Changed = r.Steps
+			m.Changed = r.Moves
+			m.noteHolders()
 		}
 	}
 	return m.judge()

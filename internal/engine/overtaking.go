@@ -4,8 +4,8 @@ package engine
 // process whose last action is oldest matters, so it keeps the moves since that
 // action and how many of them each process made.
 type overtaking struct {
-	bound    int
-	violated bool
+	bound int
+	peak  int // the most times that a process has been overtaken by another
 
 	// log is a circular buffer. [anchor, head) is the oldest step that is still
 	// some process's last; live counts those processes. [head, tail) follows it.
@@ -25,7 +25,7 @@ func newOvertaking(n, bound int) *overtaking {
 }
 
 func (o *overtaking) reset() {
-	o.anchor, o.head, o.tail, o.live, o.violated = 0, 0, 0, 0, false
+	o.anchor, o.head, o.tail, o.live, o.peak = 0, 0, 0, 0, 0
 	clear(o.processes)
 }
 
@@ -54,20 +54,26 @@ func (o *overtaking) step(changes []change) {
 		}
 	}
 	for _, c := range changes {
-		if o.processes[c.process].moves > o.bound {
-			o.violated = true
-		}
+		o.peak = max(o.peak, o.processes[c.process].moves)
 	}
 }
+
+func (o *overtaking) violated() bool { return o.peak > o.bound }
 
 // grow makes room for a step. A wait too long to be a trace is forgotten.
 func (o *overtaking) grow(moves int) {
 	if o.tail-o.anchor > MaxTraceMoves {
-		o.reset()
+		o.anchor, o.head, o.live = o.tail, o.tail, 0
+		for p := range o.processes {
+			o.processes[p].moves = 0
+		}
 	}
 	size := len(o.log)
 	for size < o.tail-o.anchor+moves {
 		size *= 2
+	}
+	if size == len(o.log) {
+		return
 	}
 	log := make([]change, size)
 	for i := o.anchor; i < o.tail; i++ {
