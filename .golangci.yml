@@ -54,7 +54,7 @@ linters:
             - github.com/ringcheck/ringcheck/ring$
         internal-and-shrink:
           list-mode: strict
-          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "!**/internal/bench/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "!**/internal/bench/**", "!**/internal/modeltest/**", "!$test"]
           allow:
             - $gostd
             - github.com/ringcheck/ringcheck/internal/
@@ -66,6 +66,20 @@ linters:
           deny:
             - pkg: github.com/ringcheck/ringcheck/internal/bench
               desc: the baselines and planted faults stay out of the product
+        modeltest:
+          list-mode: strict
+          files: ["**/internal/modeltest/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ringcheck/ringcheck/properties$
+            - github.com/ringcheck/ringcheck/ring$
+            - pgregory.net/rapid$
+        modeltest-is-for-tests:
+          list-mode: lax
+          files: ["$all", "!$test"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/modeltest
+              desc: the random protocols and the naive solver stay out of the product
         fuzz:
           list-mode: strict
           files: ["${base-path}/fuzz/*.go", "!$test"]

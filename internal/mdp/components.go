@@ -66,13 +66,13 @@ func (p Part) Safe(ctx context.Context) error { return p.prune(ctx, p.Nodes()+1)
 // prune drops nodes all of whose picks may leave the part, for at most some
 // sweeps. Each node keeps its place among its picks, so no pick is rejected twice.
 func (p Part) prune(ctx context.Context, sweeps int) error {
-	current := slices.Clone(p.FirstPick)
+	current, visits := slices.Clone(p.FirstPick), 0
 	for dropped := true; dropped && sweeps > 0; sweeps-- {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		dropped = false
 		for v := range p.NodeSet.All() {
+			if visits++; visits%4096 == 1 && ctx.Err() != nil {
+				return ctx.Err()
+			}
 			k, end := current[v], p.FirstPick[v+1]
 			for ; k < end && !p.stays(k); k++ {
 				p.PickSet.Remove(k)
@@ -87,12 +87,15 @@ func (p Part) prune(ctx context.Context, sweeps int) error {
 }
 
 func (p Part) stays(pick uint32) bool {
+	if !p.PickSet.Has(pick) {
+		return false
+	}
 	for _, to := range p.Successors(pick) {
 		if !p.NodeSet.Has(to) {
 			return false
 		}
 	}
-	return p.PickSet.Has(pick)
+	return true
 }
 
 // StrongComponents visits the part's strongly connected components, each after

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Outside is the target of an edge that leaves the graph.
@@ -41,6 +42,29 @@ func (g *Graph) Picks() int { return len(g.FirstEdge) - 1 }
 
 // Successors returns where a pick may lead.
 func (g *Graph) Successors(pick uint32) []uint32 { return g.To[g.FirstEdge[pick]:g.FirstEdge[pick+1]] }
+
+// Edges returns where all the picks of node v may lead.
+func (g *Graph) Edges(v uint32) []uint32 {
+	return g.To[g.FirstEdge[g.FirstPick[v]]:g.FirstEdge[g.FirstPick[v+1]]]
+}
+
+// NodeOf returns the node that has a pick.
+func (g *Graph) NodeOf(pick uint32) uint32 {
+	next, _ := slices.BinarySearch(g.FirstPick, pick+1)
+	return uint32(next - 1)
+}
+
+// Append adds the nodes of another graph, whose edges already use g's numbers.
+func (g *Graph) Append(more *Graph) {
+	picks, edges := uint32(g.Picks()), uint32(len(g.To))
+	for _, first := range more.FirstPick[1:] {
+		g.FirstPick = append(g.FirstPick, picks+first)
+	}
+	for _, first := range more.FirstEdge[1:] {
+		g.FirstEdge = append(g.FirstEdge, edges+first)
+	}
+	g.To = append(g.To, more.To...)
+}
 
 // Set is a set of nodes or picks.
 type Set []uint64

@@ -1,0 +1,59 @@
+package exact
+
+import (
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+)
+
+// shiftable lists the variables to which one can be added, modulo the domain and
+// at every process, without changing any label or rule. The problem is tabled.
+func shiftable(e *engine.Evaluator) (variables []core.Variable) {
+	shifted := make([]engine.State, e.States)
+	for _, v := range e.Variables {
+		for s := range e.States {
+			shifted[s] = v.Set(s, (v.Get(s)+1)%v.Values)
+		}
+		if v.Values > 1 && commutes(e, shifted) {
+			variables = append(variables, v)
+		}
+	}
+	return variables
+}
+
+// commutes reports whether a permutation of the local states is a symmetry.
+func commutes(e *engine.Evaluator, image []engine.State) bool {
+	withRight := e.ReadsRight()
+	matched := map[[2]*engine.Rule]bool{}
+	for i := range uint64(e.Views(withRight)) {
+		view := e.NthView(i, withRight)
+		twin := engine.View{Class: view.Class, Left: image[view.Left], Self: image[view.Self], Right: image[view.Right]}
+		cell, twinCell := e.Cell(view), e.Cell(twin)
+		if cell.Labels() != twinCell.Labels() || e.Action(cell) != e.Action(twinCell) {
+			return false
+		}
+		if !cell.Enabled() {
+			continue
+		}
+		if rules := [2]*engine.Rule{e.Rule(view, cell), e.Rule(twin, twinCell)}; !matched[rules] {
+			if !mapsOnto(rules[0].Branches, rules[1].Branches, image) {
+				return false
+			}
+			matched[rules] = true
+		}
+	}
+	return true
+}
+
+func mapsOnto(from, to []engine.Branch, image []engine.State) bool {
+	for _, b := range from {
+		at, found := slices.BinarySearchFunc(to, image[b.Next], func(b engine.Branch, next engine.State) int {
+			return int(b.Next) - int(next)
+		})
+		if !found || to[at].Probability != b.Probability {
+			return false
+		}
+	}
+	return len(from) == len(to)
+}

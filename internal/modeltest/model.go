@@ -1,0 +1,224 @@
+package modeltest
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// Model is every position that the daemon can reach in a case, with every step.
+type Model struct {
+	Case
+	nodes []node
+	index map[position]int
+	// starts is how many nodes, from the first, have zero counts: one for each
+	// configuration.
+	starts int
+	facts  map[[MaxSize]State]*facts
+	limit  int // the K of a bounded daemon, or 0
+}
+
+type position struct {
+	states [MaxSize]State
+	counts [MaxSize][MaxSize]uint8 // by waiter and actor
+}
+
+// facts is what the user's code says of a configuration. Sets of processes are bits.
+type facts struct {
+	config           ring.Config[State]
+	outcomes         [MaxSize][]ring.Outcome[State]
+	enabled, holders uint
+	from, to         bool
+}
+
+type node struct {
+	position
+	*facts
+	picks []pick
+}
+
+type pick struct {
+	movers uint
+	edges  []edge
+}
+
+type edge struct {
+	to          int
+	probability float64
+}
+
+// Model lists the case's positions. It fails if the protocol is malformed.
+func (c Case) Model() (*Model, error) {
+	if c.N > MaxSize {
+		return nil, fmt.Errorf("a ring of %d is past the naive solver's limit of %d", c.N, MaxSize)
+	}
+	if err := c.Protocol.Validate(c.N); err != nil {
+		return nil, err
+	}
+	m := &Model{Case: c, index: map[position]int{}, facts: map[[MaxSize]State]*facts{}}
+	_, _ = fmt.Sscanf(string(c.Daemon), "bounded:%d", &m.limit) // other daemons leave it 0
+	if err := m.addStarts([MaxSize]State{}, 0); err != nil {
+		return nil, err
+	}
+	m.starts = len(m.nodes)
+	for v := 0; v < len(m.nodes); v++ {
+		from := m.nodes[v]
+		for movers := uint(1); movers < 1<<c.N; movers++ {
+			if m.legal(from, movers) {
+				edges := m.outcomes(from, movers, from.states, 0, 1)
+				m.nodes[v].picks = append(m.nodes[v].picks, pick{movers, edges})
+			}
+		}
+	}
+	return m, nil
+}
+
+// addStarts adds every configuration that agrees with states before process p.
+func (m *Model) addStarts(states [MaxSize]State, p int) (err error) {
+	if most := m.Protocol.Max(m.N); p < m.N {
+		for a := range most.A + 1 {
+			for b := 0; b <= most.B && err == nil; b++ {
+				states[p] = State{a, b}
+				err = m.addStarts(states, p+1)
+			}
+		}
+		return err
+	}
+	f := &facts{config: m.Protocol.Config(states[:m.N]...)}
+	for p := range m.N {
+		if f.outcomes[p], err = m.Protocol.Outcomes(f.config.View(p)); err != nil {
+			return err
+		}
+		if f.outcomes[p] = merged(f.outcomes[p]); len(f.outcomes[p]) > 0 {
+			f.enabled |= 1 << p
+		}
+		if m.Holds(f.config.View(p)) {
+			f.holders |= 1 << p
+		}
+	}
+	f.from, f.to = m.From.Holds(f.config), m.To.Holds(f.config)
+	m.facts[states] = f
+	m.nodeAt(position{states: states})
+	return nil
+}
+
+// merged keeps one outcome for each next state.
+func merged(outcomes []ring.Outcome[State]) (distinct []ring.Outcome[State]) {
+	for _, o := range outcomes {
+		if at := slices.IndexFunc(distinct, func(d ring.Outcome[State]) bool { return d.Next == o.Next }); at >= 0 {
+			distinct[at].Probability += o.Probability
+		} else {
+			distinct = append(distinct, o)
+		}
+	}
+	return distinct
+}
+
+func (m *Model) nodeAt(at position) int {
+	v, known := m.index[at]
+	if !known {
+		v = len(m.nodes)
+		m.index[at], m.nodes = v, append(m.nodes, node{position: at, facts: m.facts[at.states]})
+	}
+	return v
+}
+
+func has(set uint, p int) bool { return set>>p&1 == 1 }
+
+func (m *Model) legal(at node, movers uint) bool {
+	if movers&^at.enabled != 0 {
+		return false
+	}
+	switch m.Daemon {
+	case ring.Central:
+		return bits.OnesCount(movers) == 1
+	case ring.Synchronous:
+		return movers == at.enabled
+	}
+	for p := range m.N {
+		if m.Daemon == ring.LocallyCentral && has(movers, p) && has(movers, (p+1)%m.N) {
+			return false
+		}
+		for q := range m.N {
+			if m.limit > 0 && has(at.enabled&^movers, p) && has(movers, q) && int(at.counts[p][q])+1 > m.limit {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// outcomes tosses the coins of the movers from process p on.
+func (m *Model) outcomes(from node, movers uint, next [MaxSize]State, p int, probability float64) (edges []edge) {
+	switch {
+	case p == m.N:
+		return []edge{{m.nodeAt(m.after(from, movers, next)), probability}}
+	case !has(movers, p):
+		return m.outcomes(from, movers, next, p+1, probability)
+	}
+	for _, o := range from.outcomes[p] {
+		next[p] = o.Next
+		edges = append(edges, m.outcomes(from, movers, next, p+1, probability*o.Probability)...)
+	}
+	return edges
+}
+
+func (m *Model) after(from node, movers uint, next [MaxSize]State) position {
+	to := position{states: next}
+	if m.limit == 0 {
+		return to
+	}
+	waiting := from.enabled & m.facts[next].enabled &^ movers
+	for p := range m.N {
+		for q := 0; q < m.N && has(waiting, p); q++ {
+			if to.counts[p][q] = from.counts[p][q]; has(movers, q) {
+				to.counts[p][q]++
+			}
+		}
+	}
+	return to
+}
+
+// where lists the starts that pass a test.
+func (m *Model) where(test func(node) bool) (starts []int) {
+	for v, n := range m.nodes[:m.starts] {
+		if test(n) {
+			starts = append(starts, v)
+		}
+	}
+	return starts
+}
+
+// premised lists the starts of which a Converges or Attracts speaks.
+func (m *Model) premised() []int {
+	return m.where(func(n node) bool { return n.from || m.Kind != Attracts })
+}
+
+// reachable marks the nodes to which some picks lead from roots, through allowed
+// nodes alone.
+func (m *Model) reachable(roots []int, allowed func(v int) bool, picks func(v int) []pick) []bool {
+	seen := make([]bool, len(m.nodes))
+	var visit func(v int)
+	visit = func(v int) {
+		if seen[v] || !allowed(v) {
+			return
+		}
+		seen[v] = true
+		for _, k := range picks(v) {
+			for _, e := range k.edges {
+				visit(e.to)
+			}
+		}
+	}
+	for _, v := range roots {
+		visit(v)
+	}
+	return seen
+}
+
+// unconverged marks the nodes that runs from some starts meet before To.
+func (m *Model) unconverged(starts []int) []bool {
+	return m.reachable(starts, func(v int) bool { return !m.nodes[v].to }, func(v int) []pick { return m.nodes[v].picks })
+}
