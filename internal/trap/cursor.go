@@ -124,6 +124,9 @@ func (g *game) successors(pick []int) (to []uint32, safe bool) {
 	g.branches, g.choice, g.to = g.branches[:0], g.choice[:0], g.to[:0]
 	outcomes := 1
 	for _, p := range pick {
+		if !g.cells[p].Enabled() {
+			return nil, false // a listed pick, and a guard that has since failed or changed its mind
+		}
 		branches := g.Rule(g.ViewOf(g.states, p), g.cells[p]).Branches
 		if outcomes *= len(branches); outcomes > min(maxJointOutcomes, g.Budget) && g.Budget != Unlimited {
 			return nil, false
