@@ -21,7 +21,7 @@ import (
 // Result is the answer for one problem.
 type Result struct {
 	// Witness is nil if the goal holds. A trace is as short as any at this size,
-	// and is preferred to a trap.
+	// and is preferred to a trap unless the goal's bound makes it too long to keep.
 	Witness *engine.Witness
 	// Vacuous is set if no configuration satisfies the goal's premise.
 	Vacuous bool
@@ -140,12 +140,14 @@ func (g *graph) violation(ctx context.Context) (finding, error) {
 	case core.ConvergesWithin:
 		return g.slowRun(ctx)
 	case core.Fair:
-		if found, err := g.overtaking(ctx); found != nil || err != nil {
+		first, second := g.overtaking, g.trap
+		if g.goal.Bound >= engine.MaxTraceMoves {
+			first, second = second, first // no trace could be kept
+		}
+		if found, err := first(ctx); found != nil || err != nil {
 			return found, err
 		}
-		if found := g.atRest(); found != nil {
-			return found, nil
-		}
+		return second(ctx)
 	}
 	return g.trap(ctx)
 }

@@ -88,7 +88,7 @@ func (g *graph) expand(ctx context.Context, c *cursor, into *fragment, from, to 
 		}
 		f.EndNode()
 		edges = len(f.To) - edges
-		work := int(g.loadWork()) + 1<<c.enabled.len() + countedWork*(len(picks)+edges)
+		work := int(g.loadWork()) + pickWork<<c.enabled.len() + countedWork*(len(picks)+edges)
 		bytes := int(growth*g.graphBytes(size{float64(len(picks)), float64(edges)})) + 16*(cap(f.keys)-room)
 		if err := g.budget.spend(work, bytes); err != nil {
 			return err
@@ -116,7 +116,7 @@ func (g *graph) intern(key []uint64) (uint32, error) {
 	if v := g.table.find(key); v != mdp.Outside {
 		return v, nil
 	}
-	return g.table.add(key), g.budget.spend(2*countedWork, nodeBytes+int(growth*8*float64(len(key)+1)))
+	return g.table.add(key), g.budget.spend(countedWork*len(key), nodeBytes+int(growth*8*float64(len(key)+1)))
 }
 
 // nodeTable numbers keys of one width in the order in which they come.

@@ -80,7 +80,8 @@ func (g *graph) race(ctx context.Context, victim, rival int) ([]hop, error) {
 			}
 		}
 		at := laps[i]
-		if at.actions > engine.MaxTraceMoves || len(laps) > 1<<30 {
+		// With more actions than nodes, the rival has a cycle, and will pass any bound.
+		if g.goal.Bound >= engine.MaxTraceMoves && int(at.actions) > g.Nodes() || len(laps) > 1<<30 {
 			return nil, errLongTrace()
 		}
 		edges += 8 + len(g.Edges(at.to))

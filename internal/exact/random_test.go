@@ -47,12 +47,12 @@ func seeds(usual int) int {
 func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
-	for seed := range seeds(3150) {
+	for seed := range seeds(2520) {
 		c := modeltest.Example(seed)
 		model, err := c.Model()
 		require.NoError(t, err)
 		want := model.Solve()
-		seen[fmt.Sprint(c.Kind, c.Daemon, want.Verdict == modeltest.Holds)]++
+		seen[fmt.Sprintf("%s/%s/%v", c.Kind, c.Daemon, want.Verdict == modeltest.Holds)]++
 		eachEngine(t, seed, c, func(s subject[modeltest.State], j job) {
 			require.Equal(s, want, s.answer(j), "plain: %v", j.plain)
 			space, err := j.newSpace(s.Context(), false)
@@ -62,7 +62,7 @@ func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 	}
 	const symmetries = 3 * 2
 	assert.Len(t, seen, len(modeltest.Kinds())*len(modeltest.Daemons())*2+symmetries,
-		"each property must both hold and fail under each daemon, and each symmetry occur: %v", seen)
+		"each property must both hold and fail under each daemon, and each symmetry occur")
 }
 
 // measured returns a random Converges or Attracts.

@@ -133,8 +133,8 @@ func (s *survey) graphBytes(steps size) float64 {
 // the cost of the survey. Close calls are left to the exact count.
 func (s *survey) estimate(ctx context.Context, classes, work, bytes float64) error {
 	const samples, doubt = 512, 1.5
-	if err := s.budget.check(work, bytes); err != nil && classes <= samples || classes <= samples && s.N < 8 {
-		return err
+	if s.codes <= samples/4 {
+		return nil // counting them all is as quick
 	}
 	var (
 		c     = s.newCursor(ctx)

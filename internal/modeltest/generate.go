@@ -25,17 +25,56 @@ func Example(seed int) Case {
 // coins, right neighbours and variables that can be shifted.
 func Cases(kind Kind, daemon ring.Daemon) *rapid.Generator[Case] {
 	return rapid.Custom(func(t *rapid.T) Case {
-		s := drawShape(t)
-		c := Case{Protocol: s.protocol(), Daemon: daemon, Kind: kind, Bound: oneOf(t, "bound", 0, 1, 2, 3, 4, 6, 9)}
-		c.N = oneOf(t, "size", s.sizes(daemon)...)
-		c.From, c.To = s.drawPredicate(t, c.Protocol, 1), s.drawPredicate(t, c.Protocol, 1)
-		c.Holds = s.drawAtom(t, c.Protocol)
-		salt, rarity := drawSalt(t), oneOf(t, "rarity", 3, 30, 300)
-		c.Keeps = func(before, after ring.Config[State]) bool {
-			return hashConfig(hashConfig(salt, before), after)%rarity != 0
+		// Left to chance, most claims would fail at once, in a terminal configuration.
+		c := drawCase(t, kind, daemon)
+		for tries := oneOf(t, "tries", 0, 8, 8, 8); tries > 0 && c.failsAtRest(); tries-- {
+			c = drawCase(t, kind, daemon)
 		}
 		return c
 	})
+}
+
+func drawCase(t *rapid.T, kind Kind, daemon ring.Daemon) Case {
+	s := drawShape(t)
+	// A random atom hardly ever elects a leader; a role that seldom lapses may.
+	crowned := kind == EventuallyUnique && oneOf(t, "crowned", false, false, true)
+	if crowned {
+		s.Roles = "first"
+	}
+	c := Case{Protocol: s.protocol(), Daemon: daemon, Kind: kind, Bound: oneOf(t, "bound", 0, 1, 2, 3, 4, 6, 9)}
+	c.N = oneOf(t, "size", s.sizes(daemon)...)
+	c.From, c.To = s.drawPredicate(t, c.Protocol, 1), s.drawPredicate(t, c.Protocol, 1)
+	salt, rarity := drawSalt(t), oneOf(t, "rarity", 3, 30, 300)
+	if c.Holds = s.drawAtom(t, c.Protocol); crowned {
+		c.Holds = func(v view) bool { return (v.Role() == 0) != (s.look(salt, v)%8 == 0) }
+	}
+	c.Keeps = func(before, after ring.Config[State]) bool {
+		return hashConfig(hashConfig(salt, before), after)%rarity != 0
+	}
+	return c
+}
+
+// failsAtRest reports whether a terminal configuration refutes a claim about runs.
+func (c Case) failsAtRest() bool {
+	if c.Kind == Closed || c.Kind == Preserves || c.Kind == NoDeadlock {
+		return false
+	}
+	for states := range c.configurations() {
+		config, holders, p := c.Protocol.Config(states[:c.N]...), 0, 0
+		for ; p < c.N && !c.Protocol.Enabled(config.View(p)); p++ {
+			if c.Holds(config.View(p)) {
+				holders++
+			}
+		}
+		switch {
+		case p < c.N, c.Kind == EventuallyUnique && holders == 1, c.Kind == Circulates && holders == c.N:
+		case c.Kind == Fair, c.Kind == EventuallyUnique, c.Kind == Circulates:
+			return true
+		case !c.To.Holds(config) && (c.Kind != Attracts || c.From.Holds(config)):
+			return true
+		}
+	}
+	return false
 }
 
 // oneOf draws evenly, where rapid itself would favour the first.

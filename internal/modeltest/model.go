@@ -2,6 +2,7 @@ package modeltest
 
 import (
 	"fmt"
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -59,8 +60,10 @@ func (c Case) Model() (*Model, error) {
 	}
 	m := &Model{Case: c, index: map[position]int{}, facts: map[[MaxSize]State]*facts{}}
 	_, _ = fmt.Sscanf(string(c.Daemon), "bounded:%d", &m.limit) // other daemons leave it 0
-	if err := m.addStarts([MaxSize]State{}, 0); err != nil {
-		return nil, err
+	for states := range c.configurations() {
+		if err := m.addStart(states); err != nil {
+			return nil, err
+		}
 	}
 	m.starts = len(m.nodes)
 	for v := 0; v < len(m.nodes); v++ {
@@ -75,17 +78,25 @@ func (c Case) Model() (*Model, error) {
 	return m, nil
 }
 
-// addStarts adds every configuration that agrees with states before process p.
-func (m *Model) addStarts(states [MaxSize]State, p int) (err error) {
-	if most := m.Protocol.Max(m.N); p < m.N {
-		for a := range most.A + 1 {
-			for b := 0; b <= most.B && err == nil; b++ {
-				states[p] = State{a, b}
-				err = m.addStarts(states, p+1)
+// configurations yields every configuration of the case's ring.
+func (c Case) configurations() iter.Seq[[MaxSize]State] {
+	most := c.Protocol.Max(c.N)
+	return func(yield func([MaxSize]State) bool) {
+		for number := 0; ; number++ {
+			var states [MaxSize]State
+			rest := number
+			for p := range c.N {
+				rest, states[p].A = rest/(most.A+1), rest%(most.A+1)
+				rest, states[p].B = rest/(most.B+1), rest%(most.B+1)
+			}
+			if rest > 0 || !yield(states) {
+				return
 			}
 		}
-		return err
 	}
+}
+
+func (m *Model) addStart(states [MaxSize]State) (err error) {
 	f := &facts{config: m.Protocol.Config(states[:m.N]...)}
 	for p := range m.N {
 		if f.outcomes[p], err = m.Protocol.Outcomes(f.config.View(p)); err != nil {
