@@ -8,8 +8,9 @@ import (
 	"github.com/ringcheck/ringcheck/internal/mdp"
 )
 
-// growth allows for slices that are copied as they grow.
-const growth = 2.5
+// growth allows for slices that are copied as they grow, and for the old copies
+// that wait for the collector.
+const growth = 3
 
 // fragment is the steps of one chunk, with holes for the nodes not yet listed.
 type fragment struct {
@@ -108,7 +109,8 @@ func (g *graph) merge(f *fragment) (err error) {
 		}
 	}
 	g.Append(f.Graph)
-	g.movers, g.chance = append(g.movers, f.movers...), append(g.chance, f.chance...)
+	g.movers = append(mdp.Room(g.movers, len(f.movers)), f.movers...)
+	g.chance = append(mdp.Room(g.chance, len(f.chance)), f.chance...)
 	return nil
 }
 
@@ -159,6 +161,6 @@ func (t *nodeTable) add(key []uint64) uint32 {
 		}
 	}
 	*t.slot(key) = v + 1
-	t.keys = append(t.keys, key...)
+	t.keys = append(mdp.Room(t.keys, len(key)), key...)
 	return v
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/mdp"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
@@ -56,7 +57,7 @@ func (g *graph) race(ctx context.Context, victim, rival int) ([]hop, error) {
 	follow := func(k uint32, previous, actions int32) {
 		for _, to := range g.Successors(k) {
 			if seen[to] <= actions {
-				seen[to], laps = actions+1, append(laps, lap{hop{k, to}, previous, actions})
+				seen[to], laps = actions+1, append(mdp.Room(laps, 1), lap{hop{k, to}, previous, actions})
 			}
 		}
 	}

@@ -111,7 +111,7 @@ func checkFinite(s subject[modeltest.State], c modeltest.Case, steps modeltest.M
 	naiveError := 1e-12 * want * want
 	require.LessOrEqual(s, got.Low, want+naiveError)
 	require.GreaterOrEqual(s, got.High, want-naiveError)
-	require.LessOrEqual(s, got.High-got.Low, Precision)
+	require.LessOrEqual(s, got.High-got.Low, max(Precision, 2e-14*want*want), "%g steps", want)
 	atStart, isStart := steps.At(s.decode(got.Start))
 	require.True(s, isStart)
 	require.InDelta(s, want, atStart, Precision+naiveError)

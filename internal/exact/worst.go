@@ -15,7 +15,8 @@ import (
 // and under the worst strategy.
 type WorstCase struct {
 	// Low and High enclose it. They are at most [Precision] apart, unless the limit
-	// on work or the 53 bits of a float64 ran out first.
+	// on work ran out first, or the digits of a float64 did: for x steps the gap can
+	// be about 1e-14·x², which matters from 10,000 steps.
 	Low, High float64
 	// Deterministic is set if no coin matters anywhere. Then Low equals High.
 	Deterministic bool

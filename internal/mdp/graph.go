@@ -57,13 +57,23 @@ func (g *Graph) NodeOf(pick uint32) uint32 {
 // Append adds the nodes of another graph, whose edges already use g's numbers.
 func (g *Graph) Append(more *Graph) {
 	picks, edges := uint32(g.Picks()), uint32(len(g.To))
+	g.FirstPick, g.FirstEdge = Room(g.FirstPick, more.Nodes()), Room(g.FirstEdge, more.Picks())
 	for _, first := range more.FirstPick[1:] {
 		g.FirstPick = append(g.FirstPick, picks+first)
 	}
 	for _, first := range more.FirstEdge[1:] {
 		g.FirstEdge = append(g.FirstEdge, edges+first)
 	}
-	g.To = append(g.To, more.To...)
+	g.To = append(Room(g.To, len(more.To)), more.To...)
+}
+
+// Room returns s with room for n more. It doubles, where append would grow a large
+// slice by a quarter, and so leave four times its size to the collector.
+func Room[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, 2*len(s)+n), s...)
 }
 
 // Set is a set of nodes or picks.
