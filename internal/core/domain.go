@@ -31,12 +31,14 @@ func (v *Variable) Set(state, value uint64) uint64 {
 	return state - v.Get(state)*v.Stride + value*v.Stride
 }
 
-// Label returns what the variable's String method gives for a value, or "".
+// HasLabels reports whether the variable's type has a String method.
+func (v *Variable) HasLabels() bool {
+	return reflect.PointerTo(v.goType).Implements(reflect.TypeFor[fmt.Stringer]())
+}
+
+// Label returns what the variable's String method gives for a value.
 func (v *Variable) Label(value uint64) string {
 	field := reflect.New(v.goType)
-	if _, ok := field.Interface().(fmt.Stringer); !ok {
-		return ""
-	}
 	v.store(field.UnsafePointer(), value)
 	return fmt.Sprint(field.Interface()) // fmt survives a String that panics
 }

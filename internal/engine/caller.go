@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/watch"
@@ -144,21 +142,7 @@ func (c *typedCaller[S]) enumerate(v View, action int, r *Rule) {
 			r.paths = append(r.paths, path{next, fair, even})
 		}
 	}
-	r.Branches, ok = mergeBranches(r.Branches), true
-}
-
-// mergeBranches orders branches by state, and adds up those that agree.
-func mergeBranches(branches []Branch) []Branch {
-	slices.SortStableFunc(branches, func(a, b Branch) int { return cmp.Compare(a.Next, b.Next) })
-	merged := branches[:1]
-	for _, b := range branches[1:] {
-		if last := &merged[len(merged)-1]; last.Next == b.Next {
-			last.Probability += b.Probability
-		} else {
-			merged = append(merged, b)
-		}
-	}
-	return merged
+	r.Branches, ok = MergeBranches(r.Branches), true
 }
 
 func (c *typedCaller[S]) sample(v View, action int, source func() uint64, evenly bool) State {

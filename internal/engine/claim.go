@@ -135,7 +135,7 @@ func (c *Claim[S]) Witness(ctx context.Context, cx properties.Counterexample[S])
 		w.Steps = append(w.Steps, moves)
 	}
 	for _, node := range cx.Trap {
-		numbered := Node{Counts: slices.SortedFunc(slices.Values(node.Counts), compareCounts)}
+		numbered := Node{Counts: SortCounts(node.Counts)}
 		if numbered.States, err = Encode(domain, node.States); err != nil {
 			return nil, err
 		}
@@ -145,10 +145,6 @@ func (c *Claim[S]) Witness(ctx context.Context, cx properties.Counterexample[S])
 		w.Trap = append(w.Trap, numbered)
 	}
 	return w, nil
-}
-
-func compareCounts(a, b properties.Count) int {
-	return slices.Compare([]int{a.Waiter, a.Actor}, []int{b.Waiter, b.Actor})
 }
 
 // Decode returns the states with these numbers.

@@ -12,6 +12,13 @@ import (
 // the non-zero counts, ordered by waiter and then actor.
 type Counts []properties.Count
 
+// SortCounts returns a copy of counts in order.
+func SortCounts(counts []properties.Count) Counts {
+	return slices.SortedFunc(slices.Values(counts), func(a, b properties.Count) int {
+		return cmp.Or(cmp.Compare(a.Waiter, b.Waiter), cmp.Compare(a.Actor, b.Actor))
+	})
+}
+
 // Complete returns an ascending pick with every process added that it would
 // keep waiting past the bound. It may reorder pick's array.
 func (c Counts) Complete(pick []int, bound int) []int {

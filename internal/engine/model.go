@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/ringcheck/ringcheck/internal/core"
 )
 
@@ -70,10 +73,38 @@ type Branch struct {
 	Probability float64
 }
 
+// MergeBranches orders branches by state, and adds up those that agree.
+func MergeBranches(branches []Branch) []Branch {
+	slices.SortStableFunc(branches, func(a, b Branch) int { return cmp.Compare(a.Next, b.Next) })
+	merged := branches[:min(1, len(branches))]
+	for _, b := range branches[len(merged):] {
+		if last := &merged[len(merged)-1]; last.Next == b.Next {
+			last.Probability += b.Probability
+		} else {
+			merged = append(merged, b)
+		}
+	}
+	return merged
+}
+
 // path is a coin outcome, with where it starts on a core.Tape's line.
 type path struct {
 	next       State
 	fair, even uint64
+}
+
+// Outcome returns the next state for the i-th way that the coins can fall, or the
+// last way if there are fewer.
+func (r *Rule) Outcome(i int) State {
+	if len(r.paths) == 0 {
+		return r.only
+	}
+	return r.paths[min(i, len(r.paths)-1)].next
+}
+
+// OutcomeFor returns the first way that the coins can fall to give a next state.
+func (r *Rule) OutcomeFor(next State) int {
+	return max(0, slices.IndexFunc(r.paths, func(p path) bool { return p.next == next }))
 }
 
 // at returns the next state that a point on the line stands for.
@@ -178,4 +209,13 @@ func (m *Model) tabulate(limit int, readRight *bool, cell func(View) (Cell, bool
 		}
 	}
 	return t
+}
+
+// Convert carries a state over to the same protocol's variables at another size,
+// wrapping values that the domains there lack.
+func Convert(s State, from, to []core.Variable) (converted State) {
+	for i := range to {
+		converted += from[i].Get(s) % to[i].Values * to[i].Stride
+	}
+	return converted
 }

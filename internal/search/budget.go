@@ -1,0 +1,66 @@
+package search
+
+import (
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+)
+
+// budget is the work that one case may take. Rings that stabilize by merging
+// random walks need about N³ moves, so that is the scale of a full run.
+type budget struct {
+	// choices is the work that the strategy may spend where it has a choice, and
+	// moves the length of its run.
+	choices, moves int
+	// patience is the further moves under the uniform strategy.
+	patience int
+	// settle is the moves for which something must last to count as lasting.
+	settle int
+	// inside is the steps for which closure is followed.
+	inside int
+	// traps is what a batch may spend on traps unprompted, and lastResort what a
+	// stalled run may.
+	traps, lastResort int
+	// moveCost is the rough cost of a move, relative to one by table.
+	moveCost int
+}
+
+func newBudget(p *engine.Problem, effort int) budget {
+	n := float64(p.N)
+	scaled := func(work, most float64) int { return int(min(min(work, most)*float64(effort), 1<<30)) }
+	b := budget{
+		choices:    scaled(1000+12*n*n, 1<<22),
+		moves:      scaled(2000+4*n*n*n, 1<<24),
+		patience:   scaled(1<<20+128*n*n*n, 1<<28),
+		settle:     min(scaled(64+3*n*n, 1<<21), 1<<21),
+		inside:     scaled(32+4*n, 1<<16),
+		traps:      scaled(2000+60*n+n*n/2, 1<<18),
+		lastResort: scaled(1<<20, 1<<20),
+		moveCost:   1,
+	}
+	g := &p.Goals[0]
+	if g.Kind == core.ConvergesWithin {
+		// The promise is about the adversary, so it keeps control for all the steps.
+		b.choices, b.moves = 1<<30, engine.MaxTraceMoves
+	}
+	if !p.Tabled() {
+		b.moveCost *= 32
+	}
+	if g.Opaque() {
+		b.moveCost, b.inside = b.moveCost+p.N, b.inside/4+16
+	}
+	return b
+}
+
+// briefWork bounds one try, in moves by table: a few tens of milliseconds.
+const briefWork = 1 << 21
+
+// brief cuts a budget down for a fuzzer, which limits the time of each input.
+func (b budget) brief(p *engine.Problem) budget {
+	most := briefWork/b.moveCost + 1
+	b.choices, b.moves, b.inside = min(b.choices, most), min(b.moves, most), min(b.inside, most)
+	b.traps, b.patience = min(b.traps/2, briefWork/64), 0
+	if p.Daemon.Kind == core.Bounded {
+		b.moves = min(b.moves, briefWork*64/p.N)
+	}
+	return b
+}

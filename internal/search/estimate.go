@@ -1,0 +1,83 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/watch"
+)
+
+// Estimate is the mean number of steps to converge under the slowest start and
+// strategy that the search found. The true worst case is at least that.
+type Estimate struct {
+	// Mean is over Runs fresh runs, and Margin is half of its 95% confidence
+	// interval, by the normal approximation.
+	Mean, Margin float64
+	Runs         int
+	// Cut counts the runs that were stopped early, which only lowers the mean.
+	Cut  int
+	Case Case
+}
+
+const (
+	estimateCandidates = 256
+	estimateFinalists  = 4
+	estimateRuns       = 400
+)
+
+// Slowest estimates the worst case of a Converges goal by successive halving.
+// The winner is measured again on fresh coins, so that luck does not flatter it.
+func Slowest(ctx context.Context, p *engine.Problem, seed uint64) (Estimate, error) {
+	runner, dice := NewRunner(ctx, p), engine.NewDice(seed)
+	runner.forget()
+	field := make([]Estimate, estimateCandidates)
+	for i := range field {
+		field[i].Case = runner.generate(&dice)
+	}
+	for runs := 1; runner.Err() == nil; runs *= 2 {
+		if len(field) == 1 {
+			runs = estimateRuns
+		}
+		if err := measure(ctx, p, field, runs, dice.Uint64()); err != nil || len(field) == 1 {
+			return field[0], err
+		}
+		slices.SortStableFunc(field, func(a, b Estimate) int { return cmp.Compare(b.Mean, a.Mean) })
+		if field = field[:len(field)/2]; len(field) < estimateFinalists {
+			field = field[:1]
+		}
+	}
+	return Estimate{}, runner.Err()
+}
+
+func measure(ctx context.Context, p *engine.Problem, field []Estimate, runs int, seed uint64) error {
+	steps, converged := make([]float64, len(field)*runs), make([]bool, len(field)*runs)
+	err := watch.Each(ctx, len(steps), func(ctx context.Context) func(int) error {
+		r := NewRunner(ctx, p)
+		return func(i int) error {
+			r.begin(field[i/runs].Case, engine.FairLuck)
+			r.ring.Coins, r.ring.Schedule = engine.NewDice(seed, uint64(i), 1), engine.NewDice(seed, uint64(i), 2)
+			work := min(4*r.budget.moves, briefWork)
+			_, converged[i] = r.drive(ctx, work, work)
+			steps[i] = float64(r.ring.Steps)
+			return cmp.Or(r.Err(), ctx.Err())
+		}
+	})
+	for i := range field {
+		e := Estimate{Case: field[i].Case, Runs: runs}
+		var sum, squares float64
+		for run := i * runs; run < (i+1)*runs; run++ {
+			sum += steps[run]
+			e.Cut += count(!converged[run])
+		}
+		e.Mean = sum / float64(runs)
+		for _, s := range steps[i*runs:][:runs] {
+			squares += (s - e.Mean) * (s - e.Mean)
+		}
+		e.Margin = 1.96 * math.Sqrt(squares/float64(max(1, runs-1))/float64(runs))
+		field[i] = e
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/trap"
+)
+
+// seekTrap spends up to half of the allowance on the run that has just ended.
+// One that stalled may be in a trap. One that did not may have missed a trap
+// narrowly, at its last chance, or have begun in one that its strategy left.
+func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, error) {
+	dice := engine.NewDice(r.current.Seed, 3)
+	o := trap.Options{
+		Budget: r.allowance / 2, Victim: r.current.Strategy.Victim,
+		Order: trap.Order(dice.IntN(int(trap.Orders))), AvoidUnique: dice.IntN(4) > 0,
+	}
+	if !r.goal.Kind.RefutedByTrap() || o.Budget < 2*r.ring.N || !stalled && r.without&NearMisses != 0 {
+		return nil, nil
+	}
+	var lead *engine.Witness
+	switch {
+	case stalled:
+		var w *engine.Witness
+		if lead, w = r.stalledAt(&o); w != nil {
+			return w, nil
+		}
+	case r.goal.Kind == core.Attracts:
+		lead = r.leadFromPremise(dice.IntN(2) == 0)
+	case len(r.lastChance) > 0 && dice.IntN(3) > 0:
+		lead, o.AvoidUnique = &engine.Witness{Start: r.lastChance}, true
+	case r.goal.Kind != core.Converges && dice.IntN(2) == 0:
+		lead, o.AvoidUnique = &engine.Witness{Start: r.ring.Config()}, false
+	default:
+		lead = &engine.Witness{Start: r.current.Start}
+	}
+	if lead == nil {
+		return nil, nil
+	}
+	w, spent, err := trap.Find(ctx, r.ring.Evaluator, lead, o)
+	r.allowance -= spent
+	return w, err
+}
+
+// leadFromPremise returns a configuration of the finished run that is in From.
+func (r *Runner) leadFromPremise(late bool) *engine.Witness {
+	for _, states := range [][]engine.State{r.lastChance, r.current.Start}[count(!late):] {
+		if len(states) > 0 && r.satisfies(r.goal.From, states) {
+			return &engine.Witness{Start: states}
+		}
+	}
+	return nil
+}
+
+// stalledAt returns the way to where the run is, and fits the options to it: the
+// solver is to try the strategy's own next picks first, in case they go round.
+// Taking those picks may itself show a violation.
+func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
+	if r.goal.Kind == core.Attracts && !r.monitor.Owed {
+		return nil, nil
+	}
+	if r.lapping {
+		o.Victim = r.monitor.Unserved()
+	}
+	o.AvoidUnique = o.AvoidUnique && !r.unique()
+	lead = r.monitor.LeadIn()
+	for range min(o.Budget/(4+r.ring.N/8), 4*r.ring.N*r.ring.N) {
+		if len(r.ring.Enabled()) == 0 || violation != nil || r.without&Echoes != 0 {
+			break
+		}
+		states, pick := slices.Clone(r.ring.Config()), r.nextPick()
+		if r.Err() != nil {
+			break
+		}
+		o.Preferred = append(o.Preferred, engine.Node{States: states, Picks: [][]int{slices.Sorted(slices.Values(pick))}})
+		r.ring.Step(pick)
+		violation = r.monitor.Observe()
+	}
+	if r.player.Tactic <= AnyOne && r.current.Choose == nil {
+		o.Preferred = nil // random picks are no guide
+	}
+	return lead, violation
+}
+
+// lastResort looks hard for the trap in which even a random daemon seems caught.
+func (r *Runner) lastResort(ctx context.Context) (*engine.Witness, error) {
+	lead := r.monitor.LeadIn()
+	if lead == nil && r.goal.Kind == core.Attracts && r.satisfies(r.goal.From, r.current.Start) {
+		lead = &engine.Witness{Start: r.current.Start}
+	}
+	if lead == nil || !r.goal.Kind.RefutedByTrap() {
+		return nil, nil
+	}
+	o := trap.Options{Budget: r.budget.lastResort}
+	if r.lapping {
+		o.Victim = max(0, r.monitor.Unserved())
+	}
+	for o.Order = range trap.Orders {
+		if w, _, err := trap.Find(ctx, r.ring.Evaluator, lead, o); w != nil || err != nil {
+			return w, err
+		}
+	}
+	return nil, nil
+}
