@@ -1,0 +1,128 @@
+package fuzz
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/search"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// Case is one run to try. Go's fuzzer, rapid, gopter and the search all draw
+// these, and you can write one by hand. Only Start is required.
+type Case[S comparable] struct {
+	// Start is the first configuration. Its length is the ring size.
+	Start []S
+	// Picks are the daemon's first picks. One that is not legal is mended: a
+	// disabled process stands for the nearest enabled one to its right, and then
+	// processes are dropped or added as the daemon demands.
+	Picks [][]int
+	// Strategy carries on after them.
+	Strategy Strategy
+	// Choose, if set, is a strategy of your own, used in place of Strategy. It
+	// gets the enabled processes, ascending, and its pick is mended like Picks.
+	// It is called for a separate run of each property.
+	Choose func(c ring.Config[S], enabled []int) []int
+	// Seed decides the coins and the strategy's own random choices.
+	Seed uint64
+	// Steps is the length of the [Run] that Try returns, unless the ring becomes
+	// terminal. The default is 8N+32 after the picks, within 65,536 moves.
+	// Properties are followed for as long as they need, regardless.
+	Steps int
+}
+
+// String is short, because gopter formats every case.
+func (c Case[S]) String() string {
+	strategy := c.Strategy.String()
+	if c.Choose != nil {
+		strategy = "own strategy"
+	}
+	return fmt.Sprintf("ring of %d, %d picks, then %s, seed %d", len(c.Start), len(c.Picks), strategy, c.Seed)
+}
+
+// Strategy is a way to pick among the moves that the daemon allows. The zero
+// value picks uniformly.
+type Strategy struct {
+	Tactic Tactic
+	// Victim is the process that Starve, [Upstream] and [Downstream] refer to.
+	Victim int
+	// Starve lets the victim act in the first step, and then only when it must.
+	Starve bool
+}
+
+// String describes the strategy in a few words.
+func (s Strategy) String() string {
+	switch {
+	case s.Starve:
+		return fmt.Sprintf("%v starving p%d", s.Tactic, s.Victim)
+	case s.Tactic == Upstream || s.Tactic == Downstream:
+		return fmt.Sprintf("%v of p%d", s.Tactic, s.Victim)
+	}
+	return s.Tactic.String()
+}
+
+// Tactic is the main rule of a [Strategy].
+type Tactic int
+
+// The tactics.
+const (
+	// Uniform picks each enabled process with probability 1/2, or any one under
+	// the central daemon.
+	Uniform Tactic = iota
+	// AnyOne picks one enabled process at random.
+	AnyOne
+	// Everyone picks as many as the daemon allows.
+	Everyone
+	// Upstream picks the enabled process nearest to the victim's left.
+	Upstream
+	// Downstream picks the one nearest to the victim's right.
+	Downstream
+	// Priorities picks by a random order of the processes, which rarely changes.
+	Priorities
+	// ByView picks by a random order of what processes see.
+	ByView
+	// Oldest picks the process that has waited longest.
+	Oldest
+	// Greedy looks one move ahead, and keeps the ring far from legitimate.
+	Greedy
+)
+
+var tacticNames = [search.Tactics]string{
+	"uniform", "any-one", "everyone", "upstream", "downstream", "priorities", "by-view", "oldest", "greedy",
+}
+
+// String returns the tactic's name.
+func (t Tactic) String() string {
+	if t < 0 || int(t) >= len(tacticNames) {
+		return fmt.Sprintf("Tactic(%d)", int(t))
+	}
+	return tacticNames[t]
+}
+
+// Run is what a case did, with fair coins.
+type Run[S comparable] struct {
+	// Steps is the start of the run, for assertions of your own.
+	Steps []ring.Step
+	// Violated names the first property that the case refutes, or is empty.
+	Violated string
+	// Counterexample is then its certificate: confirmed, but not yet shrunk.
+	Counterexample properties.Counterexample[S]
+
+	protocol ring.Protocol[S]
+	start    []S
+	writes   [][]S // by step and move
+}
+
+// Configs yields the start as number 0, and the configuration after each step.
+func (r Run[S]) Configs() iter.Seq2[int, ring.Config[S]] {
+	return func(yield func(int, ring.Config[S]) bool) {
+		states := slices.Clone(r.start)
+		for i := 0; yield(i, r.protocol.Config(states...)) && i < len(r.writes); i++ {
+			for j, m := range r.Steps[i] {
+				states[m.Process] = r.writes[i][j]
+			}
+		}
+	}
+}

@@ -1,0 +1,44 @@
+// Package fuzz tests self-stabilizing ring protocols. It plays the adversary:
+// it picks the ring size, the start and the schedule, leaves the coins fair, and
+// turns any failure into a confirmed, minimal, drawn counterexample.
+//
+// Write a protocol with package ring, state its properties with package
+// properties, and put both in a [Suite]:
+//
+//	var suite = fuzz.Suite[State]{
+//		Protocol: election,
+//		Properties: []properties.Property[State]{
+//			properties.Closed(properties.Exactly(1, "privilege", privileged)),
+//			properties.EventuallyUnique("leader", isLeader),
+//		},
+//	}
+//
+//	func TestElection(t *testing.T) { suite.Test(t) }
+//	func FuzzElection(f *testing.F) { suite.Fuzz(f) }
+//
+// # Checking
+//
+// [Suite.Test] and [Suite.Fuzz] run under go test, and keep counterexamples in
+// testdata as regression tests. [Suite.Run] does the same check anywhere, and
+// [Suite.Prove] does it by exhaustion alone. Both return a [Report], with a
+// [Verdict] for each property. [Merge] joins the reports of shards.
+//
+// # Counterexamples
+//
+// A counterexample comes as a [Transcript], which can be drawn, saved and
+// loaded without the protocol. [Suite.Replay] checks one again, and
+// [Suite.Shrink] minimizes it. [Suite.Certificate] and [Suite.Transcribe]
+// convert to and from the protocol's own types.
+//
+// # Measuring and reviewing
+//
+// [Suite.Worst] gives the worst-case expected steps to a predicate, and
+// [Suite.LeastProbability] the chance of reaching it in time. [Suite.Simulate]
+// runs one ring. [Suite.Mutate] shows whether the properties would notice a bad
+// change, and [Diff] shows what a change did.
+//
+// # Cases of your own
+//
+// [Suite.Try] runs a [Case] written by hand. A [Runner] draws and tries many,
+// and is what the rapid and gopter drivers, in ringrapid and ringgopter, use.
+package fuzz

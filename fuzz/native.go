@@ -1,0 +1,112 @@
+package fuzz
+
+import (
+	"context"
+	"flag"
+	"math/bits"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ringcheck/ringcheck/internal/watch"
+)
+
+// Go's fuzzer kills an input after ten seconds, so shrinking gets less here.
+const (
+	fuzzShrinkBudget = 1 << 25
+	fuzzShrinkTime   = 4 * time.Second
+)
+
+// Fuzz makes the suite a native fuzz target. Every byte string decodes to a legal
+// [Case], which is tried against every property as by [Runner.Try]. A failure is
+// minimized, drawn and saved as by [Suite.Test], and plain go test replays it.
+//
+// Run it with a count, and a short leash on the fuzzer's own minimizer:
+//
+//	go test -run '^$' -fuzz FuzzName -fuzztime 20000x -fuzzminimizetime 100x
+//
+// What an input means depends on the suite's sizes and properties, so Fuzz does
+// not read the environment.
+func (s Suite[S]) Fuzz(f *testing.F) {
+	f.Helper()
+	runner, err := s.Runner()
+	must(f, err)
+	if worker := flag.Lookup("test.fuzzworker"); worker == nil || worker.Value.String() != "true" {
+		runner.Replay(f)
+	}
+	for _, seed := range seedInputs() {
+		f.Add(seed)
+	}
+	target := fuzzTarget[S]{session: runner.session, dir: savedDir(f), name: f.Name(), failures: map[string]string{}}
+	f.Fuzz(func(t *testing.T, input []byte) {
+		message, err := target.run(input)
+		if must(t, err); message != "" {
+			t.Error(message)
+		}
+	})
+}
+
+type fuzzTarget[S comparable] struct {
+	*session[S]
+	dir, name string
+
+	// The fuzzer reruns a failure many times as it minimizes, so each property's is
+	// shrunk and saved only once in a process.
+	mu       sync.Mutex
+	failures map[string]string
+}
+
+// run returns the failure that an input causes, or "".
+func (f *fuzzTarget[S]) run(input []byte) (string, error) {
+	deadline := time.Now().Add(fuzzShrinkTime)
+	c, _, err := f.draw(chooseFrom(input))
+	if err != nil {
+		return "", err
+	}
+	return watch.Run(context.Background(), func(ctx context.Context) (string, error) {
+		found, err := f.try(ctx, c)
+		if found.claim == nil {
+			return "", err
+		}
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		name := found.claim.Spec.Name
+		if f.failures[name] == "" {
+			ctx, cancel := context.WithDeadline(ctx, deadline)
+			defer cancel()
+			result, err := f.violation(ctx, f.newInquiry(found.claim), found.Counterexample, fuzzShrinkBudget)
+			if err != nil {
+				return "", err
+			}
+			f.failures[name] = failureIn(f.dir, f.name, result)
+		}
+		return f.failures[name], nil
+	})
+}
+
+// chooseFrom reads choices off bytes, as docs/formats.md lays down. The fuzzer's
+// minimizer deletes bytes and rewrites them to '0', so both must mean 0.
+func chooseFrom(input []byte) func(string, int) int {
+	return func(_ string, n int) int {
+		var number uint64
+		for i := range max(1, (bits.Len(uint(n-1))+7)/8) {
+			if len(input) > 0 {
+				number, input = number|uint64(input[0]-'0')<<(8*i), input[1:]
+			}
+		}
+		return int(number % uint64(n))
+	}
+}
+
+// seedInputs gives every shape and every tactic a first case, on small rings.
+func seedInputs() [][]byte {
+	seeds := [][]byte{{}}
+	for i := range byte(len(tacticNames)) {
+		digit := '0' + i
+		const size, property, shape, tactic, starve = 0, 1, 2, 5, 7
+		seed := []byte("0001000000000000")
+		seed[size], seed[property], seed[shape], seed[tactic], seed[starve] = digit, digit, digit, digit, digit
+		seeds = append(seeds, seed)
+	}
+	return seeds
+}

@@ -1,0 +1,110 @@
+package fuzz
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/ringcheck/ringcheck/internal/record"
+)
+
+const reportVersion = 1
+
+// reportJSON is a report as it is stored.
+type reportJSON struct {
+	Version  int          `json:"version"`
+	Results  []resultJSON `json:"results"`
+	Warnings []string     `json:"warnings,omitempty"`
+}
+
+type resultJSON struct {
+	Result
+	Share *share `json:"shard,omitempty"`
+	// Document travels with a shard's violation, so that a merge can draw and save it.
+	Document json.RawMessage `json:"certificate,omitempty"`
+}
+
+// MarshalJSON writes the report. That of a shard also carries what [Merge] needs.
+func (r Report) MarshalJSON() (_ []byte, err error) {
+	stored := reportJSON{Version: reportVersion, Results: make([]resultJSON, len(r.Results)), Warnings: r.Warnings}
+	for i, result := range r.Results {
+		stored.Results[i] = resultJSON{Result: result, Share: result.share}
+		if cx := result.Counterexample; result.share != nil && cx != nil && cx.document != nil {
+			if stored.Results[i].Document, err = record.Encode(cx.document); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return json.Marshal(stored)
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (r *Report) UnmarshalJSON(data []byte) error {
+	stored, err := record.Unmarshal[reportJSON](data)
+	switch {
+	case err != nil:
+		return err
+	case stored.Version > reportVersion:
+		return fmt.Errorf("the report has version %d, but this ringcheck reads up to %d: upgrade it", stored.Version, reportVersion)
+	case stored.Version < 1 || len(stored.Results) == 0:
+		return errors.New(`this is not a ringcheck report: it needs a "version" and "results"`)
+	}
+	read := Report{Results: make([]Result, len(stored.Results)), Warnings: stored.Warnings}
+	for i, result := range stored.Results {
+		if read.Results[i], err = result.restore(); err != nil {
+			return fmt.Errorf("results[%d]: %w", i, err)
+		}
+	}
+	*r = read
+	return nil
+}
+
+func (stored resultJSON) restore() (Result, error) {
+	r := stored.Result
+	r.share = stored.Share
+	switch _, known := verdictColors[r.Verdict]; {
+	case !known:
+		return r, fmt.Errorf("unknown verdict %q", r.Verdict)
+	case (r.Verdict == Violated) != (r.Counterexample != nil):
+		return r, errors.New("a counterexample goes with the verdict violated, and only with it")
+	case r.share == nil:
+		return r, nil
+	case r.share.Shard == Shard{}:
+		return r, errors.New("the shard has no number")
+	case r.Verdict != Violated:
+		return r, r.share.check()
+	}
+	d, err := record.Decode(stored.Document)
+	if err != nil {
+		return r, fmt.Errorf("certificate: %w", err)
+	}
+	if d.Protocol != r.Protocol || d.Property != r.Property {
+		return r, fmt.Errorf("the certificate is for %s: %s", d.Protocol, d.Property)
+	}
+	r.Counterexample = newTranscript(d)
+	return r, r.share.check()
+}
+
+// LoadReport reads a report that was saved as JSON, in UTF-8 or UTF-16.
+func LoadReport(path string) (r Report, err error) {
+	data, err := record.ReadFile(path)
+	if err != nil {
+		return r, err
+	}
+	if err := r.UnmarshalJSON(data); err != nil {
+		return r, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, nil
+}
+
+// SaveCounterexamples saves each counterexample in a folder, which it makes, under
+// the name of its property, and notes the path in its File. It overwrites nothing.
+func (r Report) SaveCounterexamples(dir string) error {
+	var failures []error
+	for _, result := range r.Results {
+		if cx := result.Counterexample; cx != nil {
+			failures = append(failures, cx.saveIn(dir))
+		}
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,168 @@
+package fuzz
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/sizes"
+)
+
+// TextOptions says how to draw as text.
+type TextOptions struct {
+	// Color adds terminal colours. No meaning depends on them.
+	Color bool
+	// Width is the number of columns; 0 means 100.
+	Width int
+	// Whole draws every step, node and process, not what fits on a screen.
+	Whole bool
+}
+
+// String returns the report as plain text.
+func (r Report) String() string { return asText(r.WriteText) }
+
+// String returns the result as plain text, with its counterexample drawn.
+func (r Result) String() string { return asText(r.writeText) }
+
+func asText(write func(io.Writer, TextOptions) error) string {
+	var text strings.Builder
+	if err := write(&text, TextOptions{}); err != nil {
+		fmt.Fprintln(&text, err)
+	}
+	return text.String()
+}
+
+// WriteText writes each verdict with what was tried, draws the counterexamples,
+// and ends with how often each action fired and the warnings.
+func (r Report) WriteText(w io.Writer, o TextOptions) error {
+	var text strings.Builder
+	for i, result := range r.Results {
+		if i > 0 && (result.Verdict == Violated || r.Results[i-1].Verdict == Violated) {
+			text.WriteString("\n")
+		}
+		if err := result.writeText(&text, o); err != nil {
+			return err
+		}
+	}
+	text.WriteString(r.footer())
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func (r Report) footer() string {
+	var text strings.Builder
+	for rest := r.Results; len(rest) > 0 && r.Verdict() != Violated; {
+		protocol, fired := rest[0].Protocol, map[string]int{}
+		for ; len(rest) > 0 && rest[0].Protocol == protocol; rest = rest[1:] {
+			addFired(fired, rest[0].Fired)
+		}
+		fmt.Fprintln(&text, render.Plain("fired     "+protocol+": "+firings(fired)))
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintln(&text, render.Plain("warning   "+warning))
+	}
+	return text.String()
+}
+
+func addFired(total, more map[string]int) {
+	for action, count := range more {
+		total[action] += count
+	}
+}
+
+func firings(fired map[string]int) string {
+	var items []string
+	for _, action := range slices.Sorted(maps.Keys(fired)) {
+		items = append(items, action+" "+grouped(fired[action]))
+	}
+	return strings.Join(items, "; ")
+}
+
+func (r Result) headline() string {
+	return fmt.Sprintf("%s: %s under the %s daemon", r.Protocol, r.Property, r.Daemon)
+}
+
+var verdictColors = map[Verdict]string{Proved: "32", Passed: "32", Violated: "1;31", Inconclusive: "1;33"}
+
+func (r Result) writeText(w io.Writer, o TextOptions) error {
+	label := string(r.Verdict)
+	if r.Verdict != Proved && r.Verdict != Passed {
+		label = strings.ToUpper(label)
+	}
+	if label = fmt.Sprintf("%-9s", label); o.Color {
+		label = "\x1b[" + verdictColors[r.Verdict] + "m" + label + "\x1b[0m"
+	}
+	fmt.Fprintln(w, label, render.Plain(r.headline()))
+	if cx := r.Counterexample; cx != nil && cx.document != nil {
+		if err := render.Text(w, cx.document, render.TextOptions(o)); err != nil || cx.File == "" {
+			return err
+		}
+		_, err := fmt.Fprintf(w, "\nsaved     %s\n", render.Plain(cx.File))
+		return err
+	}
+	for _, line := range append([]string{r.Reason}, r.details()...) {
+		if line != "" {
+			fmt.Fprintf(w, "%10s%s\n", "", render.Plain("- "+line))
+		}
+	}
+	return nil
+}
+
+// details says what was exercised.
+func (r Result) details() (lines []string) {
+	if len(r.ProvedSizes) > 0 {
+		lines = append(lines, "proved at N="+sizes.Format(r.ProvedSizes))
+	}
+	if len(r.VacuousSizes) > 0 {
+		lines = append(lines, "vacuous at N="+sizes.Format(r.VacuousSizes)+": no configuration satisfies the premise")
+	}
+	if r.Cases > 0 {
+		line := fmt.Sprintf("searched N=%s: %s cases, %s moves", sizes.Format(r.SearchedSizes), grouped(r.Cases), grouped(r.Moves))
+		if r.PremiseHeld > 0 {
+			line += ", premise held " + grouped(r.PremiseHeld) + " times"
+		}
+		if r.SlowRuns > 0 {
+			line += ", " + grouped(r.SlowRuns) + " finished by a random strategy"
+		}
+		lines = append(lines, line)
+	}
+	if r.share != nil {
+		lines = append(lines, fmt.Sprintf("shard %v only: merge the reports for the whole verdict", r.share.Shard))
+	}
+	return lines
+}
+
+// grouped writes a count with commas.
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+// WriteHTML writes the report, with pictures, as one self-contained page.
+func (r Report) WriteHTML(w io.Writer) error {
+	rows := make([]render.Row, len(r.Results))
+	for i, result := range r.Results {
+		rows[i] = render.Row{
+			Protocol: result.Protocol, Property: result.Property, Daemon: string(result.Daemon), Verdict: string(result.Verdict),
+			Summary: result.Reason, Details: append(result.details(), "fired: "+firings(result.Fired)),
+		}
+		if result.Counterexample != nil {
+			rows[i].Counterexample = result.Counterexample.document
+		}
+	}
+	return render.Report(w, rows, r.Warnings)
+}
+
+// plainText joins lines, made safe for terminals and CI logs.
+func plainText(lines []string) string {
+	for i, line := range lines {
+		lines[i] = render.Plain(line)
+	}
+	return strings.Join(lines, "\n")
+}
