@@ -76,7 +76,7 @@ func (r *Runner) run(ctx context.Context, c Case) (o Outcome, err error) {
 		o.Witness, shown = r.drive(ctx, r.budget.choices, r.budget.moves)
 	}
 	o.Tested = !r.goal.Kind.HasPremise() || r.monitor.Premise > 0 || r.monitor.Inside()
-	promised := r.goal.Kind != core.Closed && r.goal.Kind != core.Preserves && o.Tested
+	promised := r.goal.Kind != core.Closed && r.goal.Kind != core.Preserves && r.goal.Kind != core.NoDeadlock && o.Tested
 	if o.Witness == nil && promised {
 		o.Witness, err = r.seekTrap(ctx, !shown)
 	}

@@ -3,6 +3,7 @@ package trap
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
@@ -19,7 +20,7 @@ func smaller(a, b *component) bool {
 }
 
 // reduceWork bounds the nodes and picks that making one trap smaller may visit.
-const reduceWork = 1 << 21
+const reduceWork = 1 << 18
 
 // smallestTrap returns a small trap among the picks taken so far, or nil.
 func (g *game) smallestTrap(ctx context.Context) (*component, error) {
@@ -42,8 +43,9 @@ func (g *game) smallestTrap(ctx context.Context) (*component, error) {
 	if g.Smallest {
 		roots = min(len(whole.nodes), 1+reduceWork/whole.size(), 256)
 	}
+	m := g.newMaze(whole)
 	for i := range roots {
-		if c := g.around(whole, whole.nodes[i*len(whole.nodes)/roots]); smaller(c, best) && g.refutes(c) {
+		if c := g.around(m, uint32(i*len(whole.nodes)/roots)); smaller(c, best) && g.refutes(c) {
 			best = c
 		}
 	}
@@ -137,18 +139,35 @@ func (g *game) refutes(c *component) bool {
 	return !slices.Contains(waits, len(c.nodes))
 }
 
-// around returns an end component inside c with one pick a node: each heads back
-// to start, and adds as few nodes as it can. Without coins that is the shortest
-// cycle through start.
-func (g *game) around(c *component, start uint32) *component {
-	graph, picks := g.graph(*c)
-	home := g.place[start]
-	distance := distancesTo(graph, home)
+// maze is an end component as a graph, with its edges reversed too.
+type maze struct {
+	*component
+	graph     *mdp.Graph
+	gamePicks []uint32
+	before    [][]uint32
+}
+
+func (g *game) newMaze(c *component) maze {
+	m := maze{component: c, before: make([][]uint32, len(c.nodes))}
+	m.graph, m.gamePicks = g.graph(*c)
+	for v := range uint32(len(c.nodes)) {
+		for _, to := range m.graph.Edges(v) {
+			m.before[to] = append(m.before[to], v)
+		}
+	}
+	return m
+}
+
+// around returns an end component inside m with one pick a node: each heads back
+// home, and adds as few nodes as it can. Without coins that is the shortest cycle
+// through home.
+func (g *game) around(m maze, home uint32) *component {
+	c, graph, picks, distance := m.component, m.graph, m.gamePicks, m.distancesTo(home)
 	in, queue := mdp.NewSet(len(c.nodes)), []uint32{home}
 	in.Add(home)
 	found := new(component)
 	for i := 0; i < len(queue); i++ {
-		v, best, bestCost := queue[i], uint32(0), []int(nil)
+		v, best, bestCost := queue[i], uint32(0), [3]int{math.MaxInt}
 		for k := graph.FirstPick[v]; k < graph.FirstPick[v+1]; k++ {
 			nearest, added := len(c.nodes), 0
 			for _, to := range graph.Successors(k) {
@@ -159,8 +178,8 @@ func (g *game) around(c *component, start uint32) *component {
 					added++
 				}
 			}
-			cost := []int{added, nearest, len(g.picks[picks[k]].processes)}
-			if (v == home || nearest < distance[v]) && (bestCost == nil || slices.Compare(cost, bestCost) < 0) {
+			cost := [...]int{added, nearest, len(g.picks[picks[k]].processes)}
+			if (v == home || nearest < distance[v]) && slices.Compare(cost[:], bestCost[:]) < 0 {
 				best, bestCost = k, cost
 			}
 		}
@@ -177,18 +196,11 @@ func (g *game) around(c *component, start uint32) *component {
 	return found
 }
 
-// distancesTo returns the fewest edges from each node to home, in a strongly
-// connected graph.
-func distancesTo(graph *mdp.Graph, home uint32) []int {
-	before := make([][]uint32, graph.Nodes())
-	for v := range before {
-		for _, to := range graph.To[graph.FirstEdge[graph.FirstPick[v]]:graph.FirstEdge[graph.FirstPick[v+1]]] {
-			before[to] = append(before[to], uint32(v))
-		}
-	}
-	distance, queue := make([]int, len(before)), []uint32{home}
+// distancesTo returns the fewest edges from each node to home.
+func (m maze) distancesTo(home uint32) []int {
+	distance, queue := make([]int, len(m.before)), []uint32{home}
 	for i := 0; i < len(queue); i++ {
-		for _, v := range before[queue[i]] {
+		for _, v := range m.before[queue[i]] {
 			if v != home && distance[v] == 0 {
 				distance[v], queue = distance[queue[i]]+1, append(queue, v)
 			}
@@ -198,7 +210,7 @@ func distancesTo(graph *mdp.Graph, home uint32) []int {
 }
 
 // whittle drops nodes and then picks, many at a time and then singly, for as
-// long as a trap remains.
+// long as a trap remains. One with a single pick a node holds no other.
 func (g *game) whittle(ctx context.Context, c *component) *component {
 	work := reduceWork
 	for _, byPicks := range []bool{false, true} {
@@ -209,7 +221,7 @@ func (g *game) whittle(ctx context.Context, c *component) *component {
 			return &c.nodes
 		}
 		for run := (len(*list(c)) + 7) / 8; run > 0; run /= 2 {
-			for at := len(*list(c)); at > 0 && work > 0; at = min(at-run, len(*list(c))) {
+			for at := len(*list(c)); at > 0 && work > 0 && len(c.picks) > len(c.nodes); at = min(at-run, len(*list(c))) {
 				fewer := *c
 				*list(&fewer) = slices.Delete(slices.Clone(*list(c)), max(0, at-run), at)
 				work -= c.size()
