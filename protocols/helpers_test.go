@@ -1,0 +1,62 @@
+package protocols_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+var longRun = os.Getenv("RINGCHECK_LONG") == "1"
+
+func suiteFor[S comparable](p ring.Protocol[S], d ring.Daemon, holds ...properties.Property[S]) fuzz.Suite[S] {
+	return fuzz.Suite[S]{Protocol: p, Daemon: d, Properties: holds}
+}
+
+// requireHolds proves a suite from N=2 to a size, and searches a few larger rings.
+func requireHolds[S comparable](t *testing.T, s fuzz.Suite[S], provedTo int) {
+	t.Helper()
+	requireProved(t, s, sizes.Range(2, provedTo)...)
+	s.Sizes, s.Cases, s.SearchOnly = []int{12, 17}, 25, true
+	report, err := s.Run(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, fuzz.Passed, report.Verdict(), report)
+}
+
+func requireProved[S comparable](t *testing.T, s fuzz.Suite[S], at ...int) {
+	t.Helper()
+	s.Sizes = at
+	report, err := s.Prove(t.Context())
+	require.NoError(t, err)
+	for _, r := range report.Results {
+		require.Equal(t, fuzz.Proved, r.Verdict, r)
+		require.Empty(t, r.VacuousSizes, r)
+	}
+}
+
+// failure is the size, kind and length of a counterexample.
+type failure struct {
+	size  int
+	kind  fuzz.Kind
+	steps int
+}
+
+// assertFails checks the minimal counterexample among some sizes, by default all.
+func assertFails[S comparable](t *testing.T, s fuzz.Suite[S], want failure, among ...int) {
+	t.Helper()
+	s.Sizes = among
+	report, err := s.Run(t.Context())
+	require.NoError(t, err)
+	for _, r := range report.Results {
+		require.Equal(t, fuzz.Violated, r.Verdict, r)
+		cx := r.Counterexample
+		assert.Equal(t, want, failure{cx.Size, cx.Kind, cx.Steps}, r)
+		assert.True(t, cx.Minimal, r)
+	}
+}
