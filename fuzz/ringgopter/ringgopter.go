@@ -1,0 +1,130 @@
+// Package ringgopter checks a [fuzz.Suite] with github.com/leanovate/gopter, which
+// draws and shrinks the cases: the ring size, the start and the schedule. It
+// never picks the coins one by one, so it cannot raise a false alarm.
+//
+// One line checks the suite's properties:
+//
+//	func TestElection(t *testing.T) { ringgopter.Check(t, suite) }
+//
+// For assertions of your own, draw from [Cases] and look at the run:
+//
+//	checks := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
+//	checks.Property("somebody leads", prop.ForAll(func(c fuzz.Case[State]) (bool, error) {
+//		run, err := suite.Try(c)
+//		return somebodyLeads(run), err
+//	}, ringgopter.Cases(suite)))
+//	checks.TestingRun(t)
+//
+// Assert only what must hold of every run. "It has converged by the last step"
+// is false of some runs of a correct protocol: leave that to a property.
+//
+// Pass the generator as it is. gopter's Map and FlatMap lose its shrinker, so
+// adapt a case inside your condition, and narrow the suite's Sizes rather than sieve.
+package ringgopter
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/prop"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
+)
+
+const (
+	defaultCases = 1000
+	// shrinkTries bounds the shrinking of one case, on which gopter sets no time limit.
+	shrinkTries = 1000
+)
+
+// Cases returns a generator of legal values of [fuzz.Case] for the suite, at all
+// its sizes but more often at the small ones. It discards nothing, and its
+// shrinker makes the ring smaller too.
+//
+// A generator has no way to return an error. If the suite is malformed a draw
+// panics with the cause, which prop.ForAll reports as the property's error.
+func Cases[S comparable](suite fuzz.Suite[S]) gopter.Gen {
+	runner, malformed := suite.Runner()
+	return func(params *gopter.GenParameters) *gopter.GenResult {
+		if malformed != nil {
+			panic(fmt.Errorf("ringcheck: %w", malformed))
+		}
+		c, err := runner.Draw(choices(params))
+		if err != nil {
+			panic(fmt.Errorf("ringcheck: %w", err))
+		}
+		return shrinkable(runner, c)
+	}
+}
+
+// Check has gopter try cases against every property of the suite. Like
+// [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
+// draws and saves a new one, after gopter has shrunk the case. Unlike Test it
+// proves nothing, and it passes a run that is merely slow.
+//
+// The suite's Seed decides the cases, not the clock. Its Cases is here their
+// number in all, by default 1,000, and its Time is not used. RINGCHECK_SEED,
+// RINGCHECK_CASES and RINGCHECK_SIZES change the suite.
+func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
+	t.Helper()
+	check := drive.Begin(t, suite)
+	defer check.End()
+	// Parameters of its own, with one worker: gopter's share a random source.
+	params := gopter.DefaultTestParametersWithSeed(int64(check.Suite.Seed))
+	params.MinSuccessfulTests = cmp.Or(check.Suite.Cases, defaultCases)
+	cases := func(params *gopter.GenParameters) *gopter.GenResult {
+		return shrinkable(check.Runner, check.Draw(choices(params)))
+	}
+	result := prop.ForAll(func(c fuzz.Case[S]) bool { return check.Violated(c) == "" }, cases).Check(params)
+	switch result.Status {
+	case gopter.TestPassed:
+		t.Logf("[gopter] OK, passed %d cases", result.Succeeded)
+	case gopter.TestFailed:
+		c := result.Args[0]
+		t.Errorf("[gopter] falsified after %d cases, by a %s\nshrunk %d times, to a %s", result.Succeeded, c.OrigArgFormatted, c.Shrinks, c.ArgFormatted)
+	default:
+		t.Errorf("[gopter] %v after %d cases: %v\n%s", result.Status, result.Succeeded, result.Error, result.ErrorStack)
+	}
+}
+
+func choices(params *gopter.GenParameters) func(label string, n int) int {
+	return drive.Sparing(func(label string, n int) int {
+		number := params.Rng.Intn(n)
+		if label == "size" && params.NextBool() {
+			// Small rings are quick, and most faults show on them.
+			return number >> params.Rng.Intn(bits.Len(uint(n)))
+		}
+		return number
+	})
+}
+
+// shrinkable gives a case its shrinker. The candidates are listed at once, since
+// gopter drops a shrink without telling it, and a pulled iterator would leak.
+func shrinkable[S comparable](runner *fuzz.Runner[S], c fuzz.Case[S]) *gopter.GenResult {
+	left := shrinkTries
+	result := gopter.NewGenResult(c, func(value any) gopter.Shrink {
+		var candidates []fuzz.Case[S]
+		if c, ok := value.(fuzz.Case[S]); ok {
+			for simpler := range runner.Simpler(c) {
+				if len(candidates) == left {
+					break
+				}
+				candidates = append(candidates, simpler)
+			}
+		}
+		return func() (any, bool) {
+			if len(candidates) == 0 || left == 0 {
+				return nil, false
+			}
+			next := candidates[0]
+			candidates, left = candidates[1:], left-1
+			return next, true
+		}
+	})
+	result.Labels = []string{"case"}
+	return result
+}

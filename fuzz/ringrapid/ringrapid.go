@@ -1,0 +1,93 @@
+// Package ringrapid checks a [fuzz.Suite] with pgregory.net/rapid, which draws
+// and shrinks the cases: the ring size, the start and the schedule. It never
+// picks the coins one by one, so it cannot raise a false alarm.
+//
+// One line checks the suite's properties:
+//
+//	func TestElection(t *testing.T) { ringrapid.Check(t, suite) }
+//
+// For assertions of your own, draw from [Cases] and look at the run:
+//
+//	cases := ringrapid.Cases(suite)
+//	rapid.Check(t, func(t *rapid.T) {
+//		run, err := suite.Try(cases.Draw(t, "case"))
+//		require.NoError(t, err)
+//		for _, config := range run.Configs() { ... }
+//	})
+//
+// Assert only what must hold of every run. "It has converged by the last step"
+// is false of some runs of a correct protocol: leave that to a property.
+//
+// For Go's fuzzer use [fuzz.Suite.Fuzz], not rapid.MakeFuzz, which silently skips
+// the inputs that are too short for a case.
+package ringrapid
+
+import (
+	"math/bits"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
+)
+
+// Cases returns a generator of legal cases for the suite, at all its sizes but
+// more often at the small ones. If the suite is malformed, a draw fails the test.
+func Cases[S comparable](suite fuzz.Suite[S]) *rapid.Generator[fuzz.Case[S]] {
+	runner, malformed := suite.Runner()
+	return rapid.Custom(func(t *rapid.T) fuzz.Case[S] {
+		if malformed != nil {
+			t.Fatalf("ringcheck: %v", malformed)
+		}
+		c, err := runner.Draw(choices(t))
+		if err != nil {
+			t.Fatalf("ringcheck: %v", err)
+		}
+		return c
+	})
+}
+
+// Check has rapid try cases against every property of the suite. Like
+// [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
+// draws and saves a new one, after rapid has shrunk the case. Unlike Test it
+// proves nothing, and it passes a run that is merely slow.
+//
+// rapid's flags decide how many cases there are and which: -rapid.checks and
+// -rapid.seed, not the suite's Cases, Time and Seed. A check that tries no case
+// fails. RINGCHECK_SIZES changes the sizes.
+func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
+	t.Helper()
+	if t.Failed() {
+		t.Fatal("ringcheck: rapid cannot run in a test that has already failed")
+	}
+	check := drive.Begin(t, suite)
+	defer check.End()
+	cases := rapid.Custom(func(t *rapid.T) fuzz.Case[S] { return check.Draw(choices(t)) })
+	rapid.Check(t, func(t *rapid.T) {
+		if property := check.Violated(cases.Draw(t, "case")); property != "" {
+			// rapid stops shrinking if the message varies, so it tells nothing of the case.
+			t.Fatalf("%s is violated", property)
+		}
+	})
+}
+
+// choices draws from rapid. Its integers lean to small values, which suits sizes
+// and places on the ring, but makes poor seeds and subsets: those come from its
+// booleans, which are fair.
+func choices(t *rapid.T) func(label string, n int) int {
+	coin := rapid.Bool()
+	return drive.Sparing(func(label string, n int) int {
+		if label == "size" || label == "victim" || label == "process" {
+			return rapid.IntRange(0, n-1).Draw(t, label)
+		}
+		number := 0
+		for range bits.Len(uint(n - 1)) {
+			if number <<= 1; coin.Draw(t, label) {
+				number++
+			}
+		}
+		// Drawing again would be fairer, but would shift every later choice in shrinking.
+		return number % n
+	})
+}

@@ -1,0 +1,38 @@
+package testlog
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+)
+
+// Isolate gives the rest of a test a folder of its own, and hides the outside's
+// settings from it, so that a planted failure leaves no file and no annotation.
+func Isolate(t *testing.T) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for _, setting := range os.Environ() {
+		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "RINGCHECK_") || strings.HasPrefix(name, "GITHUB_") {
+			t.Setenv(name, "")
+		}
+	}
+}
+
+// SetFlag sets a flag for the rest of a test. rapid has no other settings.
+func SetFlag(t *testing.T, name, value string) {
+	t.Helper()
+	f := flag.Lookup(name)
+	if f == nil {
+		t.Fatalf("there is no flag -%s", name)
+		return
+	}
+	set := func(value string) {
+		if err := f.Value.Set(value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	before := f.Value.String()
+	t.Cleanup(func() { set(before) })
+	set(value)
+}
