@@ -23,6 +23,9 @@ func (k checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []positi
 		for _, c := range node.Counts {
 			nodes[i].counts[wait{c.Waiter, c.Actor}] = c.Times
 		}
+		if len(nodes[i].counts) < len(node.Counts) {
+			return nil, nil, fmt.Errorf("node %d lists a count twice", i)
+		}
 		key := k.key(nodes[i])
 		if twin, ok := index[key]; ok {
 			return nil, nil, fmt.Errorf("nodes %d and %d are the same", twin, i)

@@ -1,6 +1,10 @@
 package ring
 
-import "github.com/ringcheck/ringcheck/internal/core"
+import (
+	"strings"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+)
 
 // Pair is the local state of a cross-over.
 type Pair[W, S comparable] struct {
@@ -14,9 +18,10 @@ type Pair[W, S comparable] struct {
 // read the old configuration. If strong is deterministic and k-fair, weak sees
 // a k-bounded daemon whatever the real one does.
 //
-// The actions are named "w+s" for each pair, and "s" for strong alone. Weak
-// draws its coins first. Each part keeps its own roles; the composite's role is
-// a code for the two, which [OnWeak] and [OnStrong] take apart.
+// The actions are named "w+s" for each pair, and "s" for strong alone, with
+// brackets where cross-overs nest. Weak draws its coins first. Each part keeps its
+// own roles; the composite's role is a code for the two, which [OnWeak] and
+// [OnStrong] take apart.
 func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[Pair[W, S]] {
 	p := Protocol[Pair[W, S]]{Name: weak.Name + "-x-" + strong.Name}
 	if weak.Max != nil && strong.Max != nil {
@@ -32,15 +37,23 @@ func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[P
 	}
 	for _, s := range strong.Actions {
 		for _, w := range weak.Actions {
-			p.Actions = append(p.Actions, together(w.Name+"+"+s.Name, w, s))
+			p.Actions = append(p.Actions, together(bracketed(w.Name)+"+"+bracketed(s.Name), w, s))
 		}
 		idle := Action[W]{
 			Guard: func(v View[W]) bool { return !weak.Enabled(v) },
 			Do:    func(v View[W], _ Coins) W { return v.Self() },
 		}
-		p.Actions = append(p.Actions, together(s.Name, idle, s))
+		p.Actions = append(p.Actions, together(bracketed(s.Name), idle, s))
 	}
 	return p
+}
+
+// bracketed keeps a pair of actions apart from a part's own compound action.
+func bracketed(name string) string {
+	if strings.Contains(name, "+") {
+		return "(" + name + ")"
+	}
+	return name
 }
 
 // together leaves a function nil if either part's is, for Validate to report.

@@ -1,6 +1,7 @@
 package ring
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -64,6 +65,9 @@ func (p Protocol[S]) Apply(c Config[S], step Step) (_ Config[S], err error) {
 }
 
 func (p Protocol[S]) move(domain core.Domain[S], v View[S], m Move) (next S, err error) {
+	if err := checkView(domain, v); err != nil {
+		return next, err
+	}
 	action, err := p.action(v)
 	switch {
 	case err != nil:
@@ -85,11 +89,14 @@ func (p Protocol[S]) move(domain core.Domain[S], v View[S], m Move) (next S, err
 // view acts, or none if it is disabled.
 func (p Protocol[S]) Outcomes(v View[S]) ([]Outcome[S], error) {
 	action, err := p.action(v)
-	if action < 0 {
-		return nil, err
+	if action < 0 && err == nil {
+		return nil, nil
 	}
-	domain, err := p.domain(v.N())
-	if err != nil {
+	domain, unfit := p.domain(v.N())
+	if unfit == nil {
+		unfit = checkView(domain, v)
+	}
+	if err := cmp.Or(unfit, err); err != nil {
 		return nil, err
 	}
 	var (
@@ -111,6 +118,15 @@ func (p Protocol[S]) Outcomes(v View[S]) ([]Outcome[S], error) {
 		outcomes = append(outcomes, Outcome[S]{action, slices.Clone(tape.Results()), next, tape.Probability()})
 	}
 	return outcomes, nil
+}
+
+// checkView keeps a state that the caller made up from being blamed on the protocol.
+func checkView[S comparable](domain core.Domain[S], v View[S]) error {
+	left, self, right := (*core.View[S])(&v).States()
+	if err := cmp.Or(domain.Check(*left), domain.Check(*self), domain.Check(*right)); err != nil {
+		return fmt.Errorf("%v has %w", v, err)
+	}
+	return nil
 }
 
 // action returns the index of the one guard that holds, or -1.
