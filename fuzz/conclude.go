@@ -38,9 +38,10 @@ func (s *session[S]) conclude(ctx context.Context, q *inquiry[S], cutShort bool)
 		violated, err := s.violation(ctx, q, cx, 0)
 		violated.share = r.share
 		return violated, err
-	case q.unfit != "" && !cutShort:
+	case len(q.unfit) > 0 && !cutShort:
 		r.Verdict = Inconclusive
-		r.Reason = fmt.Sprintf("a proof does not fit at N=%s (%s): narrow the sizes, raise the memory limit, or search them with a check", sizes.Format(open), q.unfit)
+		r.Reason = fmt.Sprintf("a proof does not fit at N=%s (N=%d %s): narrow the sizes, raise the memory limit, or search them with a check",
+			sizes.Format(q.unfit), q.unfit[0], q.whyUnfit)
 	default:
 		r.Verdict, r.Reason = gaps.verdict(len(open) == 0)
 	}

@@ -18,6 +18,7 @@ import (
 
 const (
 	diffViews  = 1 << 21 // compared at one size, before sampling takes over
+	diffRuns   = 1 << 23 // of statements at one size, likewise
 	diffListed = 100     // kept in a Difference
 )
 
@@ -57,7 +58,11 @@ func (d Difference[S]) String() string {
 	if d.Identical() {
 		return "identical at N=" + ringsizes.Format(d.Sizes)
 	}
-	lines := append([]string{fmt.Sprintf("%s views differ at N=%s", grouped(d.Count), ringsizes.Format(d.Sizes))}, d.Notes...)
+	headline := fmt.Sprintf("%s views differ at N=%s", grouped(d.Count), ringsizes.Format(d.Sizes))
+	if len(d.Sizes) == 0 {
+		headline = "the versions have no size in common"
+	}
+	lines := append([]string{headline}, d.Notes...)
 	if len(d.Sampled) > 0 {
 		lines = append(lines, "only a sample of the views was compared at N="+ringsizes.Format(d.Sampled))
 	}
@@ -125,31 +130,41 @@ func (c *comparison[S]) run(ctx context.Context) error {
 	c.align()
 	// The model only numbers the views: its roles are places in c.roles.
 	m := &engine.Model{N: c.after.N, States: c.shared.States, Roles: make([]int, len(c.roles))}
-	left := diffViews
-	if m.Views(false) > diffViews {
-		left = 0
-	}
-	for i := uint64(0); left > 0 && float64(i) < m.Views(false); i++ {
-		v := m.NthView(i, false)
-		c.before.ReadRight, c.after.ReadRight = false, false
-		for tried := uint64(0); tried == 0 || m.N > 2 && tried < m.States && left > 0 && (c.before.ReadRight || c.after.ReadRight); tried++ {
-			if err := c.compare(ctx, v); err != nil {
-				return err
-			}
-			v.Right, left = (v.Right+1)%m.States, left-1
-		}
-	}
-	if left > 0 {
-		return nil
+	if whole, err := c.compareAll(ctx, m); whole || err != nil {
+		return err
 	}
 	c.Sampled = append(c.Sampled, m.N)
-	dice := engine.NewDice(uint64(m.N))
-	for range diffViews / 16 {
+	dice, end := engine.NewDice(uint64(m.N)), c.runs()+diffRuns/16
+	for i := 0; i < diffViews/16 && c.runs() < end; i++ {
 		if err := c.compare(ctx, m.RandomView(&dice)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *comparison[S]) runs() int { return c.before.Runs + c.after.Runs }
+
+// compareAll goes through the views in order, unless they prove too many.
+func (c *comparison[S]) compareAll(ctx context.Context, m *engine.Model) (whole bool, _ error) {
+	if m.Views(false) > diffViews {
+		return false, nil
+	}
+	compared := 0
+	for i := range uint64(m.Views(false)) {
+		v := m.NthView(i, false)
+		c.before.ReadRight, c.after.ReadRight = false, false
+		for tried := uint64(0); tried == 0 || m.N > 2 && tried < m.States && (c.before.ReadRight || c.after.ReadRight); tried++ {
+			if compared++; compared > diffViews || c.runs() > diffRuns {
+				return false, nil
+			}
+			if err := c.compare(ctx, v); err != nil {
+				return false, err
+			}
+			v.Right = (v.Right + 1) % m.States
+		}
+	}
+	return true, nil
 }
 
 func (c *comparison[S]) align() {

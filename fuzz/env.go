@@ -11,10 +11,10 @@ import (
 	"github.com/ringcheck/ringcheck/internal/sizes"
 )
 
-// The variables that only tests read.
+// The variables that only tests read, without their RINGCHECK_.
 const (
-	envShrink = "RINGCHECK_SHRINK"
-	envReport = "RINGCHECK_REPORT"
+	envShrink = "SHRINK"
+	envReport = "REPORT"
 )
 
 // WithEnv returns the suite with the fields that the environment sets:
@@ -72,6 +72,14 @@ func parseCount(text string) (int, error) {
 		return 0, fmt.Errorf("%q is not a whole number from 1 up", text)
 	}
 	return count, nil
+}
+
+func parseSwitch(text string) (bool, error) {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, fmt.Errorf("%q is neither 1 nor 0", text)
+	}
+	return on, nil
 }
 
 func parseTime(text string) (time.Duration, error) {

@@ -40,12 +40,17 @@ func (r Report) MarshalJSON() (_ []byte, err error) {
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (r *Report) UnmarshalJSON(data []byte) error {
+	// The version comes first, because a later one may give the other keys any shape.
+	header, err := record.Unmarshal[struct {
+		Version int `json:"version"`
+	}](data)
+	if err == nil && header.Version > reportVersion {
+		return fmt.Errorf("the report has version %d, but this ringcheck reads up to %d: upgrade it", header.Version, reportVersion)
+	}
 	stored, err := record.Unmarshal[reportJSON](data)
 	switch {
 	case err != nil:
 		return err
-	case stored.Version > reportVersion:
-		return fmt.Errorf("the report has version %d, but this ringcheck reads up to %d: upgrade it", stored.Version, reportVersion)
 	case stored.Version < 1 || len(stored.Results) == 0:
 		return errors.New(`this is not a ringcheck report: it needs a "version" and "results"`)
 	}
@@ -62,7 +67,12 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 func (stored resultJSON) restore() (Result, error) {
 	r := stored.Result
 	r.share = stored.Share
+	if cx := r.Counterexample; cx != nil {
+		cx.Protocol, cx.Property, cx.Daemon = r.Protocol, r.Property, r.Daemon
+	}
 	switch _, known := verdictColors[r.Verdict]; {
+	case r.Protocol == "" || r.Property == "" || r.Daemon == "":
+		return r, errors.New(`it needs a "protocol", a "property" and a "daemon"`)
 	case !known:
 		return r, fmt.Errorf("unknown verdict %q", r.Verdict)
 	case (r.Verdict == Violated) != (r.Counterexample != nil):
@@ -82,6 +92,7 @@ func (stored resultJSON) restore() (Result, error) {
 		return r, fmt.Errorf("the certificate is for %s: %s", d.Protocol, d.Property)
 	}
 	r.Counterexample = newTranscript(d)
+	r.Counterexample.File = stored.Counterexample.File
 	return r, r.share.check()
 }
 

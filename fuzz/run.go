@@ -3,8 +3,6 @@ package fuzz
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
@@ -25,12 +23,41 @@ func (s Suite[S]) Run(ctx context.Context) (Report, error) {
 }
 
 // Prove is [Suite.Run] by exhaustion alone. A size that does not fit in Memory
-// makes the verdict [Inconclusive], at once.
+// makes the verdict [Inconclusive], unless another shows a violation. If one is far
+// too large the answer comes at once: only the cheap sizes are then tried.
 func (s Suite[S]) Prove(ctx context.Context) (Report, error) {
 	s.SearchOnly, s.Shard = false, Shard{}
 	return within(ctx, s, func(ctx context.Context, s *session[S]) (Report, error) {
-		return s.settle(ctx, func(inquiries []*inquiry[S]) error { return s.exhaust(ctx, inquiries, s.limits()) })
+		return s.settle(ctx, func(inquiries []*inquiry[S]) error { return s.prove(ctx, inquiries) })
 	})
+}
+
+func (s *session[S]) prove(ctx context.Context, inquiries []*inquiry[S]) error {
+	limits := s.limits()
+	var hopeless []int
+	for _, n := range s.sizes {
+		states, err := s.states(ctx, n)
+		if err != nil {
+			return err
+		}
+		if exact.Hopeless(states, n, limits) {
+			hopeless = append(hopeless, n)
+		}
+	}
+	if len(hopeless) == 0 {
+		return s.exhaust(ctx, inquiries, limits)
+	}
+	if err := s.exhaust(ctx, inquiries, exact.Limits{Work: exact.Quick.Work, Memory: min(limits.Memory, exact.Quick.Memory)}); err != nil {
+		return err
+	}
+	for _, q := range inquiries {
+		q.unfit, q.whyUnfit = hopeless, "has far too many configurations"
+		// Even if no size was tried, compiling one shows up a malformed protocol.
+		if _, err := q.claim.At(ctx, s.sizes[0]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // limits are those of a job for which the user asked for exhaustion. The work
@@ -48,8 +75,9 @@ type inquiry[S comparable] struct {
 	nodes           int
 	// shortest is set if exhaustion found the witness.
 	shortest bool
-	// unfit says why the first size that exhaustion passed over did not fit.
-	unfit string
+	// unfit lists the sizes too large to exhaust, and whyUnfit speaks of the first.
+	unfit    []int
+	whyUnfit string
 }
 
 // check is Run. Stale counterexamples, if given, seed the search.
@@ -66,7 +94,7 @@ func (s *session[S]) investigate(ctx context.Context, inquiries []*inquiry[S], s
 	plan := search.Plan{Seed: s.Seed, Cases: s.cases(), Effort: s.Effort}
 	hunts := make([]*search.Hunt, len(inquiries))
 	for i, q := range inquiries {
-		q.unfit, hunts[i] = "", &q.Hunt
+		q.unfit, hunts[i] = nil, &q.Hunt
 		if err := s.retry(ctx, q, plan, stale); err != nil {
 			return err
 		}
@@ -94,7 +122,7 @@ func (s *session[S]) investigate(ctx context.Context, inquiries []*inquiry[S], s
 
 func (s *session[S]) cases() int {
 	if s.Cases == 0 && s.Time > 0 {
-		return math.MaxInt32 - search.BatchSize
+		return maxCases
 	}
 	return cmp.Or(s.Cases, search.DefaultCases(s.sizes...))
 }
@@ -112,7 +140,7 @@ func (s *session[S]) exhaust(ctx context.Context, inquiries []*inquiry[S], limit
 			case err != nil:
 				return err
 			case tooLarge != nil:
-				q.unfit = cmp.Or(q.unfit, fmt.Sprintf("N=%d %s", n, tooLarge.Reason))
+				q.unfit, q.whyUnfit = append(q.unfit, n), cmp.Or(q.whyUnfit, tooLarge.Reason)
 				continue
 			case result.Witness != nil:
 				q.Witness, q.shortest = result.Witness, true

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/properties"
 )
 
 // Runner is a suite that keeps its compiled tables from case to case. It is how
@@ -85,7 +85,7 @@ func (s *session[S]) try(ctx context.Context, c search.Case) (none certificate[S
 }
 
 func (s *session[S]) record(ctx context.Context, c search.Case, steps int) (run Run[S], err error) {
-	n, moves := len(c.Start), math.MaxInt
+	n, moves := len(c.Start), engine.MaxTraceMoves+1
 	if steps == 0 {
 		steps, moves = len(c.Picks)+8*n+32, 1<<16
 	}
@@ -97,7 +97,13 @@ func (s *session[S]) record(ctx context.Context, c search.Case, steps int) (run 
 	if err != nil {
 		return run, err
 	}
-	spelt, err := s.compiler.Spell(ctx, w)
+	if moves > engine.MaxTraceMoves && movesIn(w) > engine.MaxTraceMoves {
+		return run, fmt.Errorf("bad case: its %d Steps take more moves than the limit of %d", steps, engine.MaxTraceMoves)
+	}
+	spelt, err := s.spell(ctx, w)
+	if err != nil {
+		return run, err
+	}
 	run = Run[S]{Steps: spelt.Steps, protocol: s.Protocol, start: spelt.Start, writes: make([][]S, len(w.Steps))}
 	domain := core.Domain[S]{Variables: p.Variables, States: p.States}
 	for i, step := range w.Steps {
@@ -105,7 +111,24 @@ func (s *session[S]) record(ctx context.Context, c search.Case, steps int) (run 
 			run.writes[i] = append(run.writes[i], domain.Decode(m.Next))
 		}
 	}
-	return run, err
+	return run, nil
+}
+
+func movesIn(w *engine.Witness) (moves int) {
+	for _, step := range w.Steps {
+		moves += len(step)
+	}
+	return moves
+}
+
+// spell writes a run in the user's types. That fails only if the protocol no
+// longer does what it did in the run.
+func (s *session[S]) spell(ctx context.Context, w *engine.Witness) (properties.Counterexample[S], error) {
+	spelt, err := s.compiler.Spell(ctx, w)
+	if err != nil && !errors.Is(err, core.ErrMalformed) {
+		err = core.Malformed("protocol %s is impure: on a rerun, %v", s.Protocol.Name, err)
+	}
+	return spelt, err
 }
 
 // number checks a case, and puts it in the engine's terms.
@@ -149,7 +172,11 @@ func (s *session[S]) number(ctx context.Context, c Case[S]) (numbered search.Cas
 					err = core.Malformed("the case's Choose panics in %v: %v", config, r)
 				}
 			}()
-			return choose(config, enabled), nil
+			pick = choose(config, enabled)
+			if err := search.CheckPick(pick, n); err != nil {
+				return nil, fmt.Errorf("the case's Choose, in %v: %w", config, err)
+			}
+			return pick, nil
 		}
 	}
 	return numbered, nil

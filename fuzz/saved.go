@@ -25,23 +25,46 @@ func savedDir(t testing.TB) string {
 	return filepath.Join(path...)
 }
 
+// asShard makes a report of saved counterexamples fit to merge. Every shard has
+// replayed the same files, so it keeps the first for each property.
+func (s *session[S]) asShard(ctx context.Context, report Report) (Report, error) {
+	if s.Shard == (Shard{}) || report.Results[0].share != nil {
+		return report, nil
+	}
+	return watch.Run(ctx, func(ctx context.Context) (shard Report, err error) {
+		for _, r := range report.Results {
+			if slices.ContainsFunc(shard.Results, func(kept Result) bool { return kept.Property == r.Property }) {
+				continue
+			}
+			if r.share, err = s.share(ctx, gaps{}); err != nil {
+				return shard, err
+			}
+			shard.Results = append(shard.Results, r)
+		}
+		return shard, nil
+	})
+}
+
 // replaySaved returns the test's stale counterexamples, and a report of those
 // that still apply. Sizes that the suite has been narrowed to leave out do not
 // count; larger ones, which a longer run may have found, do.
 func (s *session[S]) replaySaved(ctx context.Context, t testing.TB, declared []int) (stale []*record.Document, report Report) {
 	t.Helper()
+	var reshrink bool
+	must(t, fromEnv(envShrink, &reshrink, parseSwitch))
 	entries, err := os.ReadDir(savedDir(t))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, report
 	}
 	must(t, err)
 	replay := s.replay
-	if value := os.Getenv(envShrink); value != "" && value != "0" {
+	if reshrink {
 		replay = s.reshrink
 	}
 	var damage []error
 	for _, entry := range entries {
-		if entry.IsDir() || !strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
+		// Hidden files are those of editors and file managers, such as ._name.json.
+		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || !strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
 			continue
 		}
 		saved, err := LoadTranscript(filepath.ToSlash(filepath.Join(savedDir(t), entry.Name())))

@@ -130,8 +130,15 @@ func mergeShards(shards []Result) Result {
 	// One run would have given up at so many stalls, before it came to the violation.
 	if gaveUp := len(all.Stalls) >= search.MaxStalls; winner == nil || gaveUp && all.Stalls[search.MaxStalls-1].Batch < winner.share.Batch {
 		total.Verdict, total.Reason = all.verdict(!slices.ContainsFunc(shards, func(r Result) bool { return r.Verdict != Proved }))
+		// Even with its gaps edited out, a shard that did not pass makes no pass.
+		at := slices.IndexFunc(shards, func(r Result) bool { return r.Verdict == Inconclusive })
+		if at >= 0 && total.Verdict != Inconclusive {
+			total.Verdict, total.Reason = Inconclusive, shards[at].Reason
+		}
 		return total
 	}
-	total.Verdict, total.Reason, total.Counterexample, total.ProvedSizes = Violated, winner.Reason, winner.Counterexample, winner.ProvedSizes
+	cx := *winner.Counterexample
+	cx.File = "" // it is on the shard's machine
+	total.Verdict, total.Reason, total.Counterexample, total.ProvedSizes = Violated, winner.Reason, &cx, winner.ProvedSizes
 	return total
 }

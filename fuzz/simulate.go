@@ -69,13 +69,16 @@ type Recovery struct {
 }
 
 // Simulate runs one ring with fair coins, under the [Uniform] strategy of the
-// suite's daemon, from the suite's seed. The suite needs no properties.
+// suite's daemon, from the suite's seed. Only Check needs properties.
 func (s Suite[S]) Simulate(ctx context.Context, scenario Scenario[S]) (Simulation, error) {
 	n := cmp.Or(scenario.Size, len(scenario.Start))
 	return within(ctx, s.at(n), func(ctx context.Context, s *session[S]) (Simulation, error) {
 		sim := Simulation{Protocol: s.Protocol.Name, Daemon: ring.Daemon(s.daemon.String()), Size: n, Seed: s.Seed}
 		var checked []core.Spec[S]
 		if scenario.Check {
+			if err := s.needProperties(); err != nil {
+				return sim, err
+			}
 			checked = s.specs
 		}
 		options, err := s.simulation(ctx, scenario, n)
@@ -112,9 +115,14 @@ func (s *session[S]) simulation(ctx context.Context, scenario Scenario[S], n int
 	if len(scenario.Start) != n {
 		return o, fmt.Errorf("the start has %d processes, but the size is %d", len(scenario.Start), n)
 	}
-	start, err := s.number(ctx, Case[S]{Start: scenario.Start})
-	o.Start = start.Start
-	return o, err
+	domain, err := s.compiler.Domain(ctx, n)
+	if err != nil {
+		return o, err
+	}
+	if o.Start, err = engine.Encode(domain, scenario.Start); err != nil {
+		return o, fmt.Errorf("the start: %w", err)
+	}
+	return o, nil
 }
 
 func (s *session[S]) describe(ctx context.Context, sim Simulation, run simulate.Result) (_ Simulation, err error) {
@@ -141,7 +149,7 @@ func (s *session[S]) describe(ctx context.Context, sim Simulation, run simulate.
 func (s *session[S]) transcribeRun(ctx context.Context, marks []core.Spec[S], stretches ...*engine.Witness) (*Transcript, error) {
 	var w *transcript.Writer[S]
 	for _, stretch := range stretches {
-		spelt, err := s.compiler.Spell(ctx, stretch)
+		spelt, err := s.spell(ctx, stretch)
 		if err != nil {
 			return nil, err
 		}

@@ -61,7 +61,10 @@ type Progress struct {
 	Done int
 }
 
-const defaultLargest = 64
+const (
+	defaultLargest = 64
+	maxCases       = 1_000_000_000
+)
 
 // session is a validated suite with its compiled forms.
 type session[S comparable] struct {
@@ -124,6 +127,9 @@ func (s Suite[S]) checkNumbers() error {
 		if value < 0 {
 			return fmt.Errorf("the suite's %s is negative", [...]string{"Cases", "Effort", "Time", "Memory"}[i])
 		}
+	}
+	if s.Cases > maxCases {
+		return fmt.Errorf("%d cases are past the limit of %d", s.Cases, maxCases)
 	}
 	return s.Shard.check()
 }

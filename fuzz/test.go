@@ -28,9 +28,9 @@ import (
 // says why, and seeds the search. A new counterexample is drawn and saved there.
 //
 // The environment can change the suite: see [Suite.WithEnv]. RINGCHECK_SHRINK=1
-// minimizes the saved counterexamples again, and RINGCHECK_REPORT=DIR saves the
-// report as JSON. Under GitHub Actions a failure also becomes an annotation and a
-// job summary.
+// minimizes the saved counterexamples again, and saves the results beside them.
+// RINGCHECK_REPORT=DIR saves the report as JSON. Under GitHub Actions a failure also
+// becomes an annotation and a job summary.
 //
 // On Ctrl-C, or when go test's deadline comes near, the test ends with what it
 // knows by then.
@@ -49,8 +49,11 @@ func (s Suite[S]) Test(t testing.TB) {
 		must(t, err)
 	}
 	announce(t, report)
-	if err := saveReport(t, report); err != nil {
-		t.Error(err)
+	if report, err = runner.session.asShard(ctx, report); err == nil {
+		err = saveReport(t, report)
+	}
+	if err != nil {
+		t.Errorf("ringcheck: %s", plainLines(err))
 	}
 }
 
@@ -107,6 +110,7 @@ func testContext(t testing.TB) (context.Context, context.CancelFunc) {
 	if ctrlC.Load() {
 		stop()
 	}
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process
 	cancel := func() {}
 	if timed, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
 		if deadline, set := timed.Deadline(); set {
@@ -161,17 +165,17 @@ func failureIn(dir, test string, r Result) string {
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
 	fmt.Fprintln(&text, render.Plain("rerun     "+envPrefix()+"go test -run "+shellQuoted(pattern)))
 	if github.Active() {
-		title := fmt.Sprintf("%s %s", r.Verdict, r.headline())
+		title := render.Plain(fmt.Sprintf("%s %s", r.Verdict, r.headline()))
 		if err := github.Summarize(title, text.String()); err != nil {
 			fmt.Fprintln(&text, plainLines(err))
 		}
-		fmt.Fprintln(&text, github.Annotation(file, title, r.Reason))
+		fmt.Fprintln(&text, github.Annotation(file, title, render.Plain(r.Reason)))
 	}
 	return "\n" + strings.TrimRight(text.String(), "\n")
 }
 
 func saveReport(t testing.TB, report Report) error {
-	dir := os.Getenv(envReport)
+	dir := getenv(envReport)
 	if dir == "" {
 		return nil
 	}

@@ -81,7 +81,7 @@ func (s Suite[S]) Worst(ctx context.Context, n int, to properties.Predicate[S]) 
 			w.Trap = result.Counterexample
 		case sample != nil:
 			w.Start = engine.Decode(core.Domain[S]{Variables: p.Variables, States: p.States}, sample.Start)
-			w.Sample, err = s.transcribeRun(ctx, slices.Insert(s.specs, 0, claim.Spec), sample)
+			w.Sample, err = s.transcribeRun(ctx, slices.Concat([]core.Spec[S]{claim.Spec}, s.specs), sample)
 		}
 		return w, err
 	})

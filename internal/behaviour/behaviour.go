@@ -23,7 +23,9 @@ type Subject[S comparable] struct {
 	Domain core.Domain[S]
 	// ReadRight is set whenever the protocol reads its right neighbour.
 	ReadRight bool
-	protocol  ring.Protocol[S]
+	// Runs counts the runs of statements so far, one for each coin outcome.
+	Runs     int
+	protocol ring.Protocol[S]
 }
 
 // NewSubject validates a protocol at size n.
@@ -43,15 +45,20 @@ func (s *Subject[S]) View(left, self, right S, role int) ring.View[S] {
 
 // Outcomes is the protocol's, under watch.
 func (s *Subject[S]) Outcomes(v ring.View[S]) ([]ring.Outcome[S], error) {
-	return s.protocol.Outcomes(v)
+	outcomes, err := s.protocol.Outcomes(v)
+	s.Runs += len(outcomes)
+	return outcomes, err
 }
 
+// runsPerView is how many coin outcomes a view may have before it counts as several.
+const runsPerView = 64
+
 // Sample yields every view if there are at most limit, and otherwise that many,
-// always the same ones.
+// always the same ones. It ends early if their outcomes prove very many.
 func (s *Subject[S]) Sample(limit int) iter.Seq[ring.View[S]] {
 	return func(yield func(ring.View[S]) bool) {
-		dice := engine.NewDice(uint64(s.N))
-		for i := range int(min(s.Views(true), float64(limit))) {
+		dice, end := engine.NewDice(uint64(s.N)), s.Runs+runsPerView*limit
+		for i := 0; float64(i) < min(s.Views(true), float64(limit)) && s.Runs < end; i++ {
 			v := s.RandomView(&dice)
 			if s.Views(true) <= float64(limit) {
 				v = s.NthView(uint64(i), true)

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Load reads and decodes a file. Its errors name the file.
@@ -204,11 +205,17 @@ var (
 )
 
 // SafeName makes a name into a file name that every system accepts and no
-// shell needs quoted: "fair:n-2" becomes "fair-n-2".
+// shell needs quoted: "fair:n-2" becomes "fair-n-2". A name that loses more than
+// punctuation gains a hash, which keeps it apart from others.
 func SafeName(name string) string {
 	const maxLength = 100
 	safe := strings.TrimLeft(unsafeRun.ReplaceAllString(name, "-"), "-")
-	safe = strings.TrimRight(safe[:min(len(safe), maxLength)], "-")
+	if len(safe) > maxLength || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		sum := sha256.Sum256([]byte(name))
+		kept := strings.TrimRight(safe[:min(len(safe), maxLength-9)], "-")
+		return strings.TrimLeft(fmt.Sprintf("%s-%x", kept, sum[:4]), "-")
+	}
+	safe = strings.TrimRight(safe, "-")
 	if windowsDevice.MatchString(safe) {
 		return safe + "_"
 	}

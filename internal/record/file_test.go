@@ -157,15 +157,19 @@ func TestParallelSavesLoseNothing(t *testing.T) {
 
 func TestSafeName(t *testing.T) {
 	for name, want := range map[string]string{
-		"fair:n-2":               "fair-n-2",
-		"TestDTC":                "TestDTC",
-		`../a\b: <c>?. `:         "a-b-c",
-		"--flag":                 "flag",
-		"NUL":                    "NUL_",
-		"com1":                   "com1_",
-		"..":                     "unnamed",
-		strings.Repeat("x", 300): strings.Repeat("x", 100),
+		"fair:n-2":       "fair-n-2",
+		"TestDTC":        "TestDTC",
+		`../a\b: <c>?. `: "a-b-c",
+		"--flag":         "flag",
+		"NUL":            "NUL_",
+		"com1":           "com1_",
+		"..":             "unnamed",
 	} {
 		assert.Equal(t, want, SafeName(name))
+	}
+	long := strings.Repeat("x", 300)
+	for _, names := range [][2]string{{long + "a", long + "b"}, {"Test選挙", "Test時計"}, {"α", "β"}} {
+		assert.NotEqual(t, SafeName(names[0]), SafeName(names[1]))
+		assert.Regexp(t, `^\w[\w-]{1,99}$`, SafeName(names[0]))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/core"
 )
 
 // probabilityTolerance allows for rounding in a sum of probabilities.
@@ -89,6 +91,8 @@ func (v *validator) header() error {
 		return fmt.Errorf("size: a ring has at least 2 processes, not %d", v.Size)
 	case len(v.Start.States) != v.Size:
 		return under("start.states", v.wrongSize(len(v.Start.States)))
+	case v.Size > core.MaxSize:
+		return fmt.Errorf("size: %d is past the limit of %d processes", v.Size, core.MaxSize)
 	case len(v.Roles) != 0 && len(v.Roles) != v.Size:
 		return under("roles", v.wrongSize(len(v.Roles)))
 	}

@@ -26,10 +26,10 @@ func explain[S comparable](d *record.Document, s core.Spec[S], bound int) {
 			d.Reason = "no process is enabled, and the ring has not reached " + s.To.Name
 		}
 	case core.EventuallyUnique:
-		d.Reason = explainLeaders(d, s.Atom.Name)
+		d.Reason = explainLeaders(d, markName(s.Atom))
 	case core.Circulates:
-		p := neverAmong(d, func(n record.Node) []int { return n.Marks[s.Atom.Name] })
-		d.Reason = fmt.Sprintf("p%d never gets the %s mark", p, s.Atom.Name)
+		p := neverAmong(d, func(n record.Node) []int { return n.Marks[markName(s.Atom)] })
+		d.Reason = fmt.Sprintf("p%d never gets the %s mark", p, markName(s.Atom))
 	case core.Fair:
 		if d.Kind == record.Trace {
 			d.Reason = explainOvertaking(d, bound)

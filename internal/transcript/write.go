@@ -21,6 +21,7 @@ type Writer[S comparable] struct {
 	protocol ring.Protocol[S]
 	domain   core.Domain[S]
 	marks    []*core.Atom[S]
+	labels   []func(uint64) string // by variable; nil without a String method
 
 	states []S
 	holds  [][]bool // by mark and process
@@ -39,12 +40,17 @@ func NewWriter[S comparable](ctx context.Context, c *engine.Compiler[S], d core.
 	}
 	for _, v := range w.domain.Variables {
 		w.Variables = append(w.Variables, record.Variable{Name: v.Name, Max: v.Values - 1})
+		var label func(uint64) string
+		if v.HasLabels() {
+			label = watch.Func1(probe, "the String method of field "+v.Name, v.Label)
+		}
+		w.labels = append(w.labels, label)
 	}
 	for _, a := range c.Protocol.Actions {
 		w.Actions = append(w.Actions, a.Name)
 	}
-	for p := 0; p < n && w.protocol.Role != nil; p++ {
-		w.Roles = append(w.Roles, w.protocol.Role(p, n))
+	if w.Roles, w.err = roles(w.protocol, n); w.err != nil {
+		return w
 	}
 	w.addMark(&core.Atom[S]{Name: record.Enabled, Test: func(v core.View[S]) bool { return w.protocol.Enabled(ring.View[S](v)) }})
 	for _, s := range specs {
@@ -56,10 +62,30 @@ func NewWriter[S comparable](ctx context.Context, c *engine.Compiler[S], d core.
 	return w
 }
 
+func roles[S comparable](p ring.Protocol[S], n int) (roles []int, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = core.Malformed("protocol %s: Role panics for process %d at N=%d: %v", p.Name, len(roles), n, r)
+		}
+	}()
+	for i := 0; i < n && p.Role != nil; i++ {
+		roles = append(roles, p.Role(i, n))
+	}
+	return roles, nil
+}
+
+// markName keeps the atom that a reason speaks of apart from the built-in mark.
+func markName[S comparable](a *core.Atom[S]) string {
+	if a.Name == record.Enabled {
+		return "own-" + a.Name
+	}
+	return a.Name
+}
+
 // marksOf lists what is worth marking. For All, that is the exceptions.
 func marksOf[S comparable](s core.Spec[S]) (marks []*core.Atom[S]) {
 	if s.Atom != nil {
-		marks = append(marks, s.Atom)
+		marks = append(marks, &core.Atom[S]{Name: markName(s.Atom), Test: s.Atom.Test})
 	}
 	for formulas := []core.Formula[S]{s.From, s.To}; len(formulas) > 0; {
 		f := formulas[0]
@@ -124,13 +150,13 @@ func (w *Writer[S]) state(s S) record.State {
 	for i := range values {
 		v, described := &w.domain.Variables[i], &w.Variables[i]
 		values[i] = v.Get(number)
-		if _, known := described.Labels[values[i]]; known || !v.HasLabels() {
+		if _, known := described.Labels[values[i]]; known || w.labels[i] == nil {
 			continue
 		}
 		if described.Labels == nil {
 			described.Labels = map[uint64]string{}
 		}
-		described.Labels[values[i]] = v.Label(values[i])
+		described.Labels[values[i]] = w.labels[i](values[i])
 	}
 	return values
 }
@@ -143,6 +169,9 @@ func (w *Writer[S]) outcomes(p int) []ring.Outcome[S] {
 
 // Step adds a legal step.
 func (w *Writer[S]) Step(step ring.Step) {
+	if w.err != nil {
+		return
+	}
 	moves, next := make([]record.Move, len(step)), make([]S, len(step))
 	for i, m := range step {
 		outcomes := w.outcomes(m.Process)
