@@ -179,14 +179,19 @@ func (r *Ring) Apply(step []Move) {
 			r.recent[m.Process].add(r.Steps, r.Daemon.Bound)
 		}
 	}
-	readsRight := r.ReadsRight()
 	for _, c := range r.last {
 		if p := int(c.process); c.old != r.states[p] {
-			if readsRight {
-				r.refresh(r.Left(p))
-			}
 			r.refresh(p)
 			r.refresh(r.Right(p))
+		}
+	}
+	// Left neighbours come last, so that looking at them needlessly, as direct calls
+	// do, cannot reorder the enabled list.
+	if r.ReadsRight() {
+		for _, c := range r.last {
+			if p := int(c.process); c.old != r.states[p] {
+				r.refresh(r.Left(p))
+			}
 		}
 	}
 	r.endStep()

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"hash/fnv"
 	"math/bits"
@@ -33,7 +34,8 @@ const (
 	NearMisses
 	// Echoes is guiding the trap solver by a stalled strategy's picks.
 	Echoes
-	// Feedback is varying the case that came closest to a violation.
+	// Feedback is varying the case that came closest to a violation, and climbing
+	// towards a bound on steps.
 	Feedback
 )
 
@@ -74,7 +76,7 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 	cases := min(BatchSize, plan.Cases-batch*BatchSize)
 	// Every fourth batch gets four times the allowance, every sixteenth sixteen.
 	boost := 1 << min(bits.TrailingZeros(uint(batch+1))&^1, 6)
-	return r.runAll(ctx, plan, cases, boost, func(i int) Case {
+	result, err := r.runAll(ctx, plan, cases, boost, func(i int) Case {
 		if score := r.closeness(); i > 0 && score >= bestScore {
 			best, bestScore = r.current, score
 		}
@@ -83,6 +85,12 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 		}
 		return r.generate(&dice)
 	})
+	if err == nil && result.Witness == nil && r.goal.Kind == core.ConvergesWithin && r.without&Feedback == 0 {
+		result.Witness = r.newClimber(&dice).climb(ctx, r.budget.climb*boost)
+		r.countMoves(&result)
+		err = cmp.Or(r.Err(), ctx.Err())
+	}
+	return result, err
 }
 
 // Retry runs given cases as a batch, each under several strategies.
@@ -113,11 +121,15 @@ func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next f
 			result.Witness = o.Witness
 		}
 	}
-	result.Fired = slices.Clone(r.ring.Fired)
+	r.countMoves(&result)
+	return result, nil
+}
+
+func (r *Runner) countMoves(result *Result) {
+	result.Fired, result.Moves = slices.Clone(r.ring.Fired), 0
 	for _, moves := range result.Fired {
 		result.Moves += moves
 	}
-	return result, nil
 }
 
 var (

@@ -20,6 +20,8 @@ type budget struct {
 	// traps is what a batch may spend on traps unprompted, and lastResort what a
 	// stalled run may.
 	traps, lastResort int
+	// climb is what a batch may spend on climbing towards a bound on steps.
+	climb int
 	// moveCost is the rough cost of a move, relative to one by table.
 	moveCost int
 }
@@ -35,6 +37,7 @@ func newBudget(p *engine.Problem, effort int) budget {
 		inside:     scaled(32+4*n, 1<<16),
 		traps:      scaled(2000+60*n+n*n/2, 1<<18),
 		lastResort: scaled(1<<20, 1<<20),
+		climb:      scaled(1<<15, 1<<15),
 		moveCost:   1,
 	}
 	g := &p.Goals[0]

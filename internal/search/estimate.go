@@ -26,6 +26,7 @@ const (
 	estimateCandidates = 256
 	estimateFinalists  = 4
 	estimateRuns       = 400
+	estimateClimb      = 1 << 23
 )
 
 // Slowest estimates the worst case of a Converges goal by successive halving.
@@ -39,7 +40,7 @@ func Slowest(ctx context.Context, p *engine.Problem, seed uint64) (Estimate, err
 	}
 	for runs := 1; runner.Err() == nil; runs *= 2 {
 		if len(field) == 1 {
-			runs = estimateRuns
+			runs, field[0].Case = estimateRuns, runner.slowerThan(ctx, field[0], &dice)
 		}
 		if err := measure(ctx, p, field, runs, dice.Uint64()); err != nil || len(field) == 1 {
 			return field[0], err
@@ -50,6 +51,21 @@ func Slowest(ctx context.Context, p *engine.Problem, seed uint64) (Estimate, err
 		}
 	}
 	return Estimate{}, runner.Err()
+}
+
+// slowerThan returns the estimate's case or, if no coin matters, a slower one that
+// climbing finds.
+func (r *Runner) slowerThan(ctx context.Context, e Estimate, dice *engine.Dice) Case {
+	for work := r.budget.climb; work <= estimateClimb; work *= 16 {
+		c := r.newClimber(dice)
+		if c.climb(ctx, work); c.chancy {
+			break
+		}
+		if steps := float64(c.best.steps); steps > e.Mean {
+			e.Mean, e.Case = steps, c.best.asCase()
+		}
+	}
+	return e.Case
 }
 
 func measure(ctx context.Context, p *engine.Problem, field []Estimate, runs int, seed uint64) error {

@@ -1,0 +1,249 @@
+package engine_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+const (
+	randomCases = 280
+	runSteps    = 60
+)
+
+// randomCase returns a random protocol of some kind, on a ring of up to 9.
+func randomCase(seed int, kind modeltest.Kind) modeltest.Case {
+	daemons := modeltest.Daemons()
+	c := modeltest.Cases(modeltest.NoDeadlock, daemons[seed%len(daemons)]).Example(seed)
+	c.Kind, c.N = kind, 2+seed/len(daemons)%8
+	return c
+}
+
+// start compiles a claim, and returns a ring at a random configuration.
+func start[S comparable](t *testing.T, c properties.Claim[S], n, tableViews, seed int) (*engine.Claim[S], *engine.Ring) {
+	t.Helper()
+	claim, err := engine.NewCompiler(c.Protocol, tableViews).Claim(c.Daemon, c.Property)
+	require.NoError(t, err)
+	p, err := claim.At(t.Context(), n)
+	require.NoError(t, err)
+	r, dice, states := p.NewRing(t.Context()), engine.NewDice(uint64(seed)), make([]engine.State, n)
+	for i := range states {
+		states[i] = dice.Below(p.States)
+	}
+	r.Coins, r.Schedule = engine.NewDice(uint64(seed), 1), engine.NewDice(uint64(seed), 2)
+	r.Reset(states)
+	return claim, r
+}
+
+// run takes uniform steps, calls after following each, and returns them.
+func run(r *engine.Ring, after func()) *engine.Witness {
+	w := &engine.Witness{Start: slices.Clone(r.Config())}
+	for r.Steps < runSteps && len(r.Enabled()) > 0 {
+		r.Step(r.PickUniform())
+		w.Steps = append(w.Steps, r.LastStep())
+		after()
+	}
+	return w
+}
+
+func TestTheRingKeepsWhatARescanWouldFind(t *testing.T) {
+	for seed := range randomCases {
+		c := randomCase(seed, modeltest.Converges)
+		claim, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
+		domain, err := claim.Domain(t.Context(), c.N)
+		require.NoError(t, err)
+		pending, rounds := slices.Clone(r.Enabled()), 0
+		w := run(r, func() {
+			config := c.Protocol.Config(engine.Decode(domain, r.Config())...)
+			var enabled []int
+			for p := range c.N {
+				if c.Protocol.Enabled(config.View(p)) {
+					enabled = append(enabled, p)
+				}
+			}
+			pending = slices.DeleteFunc(pending, func(p int) bool {
+				return !slices.Contains(enabled, p) || slices.Contains(engine.PickOf(r.LastStep()), p)
+			})
+			if len(pending) == 0 {
+				pending, rounds = slices.Clone(enabled), rounds+1
+			}
+			require.Equal(t, enabled, slices.Sorted(slices.Values(r.Enabled())), c)
+			require.Equal(t, c.To.Holds(config), r.Holds(r.Goals[0].To), c)
+			require.Equal(t, rounds, r.Rounds, c)
+		})
+
+		// The checker accepts a run as one that never converges only if it is legal.
+		c.Kind, c.To, c.Bound = modeltest.ConvergesWithin, properties.Or[modeltest.State](), len(w.Steps)
+		legal, _ := start(t, c.Claim(), c.N, 0, seed)
+		_, err = legal.Certify(t.Context(), w)
+		require.NoError(t, err, c)
+	}
+}
+
+func TestTablesAndDirectCallsGiveTheSameRun(t *testing.T) {
+	for seed := range randomCases {
+		c := randomCase(seed, modeltest.Converges)
+		_, tabled := start(t, c.Claim(), c.N, engine.TableViews, seed)
+		_, direct := start(t, c.Claim(), c.N, 0, seed)
+		require.True(t, tabled.Tabled() && !direct.Tabled())
+		tabled.Luck, direct.Luck = engine.Luck(seed%4), engine.Luck(seed%4)
+		require.Equal(t, run(tabled, func() {}), run(direct, func() {}), c)
+		require.Equal(t, tabled.Fired, direct.Fired, c)
+	}
+}
+
+func TestAdvanceGivesTheRunThatStepWould(t *testing.T) {
+	advanced := 0
+	for seed := range randomCases {
+		c := randomCase(seed, []modeltest.Kind{modeltest.Fair, modeltest.Circulates}[seed%2])
+		c.Bound = 1000
+		_, plain := start(t, c.Claim(), c.N, engine.TableViews, seed)
+		_, fast := start(t, c.Claim(), c.N, engine.TableViews, seed)
+		run(plain, func() {})
+		for fast.Steps < runSteps && len(fast.Enabled()) > 0 {
+			steps := fast.Advance(runSteps-fast.Steps, c.Daemon == ring.Central)
+			if advanced += steps; steps == 0 {
+				fast.Step(fast.PickUniform())
+			}
+		}
+		require.Equal(t, plain.Config(), fast.Config(), c)
+		require.Equal(t, plain.Tally(), fast.Tally(), c)
+		require.Equal(t, []int{plain.Steps, plain.Moves, plain.Rounds}, []int{fast.Steps, fast.Moves, fast.Rounds}, c)
+		require.Equal(t, plain.Fired, fast.Fired, c)
+		if c.Kind == modeltest.Fair {
+			require.Equal(t, plain.Overtaken(), fast.Overtaken(), c)
+		}
+	}
+	assert.Greater(t, advanced, 1000)
+}
+
+func TestTimesBoundTheDaemonAsCountsDo(t *testing.T) {
+	grown := 0
+	for seed := range randomCases {
+		c, bound := randomCase(seed, modeltest.NoDeadlock), 1+seed%3
+		c.Daemon = ring.Bounded(bound)
+		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
+		var counts engine.Counts
+		for r.Steps < runSteps && len(r.Enabled()) > 0 {
+			wish := []int{r.Enabled()[r.Schedule.IntN(min(2, len(r.Enabled())))]}
+			pick := slices.Sorted(slices.Values(r.Legalize(wish)))
+			require.Equal(t, counts.Complete(wish, bound), pick, c)
+			var step []engine.Move
+			for _, p := range pick {
+				step = append(step, engine.Move{Process: p, Next: r.RuleOf(p).Outcome(r.Coins.IntN(3))})
+			}
+			counts, grown = r.ApplyCounting(step, counts), grown+len(pick)-1
+		}
+	}
+	assert.Greater(t, grown, 1000)
+}
+
+func TestOvertakingIsWhatCountingEveryPairFinds(t *testing.T) {
+	for seed := range randomCases {
+		c := randomCase(seed, modeltest.Fair)
+		c.Bound = 1000
+		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
+		since, most := map[int]map[int]int{}, 0
+		run(r, func() {
+			pick := engine.PickOf(r.LastStep())
+			for _, actions := range since {
+				for _, q := range pick {
+					actions[q]++
+				}
+			}
+			for _, p := range pick {
+				since[p] = map[int]int{}
+			}
+			for _, actions := range since {
+				for _, times := range actions {
+					most = max(most, times)
+				}
+			}
+			require.Equal(t, most, r.Overtaken(), c)
+		})
+	}
+}
+
+func TestWhatAMonitorFindsTheCheckerConfirms(t *testing.T) {
+	found := map[modeltest.Kind]bool{}
+	for seed := range 4 * randomCases {
+		c := randomCase(seed, modeltest.Kinds()[seed%len(modeltest.Kinds())])
+		claim, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
+		m := r.NewMonitor(0)
+		w := m.Start()
+		run(r, func() {
+			if w == nil {
+				w = m.Observe()
+			}
+		})
+		if w != nil {
+			_, err := claim.Certify(t.Context(), w)
+			require.NoError(t, err, c)
+			found[c.Kind] = true
+		}
+	}
+	assert.Len(t, found, len(modeltest.Kinds()))
+}
+
+func TestCoinsFallAsOftenAsTheyShould(t *testing.T) {
+	const tosses = 40_000
+	p := ring.Protocol[int]{Name: "biased", Max: func(int) int { return 3 }, Actions: []ring.Action[int]{{
+		Name:  "toss",
+		Guard: func(ring.View[int]) bool { return true },
+		Do: func(_ ring.View[int], c ring.Coins) int {
+			if c.Chance(1, 10) {
+				return 3
+			}
+			return c.IntN(3)
+		},
+	}}}
+	for luck, want := range map[engine.Luck][]float64{engine.FairLuck: {0.3, 0.3, 0.3, 0.1}, engine.EvenLuck: {1. / 6, 1. / 6, 1. / 6, 0.5}} {
+		_, r := start(t, properties.Claim[int]{Protocol: p, Property: properties.NoDeadlock[int]()}, 2, engine.TableViews, 1)
+		r.Luck = luck
+		shares := make([]float64, 4)
+		for range tosses {
+			r.Step([]int{0})
+			shares[r.Config()[0]] += 1.0 / tosses
+		}
+		assert.InDeltaSlice(t, want, shares, 0.01)
+	}
+}
+
+func TestAMoveAllocatesNothing(t *testing.T) {
+	for _, d := range modeltest.Daemons() {
+		var specs []core.Spec[protocols.SSLEState]
+		for _, c := range protocols.SSLEClaims() {
+			specs = append(specs, engine.SpecOf(c.Property))
+		}
+		daemon, err := core.ParseDaemon(string(d))
+		require.NoError(t, err)
+		p, err := engine.NewCompiler(protocols.SSLE(), engine.TableViews).Problem(t.Context(), 63, daemon, specs...)
+		require.NoError(t, err)
+		r := p.NewRing(t.Context())
+		r.Reset(make([]engine.State, p.N))
+		var monitors []*engine.Monitor
+		for goal := range specs {
+			monitors = append(monitors, r.NewMonitor(goal))
+			monitors[goal].Start()
+		}
+		assert.Zero(t, testing.AllocsPerRun(1, func() {
+			for range 5000 {
+				if r.Advance(2, d == ring.Central) == 0 {
+					r.Step(r.PickUniform())
+				}
+				for _, m := range monitors {
+					m.Observe()
+				}
+			}
+		}), d)
+	}
+}
