@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/scaffold"
+)
+
+func (a *app) initialize() *cobra.Command {
+	var options scaffold.Options
+	cmd := &cobra.Command{
+		Use:   "init DIR",
+		Short: "Start a protocol of your own, with its test and CI workflow",
+		Long: `Init writes a small working protocol, its test, its fuzz target and a GitHub
+workflow, and copies in the library, so that the result builds anywhere, offline
+too. Inside a module it makes a package of that module. It writes only in DIR, and
+overwrites nothing.`,
+		Example:           "  ringcheck init myprotocol",
+		Args:              arguments(1, 1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(_ *cobra.Command, args []string) error {
+			project, err := scaffold.Create(args[0], options)
+			if err != nil {
+				return err
+			}
+			return project.Explain(a.stdout)
+		},
+	}
+	cmd.Flags().StringVar(&options.From, "from", "", "the `CLONE` of ringcheck to copy (default the one that you are in, or that this command came from)")
+	cmd.Flags().StringVar(&options.Module, "module", "", "make a module with this `PATH`, even inside another (default DIR's name)")
+	return cmd
+}

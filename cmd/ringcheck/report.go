@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/github"
+)
+
+// publish makes public a report, or a part of one, as soon as it is known: it saves
+// the counterexamples, prints the text, tells GitHub and sets the exit code.
+func (j *job) publish(report fuzz.Report) {
+	var unsaved error
+	if j.output.out != "" {
+		unsaved = report.SaveCounterexamples(j.output.out)
+	}
+	// What could not be saved has no copy but the one printed.
+	j.drawText(report.WriteText, j.output.whole || unsaved != nil)
+	if unsaved != nil && j.output.rivals() > 0 {
+		j.rescue(report)
+	}
+	j.fail(unsaved)
+	for _, result := range report.Results {
+		switch result.Verdict {
+		case fuzz.Violated:
+			j.raise(violated)
+		case fuzz.Inconclusive:
+			j.raise(inconclusive)
+		default:
+			continue
+		}
+		j.tellGitHub(result)
+	}
+}
+
+// conclude writes the forms that need the whole of a published report.
+func (j *job) conclude(report fuzz.Report) {
+	j.advise(report)
+	j.writeFile(j.output.html, report.WriteHTML)
+	printJSON(j, report)
+	if j.stdout.err != nil {
+		j.rescue(report)
+	}
+}
+
+// rescue draws on standard error the counterexamples that no file holds.
+func (j *job) rescue(report fuzz.Report) {
+	for _, result := range report.Results {
+		if cx := result.Counterexample; cx != nil && cx.File == "" {
+			j.fail(cx.WriteText(j.stderr, j.stderr.textOptions(true)))
+		}
+	}
+}
+
+// advise says how to see the counterexamples again.
+func (j *job) advise(report fuzz.Report) {
+	var files []string
+	for _, result := range report.Results {
+		if cx := result.Counterexample; cx != nil && cx.File != "" {
+			files = append(files, shellWord(cx.File))
+		}
+	}
+	switch {
+	case len(files) > 0 && j.output.out != "":
+		remark(j.prose(), "draw", "ringcheck show "+files[len(files)-1]+" --html counterexample.html")
+	case len(files) == 0 && j.output.out == "" && report.Verdict() == fuzz.Violated:
+		fmt.Fprintln(j.prose())
+		remark(j.prose(), "not saved", "add --out DIR to keep counterexamples")
+	}
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@=-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// tellGitHub annotates on standard error, which Actions reads too, so that JSON
+// can be redirected.
+func (j *job) tellGitHub(r fuzz.Result) {
+	if !github.Active() {
+		return
+	}
+	file := ""
+	if r.Counterexample != nil {
+		file = r.Counterexample.File
+	}
+	title := fmt.Sprintf("%s %s: %s under the %s daemon", r.Verdict, r.Protocol, r.Property, r.Daemon)
+	fmt.Fprintln(j.stderr, github.Annotation(file, title, r.Reason))
+	j.fail(github.Summarize(title, r.String()))
+}
+
+func join(whole *fuzz.Report, part fuzz.Report) {
+	whole.Results, whole.Warnings = append(whole.Results, part.Results...), append(whole.Warnings, part.Warnings...)
+}
+
+func reportOf(r fuzz.Result) fuzz.Report { return fuzz.Report{Results: []fuzz.Result{r}} }
