@@ -1,0 +1,68 @@
+# docs/ci.md describes these targets.
+
+TOOLS     ?= bin
+FUZZTIME  ?= 20000x
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+DIST      ?= dist
+
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ACTIONLINT    := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+TAGS          := browser,realfuzz
+# Wildcards skip folders whose names start with a dot.
+PACKAGES      := ./... ./.ci/api
+
+.PHONY: test race long fuzz realfuzz browser bench lint vet tools api api-check dist
+
+test:
+	go test ./...
+
+race:
+	go test -race -short ./...
+
+long:
+	RINGCHECK_LONG=1 go test -timeout 0 ./...
+
+# A count, not a duration: golang/go#75804 can fail a timed run spuriously.
+fuzz:
+	.ci/fuzz $(FUZZTIME)
+
+realfuzz:
+	go test -tags realfuzz -run RealFuzz $$(grep -rl --include='*_test.go' '^//go:build realfuzz' . | xargs -n1 dirname | sort -u)
+
+browser:
+	go test -tags browser ./internal/render
+
+bench:
+	go run ./internal/bench/cmd/bench
+
+vet:
+	go vet -tags $(TAGS) $(PACKAGES)
+	go mod tidy -diff
+	@echo "checking that package fuzz compiles no other module"
+	@deps=$$(go list -deps -f '{{with .Module}}{{if not .Main}}{{$$.ImportPath}}{{end}}{{end}}' ./fuzz) && echo "$$deps" && test -z "$$deps"
+
+lint: vet tools
+	$(TOOLS)/golangci-lint run --build-tags $(TAGS) $(PACKAGES)
+	$(TOOLS)/actionlint .github/workflows/*.yml
+	@echo "linting the workflow that ringcheck init writes"
+	@dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && go run ./cmd/ringcheck init "$$dir/new" >/dev/null && \
+		$(TOOLS)/actionlint "$$dir/new/.github/workflows/ringcheck.yml"
+
+tools: $(TOOLS)/golangci-lint $(TOOLS)/actionlint
+
+$(TOOLS)/golangci-lint:
+	GOBIN=$(abspath $(TOOLS)) go install -ldflags='-s -w' $(GOLANGCI_LINT)
+
+$(TOOLS)/actionlint:
+	GOBIN=$(abspath $(TOOLS)) go install -ldflags='-s -w' $(ACTIONLINT)
+
+api:
+	go run ./.ci/api -record .ci/api.txt
+
+api-check:
+	go test ./.ci/api
+	go run ./.ci/api .ci/api.txt
+
+dist:
+	.ci/dist $(DIST) $(VERSION) $(PLATFORMS)
