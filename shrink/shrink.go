@@ -50,6 +50,9 @@ type Result[S comparable] struct {
 // the arguments. If ctx ends first, Minimize returns the best so far, not
 // Minimal, and no error.
 func Minimize[S comparable](ctx context.Context, claim properties.Claim[S], cx properties.Counterexample[S], o Options) (Result[S], error) {
+	if o.Budget < 0 {
+		return Result[S]{}, fmt.Errorf("the budget, %d, is negative", o.Budget)
+	}
 	return watch.Run(ctx, func(ctx context.Context) (result Result[S], _ error) {
 		compiled, err := engine.NewCompiler(claim.Protocol, engine.TableViews).Claim(claim.Daemon, claim.Property)
 		if err != nil {

@@ -14,8 +14,9 @@ type caller interface {
 	action(View) int
 	// rule fills in r for the enabled action, reusing r's slices.
 	rule(v View, action int, r *Rule)
-	// sample runs the enabled action once, at the point that source gives.
-	sample(v View, action int, source func() uint64, evenly bool) State
+	// sample runs the enabled action once, at the point that source gives, and says
+	// whether it drew no coin.
+	sample(v View, action int, source func() uint64, evenly bool) (next State, certain bool)
 	labels(View) uint32
 	where(index int, states []State) bool
 	allows(goal int, before, after []State) bool
@@ -145,15 +146,15 @@ func (c *typedCaller[S]) enumerate(v View, action int, r *Rule) {
 	r.Branches, ok = MergeBranches(r.Branches), true
 }
 
-func (c *typedCaller[S]) sample(v View, action int, source func() uint64, evenly bool) State {
+func (c *typedCaller[S]) sample(v View, action int, source func() uint64, evenly bool) (_ State, certain bool) {
 	if c.err != nil {
-		return 0
+		return 0, false
 	}
 	ok := false
 	defer c.explain(v, &action, &ok)
 	next, inDomain := c.domain.Encode(c.protocol.Actions[action].Do(c.view(v), ring.Coins(c.tape.Sample(source, evenly))))
 	ok = inDomain && c.tape.Err() == nil
-	return next
+	return next, ok && len(c.tape.Results()) == 0
 }
 
 func (c *typedCaller[S]) labels(v View) (labels uint32) {

@@ -16,6 +16,7 @@ const memoPaths = 1 << 18
 type Evaluator struct {
 	*Problem
 	user       caller
+	recall     recall
 	memo       map[View]*Rule
 	memoWeight int
 }
@@ -34,7 +35,7 @@ func (e *Evaluator) Cell(v View) Cell {
 	if e.views != nil {
 		return e.views.at(v)
 	}
-	return Cell(e.user.action(v)+1) | Cell(e.user.labels(v))<<32
+	return e.recalled(v).cell
 }
 
 // Action returns the action enabled in a cell, or -1.

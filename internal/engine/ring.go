@@ -145,7 +145,7 @@ func (r *Ring) Step(pick []int) {
 func (r *Ring) draw(p int) State {
 	cell := r.processes[p].cell
 	if r.views == nil {
-		return r.user.sample(r.ViewOf(r.states, p), r.Action(cell), r.point, r.Luck == EvenLuck)
+		return r.sample(r.ViewOf(r.states, p), r.Action(cell), r.point, r.Luck == EvenLuck)
 	}
 	rule := &r.rules[uint32(cell)]
 	if rule.paths == nil {

@@ -22,6 +22,8 @@ type budget struct {
 	traps, lastResort int
 	// climb is what a batch may spend on climbing towards a bound on steps.
 	climb int
+	// glance is the moves between two looks at a Where that a run waits for, or 0.
+	glance int
 	// moveCost is the rough cost of a move, relative to one by table.
 	moveCost int
 }
@@ -49,7 +51,7 @@ func newBudget(p *engine.Problem, effort int) budget {
 		b.moveCost *= 32
 	}
 	if g.Opaque() {
-		b.moveCost, b.inside = b.moveCost+p.N, b.inside/4+16
+		b.moveCost, b.inside, b.glance = b.moveCost+p.N, b.inside/4+16, 2*p.N+1
 	}
 	return b
 }

@@ -72,6 +72,7 @@ func measure(ctx context.Context, p *engine.Problem, field []Estimate, runs int,
 	steps, converged := make([]float64, len(field)*runs), make([]bool, len(field)*runs)
 	err := watch.Each(ctx, len(steps), func(ctx context.Context) func(int) error {
 		r := NewRunner(ctx, p)
+		r.budget.glance = 0 // the very step of arrival is the figure
 		return func(i int) error {
 			r.begin(field[i/runs].Case, engine.FairLuck)
 			r.ring.Coins, r.ring.Schedule = engine.NewDice(seed, uint64(i), 1), engine.NewDice(seed, uint64(i), 2)

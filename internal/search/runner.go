@@ -120,7 +120,7 @@ const pollEvery = 1 << 13
 // has spent its choices or the run its moves.
 func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witness, shown bool) {
 	ring := r.ring
-	end, nextPoll := ring.Moves+moves, 0
+	end, nextPoll, nextLook := ring.Moves+moves, 0, 0
 	for w == nil {
 		if len(ring.Enabled()) == 0 || len(r.picks) == 0 && r.shown() {
 			r.remember()
@@ -134,8 +134,8 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 				return nil, true
 			}
 		}
-		wasUnique := r.unique()
-		if stretch := r.stretch(); stretch == 0 || ring.Advance(min(stretch, nextPoll-ring.Moves), r.anyOne()) == 0 {
+		wasUnique, glancing := r.unique(), r.glancing()
+		if stretch := r.stretch(glancing); stretch == 0 || ring.Advance(min(stretch, nextPoll-ring.Moves), r.anyOne()) == 0 {
 			pick, contested := r.nextPick(), len(ring.Enabled()) > 1
 			if len(pick) == 0 {
 				return nil, true // Choose failed, and Err says how
@@ -145,12 +145,31 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 				r.player.scanned %= 4
 			}
 		}
+		if glancing && ring.Moves < nextLook && len(ring.Enabled()) > 0 {
+			continue
+		}
 		owed := r.monitor.Owed
-		if w = r.monitor.Observe(); owed && !r.monitor.Owed || !wasUnique && r.unique() {
+		switch w, nextLook = r.monitor.Observe(), ring.Moves+r.budget.glance; {
+		case glancing && r.monitor.Owed:
+			r.lastChance = append(r.lastChance[:0], ring.Config()...)
+		case !glancing && owed && !r.monitor.Owed, !wasUnique && r.unique():
 			r.lastChance = ring.Before(r.lastChance)
 		}
 	}
 	return w, false
+}
+
+// glancing reports whether the run is only waiting to enter a Where, and may ask
+// now and then rather than pay N for every step. A visit that it misses just makes
+// the run longer, and one that has gone on for very long misses none.
+func (r *Runner) glancing() bool {
+	if moves := r.ring.Moves; r.budget.glance == 0 || len(r.picks) > 0 || moves < 2*r.budget.glance || moves > 2*r.budget.moves {
+		return false
+	}
+	if r.goal.Kind == core.Converges {
+		return r.goal.To.Opaque
+	}
+	return r.goal.Kind.HasPremise() && r.goal.From.Opaque && !r.monitor.Inside() && !r.monitor.Owed
 }
 
 func (r *Runner) unique() bool {
@@ -163,8 +182,8 @@ func (r *Runner) anyOne() bool {
 }
 
 // stretch returns how many steps may be taken at once, without a look between.
-func (r *Runner) stretch() int {
-	if len(r.picks) > 0 || r.current.Choose != nil || r.monitor.EveryStep() {
+func (r *Runner) stretch(glancing bool) int {
+	if len(r.picks) > 0 || r.current.Choose != nil || r.monitor.EveryStep() && !glancing {
 		return 0
 	}
 	return 2 * r.ring.N

@@ -144,15 +144,24 @@ type maze struct {
 	*component
 	graph     *mdp.Graph
 	gamePicks []uint32
-	before    [][]uint32
+	before    [][]arc
+}
+
+// arc is an edge from a node. It costs as many nodes as its pick may lead to.
+type arc struct {
+	from uint32
+	cost int
 }
 
 func (g *game) newMaze(c *component) maze {
-	m := maze{component: c, before: make([][]uint32, len(c.nodes))}
+	m := maze{component: c, before: make([][]arc, len(c.nodes))}
 	m.graph, m.gamePicks = g.graph(*c)
 	for v := range uint32(len(c.nodes)) {
-		for _, to := range m.graph.Edges(v) {
-			m.before[to] = append(m.before[to], v)
+		for k := m.graph.FirstPick[v]; k < m.graph.FirstPick[v+1]; k++ {
+			others := slices.DeleteFunc(slices.Clone(m.graph.Successors(k)), func(to uint32) bool { return to == v })
+			for _, to := range others {
+				m.before[to] = append(m.before[to], arc{v, len(others)})
+			}
 		}
 	}
 	return m
@@ -169,7 +178,7 @@ func (g *game) around(m maze, home uint32) *component {
 	for i := 0; i < len(queue); i++ {
 		v, best, bestCost := queue[i], uint32(0), [3]int{math.MaxInt}
 		for k := graph.FirstPick[v]; k < graph.FirstPick[v+1]; k++ {
-			nearest, added := len(c.nodes), 0
+			nearest, added := math.MaxInt, 0
 			for _, to := range graph.Successors(k) {
 				if to != v || len(graph.Successors(k)) == 1 {
 					nearest = min(nearest, distance[to])
@@ -196,13 +205,13 @@ func (g *game) around(m maze, home uint32) *component {
 	return found
 }
 
-// distancesTo returns the fewest edges from each node to home.
+// distancesTo returns the least cost from each node to home.
 func (m maze) distancesTo(home uint32) []int {
 	distance, queue := make([]int, len(m.before)), []uint32{home}
 	for i := 0; i < len(queue); i++ {
-		for _, v := range m.before[queue[i]] {
-			if v != home && distance[v] == 0 {
-				distance[v], queue = distance[queue[i]]+1, append(queue, v)
+		for _, a := range m.before[queue[i]] {
+			if via := distance[queue[i]] + a.cost; a.from != home && (distance[a.from] == 0 || via < distance[a.from]) {
+				distance[a.from], queue = via, append(queue, a.from)
 			}
 		}
 	}

@@ -1,0 +1,34 @@
+package mutate_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/mutate"
+	"github.com/ringcheck/ringcheck/protocols"
+)
+
+func TestEachMutantDoesWhatItsWordsSay(t *testing.T) {
+	mutants, err := mutate.All(t.Context(), protocols.CTC(), []int{6})
+	require.NoError(t, err)
+	// With m=4, a process at 3 whose left neighbour is at 0 passes by writing 1.
+	got := map[string][]int{}
+	for _, m := range mutants {
+		outcomes, err := m.Protocol.Outcomes(m.Protocol.Config([]protocols.Privilege{{}, {T: 3}, {}, {}, {}, {}}...).View(1))
+		require.NoError(t, err)
+		got[m.Change] = nil
+		for _, o := range outcomes {
+			got[m.Change] = append(got[m.Change], o.Next.T)
+		}
+	}
+	// A coin stuck at false is left out: it is the same as never writing.
+	assert.Equal(t, map[string][]int{
+		"action A is dropped":                                nil,
+		"action A never writes T":                            {3, 3},
+		"action A writes T one too high":                     {3, 2},
+		"action A writes T one too low":                      {3, 0},
+		"action A has coin 1 stuck at true (or its highest)": {1},
+	}, got)
+}
