@@ -1,0 +1,136 @@
+package plain_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/bench/faults"
+	"github.com/ringcheck/ringcheck/internal/bench/plain"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+func input(n int, seed uint64) plain.Input {
+	dice, in := rand.New(rand.NewPCG(seed, 0)), plain.Input{Size: n, Seed: seed}
+	for range n {
+		in.Start, in.Schedule = append(in.Start, uint16(dice.Uint32())), append(in.Schedule, dice.Uint64())
+	}
+	return in
+}
+
+func start[S comparable](t *testing.T, p ring.Protocol[S], n int, seed uint64) []S {
+	states, err := plain.StartOf(p, n, input(n, seed).Start)
+	require.NoError(t, err)
+	return states
+}
+
+func TestTheSimulatorAgreesWithApply(t *testing.T) {
+	agreesWithApply(t, protocols.SSLE())
+	agreesWithApply(t, protocols.ThreeState())
+}
+
+func agreesWithApply[S comparable](t *testing.T, p ring.Protocol[S]) {
+	for seed := range uint64(20) {
+		s := plain.NewSimulator(p, start(t, p, 3+int(seed%5), seed), seed)
+		for i := range 30 {
+			before, enabled := s.Config(), s.Enabled()
+			for q := range before.N() {
+				require.Equal(t, p.Enabled(before.View(q)), slices.ContainsFunc(enabled, func(m ring.Move) bool { return m.Process == q }))
+			}
+			step := enabled[i%len(enabled):]
+			s.Take(step)
+			want, err := p.Apply(before, step)
+			require.NoError(t, err)
+			require.Equal(t, want.States(), s.Config().States())
+		}
+	}
+}
+
+type ssleLoop interface {
+	Run(steps int)
+	States() []protocols.SSLEState
+}
+
+func TestTheSSLELoopsAgreeWithApply(t *testing.T) {
+	ssle := protocols.SSLE()
+	for name, open := range map[string]func([]protocols.SSLEState, uint64) (ssleLoop, error){
+		"by hand": func(s []protocols.SSLEState, seed uint64) (ssleLoop, error) { return plain.NewByHand(s, seed), nil },
+		"table":   func(s []protocols.SSLEState, seed uint64) (ssleLoop, error) { return plain.NewTableLoop(s, seed) },
+	} {
+		seen, movers := map[float64]int{}, map[int]bool{}
+		for seed := range uint64(200) {
+			loop, err := open(start(t, ssle, 7, seed), seed)
+			require.NoError(t, err)
+			for range 20 {
+				before := ssle.Config(loop.States()...)
+				loop.Run(1)
+				after, p := loop.States(), 0
+				for after[p] == before.State(p) {
+					p++
+				}
+				outcomes, err := ssle.Outcomes(before.View(p))
+				require.NoError(t, err)
+				at := slices.IndexFunc(outcomes, func(o ring.Outcome[protocols.SSLEState]) bool { return o.Next == after[p] })
+				require.GreaterOrEqual(t, at, 0, name)
+				want, err := ssle.Apply(before, ring.Step{{Process: p, Action: outcomes[at].Action, Coins: outcomes[at].Coins}})
+				require.NoError(t, err)
+				require.Equal(t, want.States(), after, name)
+				if movers[p] = true; len(outcomes) == 3 {
+					seen[outcomes[at].Probability]++
+				}
+			}
+		}
+		assert.Len(t, movers, 7, name)
+		assert.InEpsilon(t, seen[0.5], seen[0.25], 0.25, "%s: A2 loses its toss half the time", name)
+	}
+	_, err := plain.NewTableLoop(start(t, ssle, 4, 0), 0)
+	assert.ErrorContains(t, err, "odd rings")
+}
+
+// blamed returns the failures among some inputs at a size.
+func blamed(t *testing.T, h plain.Harness, n int, limits plain.Limits) (failures []plain.Failure) {
+	for seed := range uint64(100) {
+		failure, err := h(input(n, seed), limits)
+		require.NoError(t, err)
+		if failure != nil {
+			failures = append(failures, *failure)
+		}
+	}
+	return failures
+}
+
+func TestTheHarnessBlamesFaultsOfEachKindOnlyWhereTheyShow(t *testing.T) {
+	limits := plain.Limits{Patience: 100}
+	for name, c := range map[string]struct {
+		harness      plain.Harness
+		fails, holds int
+		byLimit      bool
+	}{
+		"fair":      {plain.NewHarness(faults.DTC()[1].Claim), 2, 5, false},
+		"closed":    {plain.NewHarness(faults.CTC()[2].Claim), 2, 3, false},
+		"converges": {plain.NewHarness(faults.SSCTC()[1].Claim), 4, 3, false},
+		"unique":    {plain.NewHarness(faults.SSLE()[0].Claim), 2, 3, true},
+	} {
+		failures := blamed(t, c.harness, c.fails, limits)
+		assert.True(t, slices.ContainsFunc(failures, func(f plain.Failure) bool { return f.ByLimit == c.byLimit }), name)
+		assert.Empty(t, blamed(t, c.harness, c.holds, limits), name)
+		assert.Empty(t, blamed(t, c.harness, c.fails, plain.Limits{Patience: 100, Deadline: time.Unix(1, 0)}), name)
+	}
+}
+
+func TestAStepLimitBlamesACorrectProtocol(t *testing.T) {
+	converges := protocols.SSLEClaims()[3]
+	require.Equal(t, "converges:legitimate", converges.Property.Name())
+	assert.NotEmpty(t, blamed(t, plain.NewHarness(converges), 5, plain.Limits{Patience: 1}))
+}
+
+func TestDecodeReadsShortInputs(t *testing.T) {
+	assert.Equal(t, plain.Input{Size: 2, Start: []uint16{0, 0}}, plain.Decode(nil, []int{2, 3}))
+	assert.Equal(t, plain.Input{Size: 2, Seed: 258, Start: []uint16{3, 4}, Schedule: []uint64{5, 6}},
+		plain.Decode([]byte{1, 2, 1, 3, 0, 4, 0, 5, 6}, []int{9, 2}))
+}

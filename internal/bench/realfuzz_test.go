@@ -1,0 +1,62 @@
+//go:build realfuzz
+
+package bench_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/bench"
+	"github.com/ringcheck/ringcheck/internal/bench/gofuzz"
+	"github.com/ringcheck/ringcheck/internal/bench/subjects"
+	"github.com/ringcheck/ringcheck/internal/sizes"
+)
+
+// TestRealFuzzing runs go test -fuzz on Suite.Fuzz, with exhaustion off and no
+// corpus but the built-in seeds:
+//
+//	go test -tags realfuzz ./internal/bench
+func TestRealFuzzing(t *testing.T) {
+	fuzzer, err := gofuzz.Build(t.Context(), t.TempDir())
+	require.NoError(t, err)
+
+	// caught wants a counterexample on a ring of some size within 100,000 executions.
+	caught := func(subject string, among []int, size int, mustMutate bool) {
+		t.Run(fmt.Sprint(subject, "/", size), func(t *testing.T) {
+			t.Parallel()
+			r, err := fuzzer.Run(t.Context(), gofuzz.Target{Subject: subject, Sizes: among, Executions: 100_000})
+			require.NoError(t, err)
+			require.True(t, r.Failed, r.Output)
+			require.Contains(t, r.Output, "VIOLATED")
+			require.NotEmpty(t, r.Saved, r.Output)
+			cx, err := fuzz.LoadTranscript(r.Saved[0])
+			require.NoError(t, err)
+			assert.Equal(t, size, cx.Size)
+			assert.True(t, r.Mutated || !mustMutate, r.Output)
+			t.Logf("a %s, found by mutation: %t", cx.Kind, r.Mutated)
+		})
+	}
+	for _, s := range subjects.Faults() {
+		if s.Violated[0] < 6 {
+			caught(s.Name, sizes.Range(2, 5), s.Violated[0], false)
+		}
+	}
+	caught("dtc-n-2-fair", []int{11}, 11, false)
+	caught("ctc-distributed", []int{15}, 15, false)
+
+	// The seeds keep to the first nine sizes, at which these hold.
+	caught("ctc-increments", []int{3, 5, 7, 9, 11, 13, 15, 17, 19, 20}, 20, true)
+	caught("ssctc-m-capped-at-3", []int{2, 3, 4, 5, 7, 8, 9, 10, 11, 12}, 12, true)
+}
+
+func TestRealFuzzingOfThePlainHarness(t *testing.T) {
+	var out strings.Builder
+	require.NoError(t, bench.Run(t.Context(), &out, bench.Options{Seeds: 1, Cap: time.Minute, Only: "fixed-at-2"}, "faults"))
+	assert.Equal(t, 5, strings.Count(out.String(), "| 1/1, "), "every finder finds it:\n%s", &out)
+}
