@@ -88,8 +88,6 @@ Exit codes: 0 proved or passed, 1 violated, 2 error, 3 inconclusive.`,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
 		Args:              noSuchCommand,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-		// So that a mistyped command is named, rather than its flags.
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -120,6 +118,9 @@ func noSuchCommand(root *cobra.Command, args []string) error {
 }
 
 func explainFlag(cmd *cobra.Command, err error) error {
+	if before := cmd.Flags().Args(); !cmd.HasParent() && len(before) > 0 {
+		return noSuchCommand(cmd, before) // the flag belongs to a mistyped command
+	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var known []string
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, "--"+f.Name) })

@@ -1,18 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/catalog"
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/sizes"
 )
 
 func (a *app) check() *cobra.Command {
@@ -78,9 +77,9 @@ func (j *job) decide(ctx context.Context, args []string, method func(catalog.Sui
 	var whole fuzz.Report
 	for i, p := range chosen {
 		if i > 0 && ctx.Err() != nil {
-			skipped = append(skipped, "interrupted: "+p.Name()+" was not checked")
+			skipped = append(skipped, leftOut(chosen[i:], "the run was interrupted")...)
 			j.raise(inconclusive)
-			continue
+			break
 		}
 		suite, err := p.Suite(j.settings)
 		if err != nil {
@@ -104,32 +103,39 @@ func (j *job) decide(ctx context.Context, args []string, method func(catalog.Sui
 }
 
 // choose finds the protocols, and any mistake in the names before work starts. If
-// none is named, it leaves out those that the flags do not fit, saying why.
-func (j *job) choose(args []string) (chosen []catalog.Protocol, skipped []string, err error) {
+// none is named, it leaves out those that the flags do not fit, with a warning.
+func (j *job) choose(args []string) (chosen []catalog.Protocol, warnings []string, err error) {
 	candidates, err := find(args)
 	if err != nil {
 		return nil, nil, err
 	}
-	var firstMisfit error
+	var (
+		lacking, unsupported []catalog.Protocol
+		misfits              []error
+		asked                = j.settings.Sizes
+	)
 	for _, p := range candidates {
-		_, misfit := p.Suite(j.settings)
-		asked := j.settings.Sizes
-		switch {
-		case misfit != nil && len(args) > 0:
-			return nil, nil, misfit
-		case misfit != nil:
-			firstMisfit = cmp.Or(firstMisfit, misfit)
-			skipped = append(skipped, p.Name()+" was left out: it lacks a property that was asked for")
+		switch _, err := p.Suite(j.settings); {
+		case err != nil:
+			lacking, misfits = append(lacking, p), append(misfits, err)
 		case len(args) == 0 && len(asked) > 0 && !slices.ContainsFunc(asked, p.Supports):
-			skipped = append(skipped, p.Name()+" was left out: it supports none of the sizes "+sizes.Format(asked))
+			unsupported = append(unsupported, p)
 		default:
 			chosen = append(chosen, p)
 		}
 	}
-	if len(chosen) == 0 {
-		return nil, nil, fmt.Errorf("no protocol has those properties at those sizes\n%w", firstMisfit)
+	if len(args) > 0 && len(misfits) > 0 || len(chosen) == 0 {
+		return nil, nil, errors.Join(misfits...) // DTC supports every size, so there is one
 	}
-	return chosen, skipped, nil
+	return chosen, append(leftOut(lacking, "a property is unknown to them"), leftOut(unsupported, "they support none of the sizes")...), nil
+}
+
+// leftOut is the warning, if any is due, that some protocols were not checked.
+func leftOut(protocols []catalog.Protocol, why string) []string {
+	if len(protocols) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("not checked, as %s: %s", why, strings.Join(catalog.Names(protocols), ", "))}
 }
 
 // find returns the protocols named, each once, or else all.

@@ -16,7 +16,7 @@ func completeProtocols(cmd *cobra.Command, args []string, next string) ([]string
 	if cmd.ValidateArgs(append(slices.Clone(args), next)) != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	unused := slices.DeleteFunc(catalog.Names(), func(name string) bool { return slices.Contains(args, name) })
+	unused := slices.DeleteFunc(catalog.Names(catalog.All()), func(name string) bool { return slices.Contains(args, name) })
 	return unused, cobra.ShellCompDirectiveNoFileComp
 }
 

@@ -18,11 +18,13 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first Ctrl-C asks for what is known so far. A second one kills.
-	context.AfterFunc(ctx, stop)
+	// The first Ctrl-C asks for what is known so far, and a later one kills. Not at
+	// once, because wrappers such as timeout deliver one signal twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	os.Exit(int(run(ctx, os.Args[1:], screenOf(os.Stdout), screenOf(os.Stderr))))
 }

@@ -2,9 +2,8 @@ package main
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 
+	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/github"
 )
@@ -59,7 +58,7 @@ func (j *job) advise(report fuzz.Report) {
 	var files []string
 	for _, result := range report.Results {
 		if cx := result.Counterexample; cx != nil && cx.File != "" {
-			files = append(files, shellWord(cx.File))
+			files = append(files, names.ShellWord(cx.File))
 		}
 	}
 	switch {
@@ -69,15 +68,6 @@ func (j *job) advise(report fuzz.Report) {
 		fmt.Fprintln(j.prose())
 		remark(j.prose(), "not saved", "add --out DIR to keep counterexamples")
 	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:@=-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // tellGitHub annotates on standard error, which Actions reads too, so that JSON

@@ -72,6 +72,8 @@ func (j *job) runScenario(ctx context.Context, protocol string, scenario catalog
 	if sim.Violation != nil {
 		fmt.Fprintln(j.prose())
 		j.publish(reportOf(*sim.Violation))
+	} else if scenario.Check {
+		remark(j.prose(), "checked", "this run refutes no property")
 	}
 	if sim.Transcript != nil {
 		j.writePictures(sim.Transcript)

@@ -28,13 +28,8 @@ func All() []Protocol {
 	return []Protocol{dtc(), ctc(), ssctc(), le(), ssle(), kState(), threeState(), herman(), huang(), colouring()}
 }
 
-// Names returns the names of All.
-func Names() (all []string) {
-	for _, p := range All() {
-		all = append(all, p.Name())
-	}
-	return all
-}
+// Names returns the names of some protocols.
+func Names(some []Protocol) []string { return namesOf(some) }
 
 // Find returns the protocol with a name, in any letter case. K-state with another
 // K is named like kstate:n-1.
@@ -47,10 +42,10 @@ func Find(name string) (Protocol, error) {
 		}
 		return kStateWith(bound), nil
 	}
-	if at := slices.Index(Names(), lower); at >= 0 {
-		return All()[at], nil
+	if p, ok := byName(All(), lower); ok {
+		return p, nil
 	}
-	return nil, names.Unknown("protocol", name, Names())
+	return nil, names.Unknown("protocol", name, Names(All()))
 }
 
 func dtc() *entry[protocols.Token] {

@@ -11,7 +11,7 @@ type election = ring.Config[protocols.Election]
 // asStated returns Lemma 14 and Corollary 5 without the hypothesis that they need,
 // one privilege. Both are false.
 func asStated[S comparable](part func(ring.Config[S]) election) []properties.Property[S] {
-	anywhere := properties.And[S]()
+	anywhere := properties.And[S]().Named("any configuration")
 	return []properties.Property[S]{
 		properties.Preserves("lemma-14-as-stated", anywhere, staysCoherent(part)),
 		properties.Preserves("corollary-5-as-stated", anywhere, func(before, after ring.Config[S]) bool {

@@ -1,4 +1,5 @@
-// Package names words the error for a name that is not known.
+// Package names puts names into messages: it suggests one for a near miss, and
+// quotes one for a shell.
 package names
 
 import (
@@ -15,24 +16,29 @@ func Unknown(kind, name string, known []string) error {
 	return fmt.Errorf("unknown %s %q: use one of %s", kind, name, strings.Join(known, ", "))
 }
 
-// Nearest returns the known name that name most likely stands for, or "".
-func Nearest(name string, known []string) (nearest string) {
+// Nearest returns the known names that name most likely stands for, joined by
+// "or", or "" if none is near.
+func Nearest(name string, known []string) string {
 	name = strings.ToLower(name)
-	least := 2 + len(name)/5
+	var nearest, longer []string
+	least := 1 + len(name)/5
 	for _, candidate := range known {
 		if len(name) > 2*len(candidate) {
 			continue
 		}
-		if d := distance(name, candidate); d < least {
-			nearest, least = candidate, d
+		switch d := distance(name, candidate); {
+		case d < least:
+			nearest, least = []string{candidate}, d
+		case d == least:
+			nearest = append(nearest, candidate)
+		case len(name) >= 3 && strings.Contains(candidate, name):
+			longer = append(longer, candidate)
 		}
 	}
-	for _, candidate := range known {
-		if nearest == "" && len(name) >= 3 && strings.Contains(candidate, name) {
-			nearest = candidate
-		}
+	if len(nearest) == 0 {
+		nearest = longer
 	}
-	return nearest
+	return strings.Join(nearest, " or ")
 }
 
 // distance counts the insertions, deletions, changes and swaps of neighbours that

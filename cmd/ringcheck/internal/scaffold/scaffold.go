@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+
+	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
 )
 
 // Options are the flags of ringcheck init.
@@ -54,7 +56,7 @@ var templates = template.Must(template.New("").Delims("[[", "]]").Funcs(template
 	"library": func() string { return libraryModule },
 	"copy":    func() string { return libraryCopy },
 	"join":    func(parts ...string) string { return filepath.ToSlash(filepath.Join(parts...)) },
-	"word":    shellWord,
+	"word":    names.ShellWord,
 }).ParseFS(templateFiles, "templates/*"))
 
 // Create writes a project in dir. It writes nothing if any of its files is there.
@@ -135,10 +137,14 @@ func checkRoom(dir string, files tree) error {
 		return fmt.Errorf("%s is a file, not a folder", dir)
 	}
 	var taken []error
-	for _, path := range append(files.paths(), libraryCopy) {
-		_, isFile := files[path]
-		isCopy := path == libraryCopy && files[libraryCopy+"/go.mod"] != nil
-		if full := filepath.Join(dir, path); (isCopy || isFile && !strings.HasPrefix(path, libraryCopy)) && exists(full) {
+	paths := files.paths()
+	for i, path := range paths {
+		if strings.HasPrefix(path, libraryCopy) {
+			paths[i] = libraryCopy // which must be new as a whole
+		}
+	}
+	for _, path := range slices.Compact(paths) {
+		if full := filepath.Join(dir, path); exists(full) {
 			taken = append(taken, fmt.Errorf("%s is already there", full))
 		}
 	}
@@ -160,13 +166,4 @@ func packageName(folder string) string {
 		return "protocol"
 	}
 	return name
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:@=-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
