@@ -1,0 +1,146 @@
+package fuzz_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+func runnerOf[S comparable](t testing.TB, s fuzz.Suite[S]) *fuzz.Runner[S] {
+	t.Helper()
+	runner, err := s.Runner()
+	require.NoError(t, err)
+	return runner
+}
+
+func decode[S comparable](t testing.TB, runner *fuzz.Runner[S], input []byte) fuzz.Case[S] {
+	t.Helper()
+	c, err := runner.Draw(fuzz.ChooseFrom(input))
+	require.NoError(t, err)
+	return c
+}
+
+// encode draws a case at random, and spells its choices as docs/formats.md says.
+func encode[S comparable](t *testing.T, runner *fuzz.Runner[S], seed uint64) (input []byte, c fuzz.Case[S]) {
+	choose := seeded(seed)
+	c, err := runner.Draw(func(label string, n int) int {
+		choice := choose(label, n)
+		input = append(input, byte(choice)+'0')
+		for rest, most := choice>>8, (n-1)>>8; most > 0; rest, most = rest>>8, most>>8 {
+			input = append(input, byte(rest)+'0')
+		}
+		return choice
+	})
+	require.NoError(t, err)
+	return input, c
+}
+
+func TestCasesRoundTripThroughBytes(t *testing.T) {
+	for _, most := range []int{1, 255, 256, huge} {
+		runner := runnerOf(t, levelling(most, 2, 5, 300))
+		for seed := range uint64(50) {
+			input, c := encode(t, runner, seed)
+			require.Equal(t, c, decode(t, runner, input))
+			require.Equal(t, c, decode(t, runner, bytes.TrimRight(input, "0")), "a missing byte is a '0'")
+		}
+	}
+}
+
+func TestZerosAndMissingBytesMeanTheSimplestCase(t *testing.T) {
+	runner := runnerOf(t, levelling(3))
+	for _, input := range []string{"", "0", "00000000000000000000000"} {
+		assert.Equal(t, fuzz.Case[int]{Start: []int{0, 0}}, decode(t, runner, []byte(input)))
+	}
+}
+
+func TestASmallChangeToAnInputIsASmallChangeToItsCase(t *testing.T) {
+	runner := runnerOf(t, levelling(9, 6))
+	const header = "00312200123"
+	base := decode(t, runner, []byte(header))
+	edited := decode(t, runner, []byte(header+"1407"+"251"))
+	base.Start[4], base.Picks = 7, [][]int{{5, 0}}
+	assert.Equal(t, base, edited)
+}
+
+func TestTheSeedsCoverEveryTactic(t *testing.T) {
+	runner, tactics := runnerOf(t, levelling(3)), map[fuzz.Tactic]bool{}
+	for _, input := range fuzz.SeedInputs() {
+		tactics[decode(t, runner, input).Strategy.Tactic] = true
+	}
+	assert.Len(t, tactics, int(fuzz.Greedy)+1)
+}
+
+// The work is counted, not timed: only so much of an input is read at all.
+func TestAMegabyteOfInputIsNoMoreWorkThanItsBeginning(t *testing.T) {
+	input := make([]byte, 1<<20)
+	dice := rand.New(rand.NewPCG(1, 0))
+	for i := range input {
+		input[i] = '1' + byte(dice.IntN(15)) // never the end of the list
+	}
+	runner := runnerOf(t, suiteOf(protocols.SSLE(), []int{63}, properties.EventuallyUnique("leader", ring.OnWeak[token](protocols.IsLeader))))
+	c := decode(t, runner, input)
+	assert.Greater(t, len(c.Picks), 400)
+	assert.Equal(t, c, decode(t, runner, input[:8<<10]))
+	failure, err := runner.TryInput(t.TempDir(), input)
+	require.NoError(t, err)
+	assert.Empty(t, failure)
+}
+
+func FuzzInput(f *testing.F) {
+	runner := runnerOf(f, corpusSuite())
+	for _, input := range fuzz.SeedInputs() {
+		f.Add(input)
+	}
+	f.Fuzz(func(t *testing.T, input []byte) {
+		c := decode(t, runner, input)
+		require.Equal(t, c, decode(t, runner, append(input[:len(input):len(input)], "0000"...)))
+		c.Steps = 1
+		require.NoError(t, second(runner.Try(c)), "every input is a legal case")
+	})
+}
+
+// FuzzSuite passes, except in the child process of the test below. There it has a
+// fault at one size, which no seed has.
+func FuzzSuite(f *testing.F) {
+	s := fairDTC(2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
+	if *child {
+		s.Properties = append(s.Properties, properties.Fair[token]("tight", func(n int) int { return n - 1 - n/12*5 }))
+	}
+	s.Fuzz(f)
+}
+
+func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
+	inEmptyFolder(t)
+	output, err := childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+
+	output, err = childProcess(t, "-test.run=^$", "-test.fuzz=^FuzzSuite$", "-test.fuzzcachedir="+t.TempDir(),
+		"-test.fuzztime=1000000x", "-test.fuzzminimizetime=20x", "-test.parallel=2").CombinedOutput()
+	require.Error(t, err, "%s", output)
+	assert.Contains(t, string(output), "VIOLATED  dtc: fair:tight")
+	assert.Contains(t, string(output), "go test -run '^FuzzSuite$'")
+	const dir = "testdata/ringcheck/FuzzSuite"
+	var files []string
+	for _, name := range filesIn(t, dir) {
+		if filepath.Ext(name) == ".json" {
+			files = append(files, name)
+			assert.Equal(t, 12, load(t, filepath.Join(dir, name)).Size)
+		}
+	}
+	assert.Contains(t, []int{1, 2}, len(files), "at most one for each worker")
+
+	require.NoError(t, os.RemoveAll("testdata/fuzz"))
+	output, err = childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()
+	require.Error(t, err)
+	assert.Contains(t, string(output), "saved     "+dir+"/fair-tight.json")
+}

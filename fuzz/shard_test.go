@@ -1,0 +1,171 @@
+package fuzz_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// stored returns a report as another machine would read it.
+func stored(t testing.TB, report fuzz.Report) (read fuzz.Report) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal([]byte(asJSON(t, report)), &read))
+	return read
+}
+
+func shardsOf[S comparable](t *testing.T, s fuzz.Suite[S], count int) (reports []fuzz.Report) {
+	t.Helper()
+	for i := range count {
+		s.Shard = fuzz.Shard{Index: i + 1, Count: count}
+		reports = append(reports, stored(t, run(t, s)))
+	}
+	return reports
+}
+
+func checkMerge[S comparable](t *testing.T, s fuzz.Suite[S], count int, want ...fuzz.Verdict) {
+	t.Helper()
+	whole, shards := run(t, s), shardsOf(t, s, count)
+	require.Equal(t, want, verdicts(whole))
+	slices.Reverse(shards)
+	merged, err := fuzz.Merge(shards...)
+	require.NoError(t, err)
+	assert.Equal(t, whole.Warnings, merged.Warnings)
+	for i, r := range whole.Results {
+		m := merged.Results[i]
+		if r.Verdict == fuzz.Proved || r.Verdict == fuzz.Passed {
+			assert.Equal(t, asJSON(t, r), asJSON(t, m))
+			continue
+		}
+		// Other shards ran on past the end of the whole run, so only the tallies differ.
+		assert.Equal(t, []any{r.Verdict, r.Reason, r.ProvedSizes}, []any{m.Verdict, m.Reason, m.ProvedSizes})
+		assert.Equal(t, r.Counterexample.String(), m.Counterexample.String())
+	}
+}
+
+func TestMergedShardsEqualTheWholeRun(t *testing.T) {
+	checkMerge(t, mixedSuite(), 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
+	checkMerge(t, fairDTC(2, 3), 1, fuzz.Proved, fuzz.Proved)
+	checkMerge(t, unfairDTC(3, 40), 2, fuzz.Violated)
+
+	idleAction := levelling(3, 2, 40, 41)
+	idleAction.Protocol.Actions = append(idleAction.Protocol.Actions, ring.Action[int]{Name: "spare", Guard: is(-1), Do: idle})
+	checkMerge(t, idleAction, 5, fuzz.Passed, fuzz.Passed)
+	checkMerge(t, suiteOf(spread(1), []int{40, 41}, properties.Closed(oneStep)), 2, fuzz.Inconclusive)
+
+	stalling := unlucky(2, 3)
+	stalling.SearchOnly = true
+	checkMerge(t, stalling, 2, fuzz.Inconclusive)
+}
+
+// The fault is rare enough to fall in different shards for different seeds, and too
+// far from the simplest start for shrinking to make the counterexamples alike.
+func TestTheLowestNumberedViolationWinsAMerge(t *testing.T) {
+	s := suiteOf(doing(huge, idle), []int{2}, properties.Preserves("common", properties.And[int](), func(before, _ config) bool { return before.State(0)%61 != 37 }))
+	s.Cases = 1000
+	for s.Seed = range 6 {
+		checkMerge(t, s, 3, fuzz.Violated)
+	}
+}
+
+func TestShardsThatDoNotFitAreAnError(t *testing.T) {
+	s := levelling(3, 2, 40)
+	shards := shardsOf(t, s, 3)
+	other := func(change func(*fuzz.Suite[int])) []fuzz.Report {
+		s := levelling(3, 2, 40)
+		s.Shard = fuzz.Shard{Index: 3, Count: 3}
+		change(&s)
+		return []fuzz.Report{shards[0], shards[1], run(t, s)}
+	}
+	for want, reports := range map[string][]fuzz.Report{
+		"there is no result to merge":  nil,
+		"shard 1/3 is missing":         shards[1:],
+		"shard 2/3 is missing":         {shards[0], shards[2]},
+		"shard 3/3 is missing":         shards[:2],
+		"shard 2/3 is there twice":     {shards[0], shards[1], shards[1], shards[2]},
+		"shard 3/3 is there twice":     {shards[0], shards[1], shards[2], shards[2]},
+		"report 3 is not from a shard": other(func(s *fuzz.Suite[int]) { s.Shard = fuzz.Shard{} }),
+
+		"closed:all-level under the distributed daemon: shard 3/3 is missing": other(only(s.Properties[0])),
+		"distributed daemon: shard 3/3 is missing":                            other(func(s *fuzz.Suite[int]) { s.Daemon = ring.Central }),
+
+		`and 3/4 .* are from different runs`:   other(func(s *fuzz.Suite[int]) { s.Shard.Count = 4 }),
+		`seed 0.*seed 1.* different runs`:      other(func(s *fuzz.Suite[int]) { s.Seed = 1 }),
+		`cases 25.*cases 26.* different runs`:  other(func(s *fuzz.Suite[int]) { s.Cases = 26 }),
+		`sizes 2, 41.* different runs`:         other(func(s *fuzz.Suite[int]) { s.Sizes = []int{2, 41} }),
+		`behaviour \w+\) are from different r`: other(statement(func(v view, _ ring.Coins) int { return v.Self() + 1 })),
+	} {
+		_, err := fuzz.Merge(reports...)
+		require.Error(t, err, want)
+		assert.Regexp(t, want, err.Error())
+	}
+}
+
+func TestAShardThatWasCutShortSpoilsTheMerge(t *testing.T) {
+	s := levelling(3, 40)
+	s.Cases = 200
+	shards := shardsOf(t, s, 2)
+	s.Shard = fuzz.Shard{Index: 2, Count: 2}
+	ctx := cutShort(t, &s, "searching", 1)
+	cut, err := s.Run(ctx)
+	require.NoError(t, err)
+	var edited fuzz.Report
+	require.NoError(t, json.Unmarshal([]byte(strings.ReplaceAll(asJSON(t, cut), `"cut_short": true`, `"cut_short": false`)), &edited))
+	for _, report := range []fuzz.Report{stored(t, cut), edited} {
+		merged, err := fuzz.Merge(shards[0], report)
+		require.NoError(t, err)
+		assert.Equal(t, []fuzz.Verdict{fuzz.Inconclusive, fuzz.Inconclusive}, verdicts(merged))
+	}
+}
+
+func TestShardedTestsLeaveReportsThatMerge(t *testing.T) {
+	inEmptyFolder(t)
+	t.Setenv("RINGCHECK_REPORT", "reports")
+	require.NoError(t, refute(t, unfairDTC(3)).Save("testdata/ringcheck/TestSaved/a.json"))
+	require.NoError(t, refute(t, unfairDTC(4)).Save("testdata/ringcheck/TestSaved/b.json"))
+	for i := range 2 {
+		t.Setenv("RINGCHECK_SHARD", fmt.Sprintf("%d/2", i+1))
+		assert.Contains(t, (&fakeTest{name: "TestFair"}).run(fairDTC(40).Test).log, "only: merge the reports for the whole verdict")
+		(&fakeTest{name: "TestFairToo"}).run(fairDTC(3).Test)
+		(&fakeTest{name: "TestSaved"}).run(unfairDTC().Test)
+	}
+	var reports []fuzz.Report
+	for _, name := range filesIn(t, "reports") {
+		report, err := fuzz.LoadReport(filepath.Join("reports", name))
+		require.NoError(t, err)
+		reports = append(reports, report)
+	}
+	require.Len(t, reports, 6)
+	merged, err := fuzz.Merge(reports...)
+	require.NoError(t, err)
+	require.Equal(t, []fuzz.Verdict{fuzz.Passed, fuzz.Passed, fuzz.Proved, fuzz.Proved, fuzz.Violated}, verdicts(merged))
+	assert.Empty(t, merged.Results[4].Counterexample.File)
+	require.NoError(t, merged.SaveCounterexamples("out"))
+	assert.Equal(t, 3, load(t, merged.Results[4].Counterexample.File).Steps)
+}
+
+func TestAReportThatCannotBeSavedFailsTheTest(t *testing.T) {
+	inEmptyFolder(t)
+	t.Setenv("RINGCHECK_REPORT", write(t, "file", ""))
+	test := asTest(fairDTC(2).Test)
+	assert.True(t, test.failed)
+	assert.Contains(t, test.log, "ringcheck: saving file")
+}
+
+func TestParseShard(t *testing.T) {
+	shard, err := fuzz.ParseShard(" 2 / 4 ")
+	require.NoError(t, err)
+	assert.Equal(t, "2/4", shard.String())
+	for _, text := range []string{"", "2", "0/0", "0/4", "5/4", "-1/4", "1/2/3", "a/b"} {
+		assert.ErrorContains(t, second(fuzz.ParseShard(text)), text)
+	}
+}

@@ -1,0 +1,76 @@
+package fuzz_test
+
+import (
+	"math"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+type (
+	view     = ring.View[int]
+	config   = ring.Config[int]
+	property = properties.Property[int]
+	token    = protocols.Token
+)
+
+// huge is a Max that no table could cover.
+const huge = math.MaxInt32
+
+func suiteOf[S comparable](p ring.Protocol[S], sizes []int, ps ...properties.Property[S]) fuzz.Suite[S] {
+	return fuzz.Suite[S]{Protocol: p, Properties: ps, Sizes: sizes, Cases: 25}
+}
+
+func fairness(name string, less int) properties.Property[token] {
+	return properties.Fair[token](name, func(n int) int { return n - less })
+}
+
+// fairDTC holds at every size.
+func fairDTC(sizes ...int) fuzz.Suite[token] {
+	return suiteOf(protocols.DTC(), sizes, fairness("n-1", 1), properties.NoDeadlock[token]())
+}
+
+// unfairDTC fails at every size N, by a trace of N steps.
+func unfairDTC(sizes ...int) fuzz.Suite[token] {
+	return suiteOf(protocols.DTC(), sizes, fairness("n-2", 2))
+}
+
+// trappedCTC fails from N=4, by a trap.
+func trappedCTC(sizes ...int) fuzz.Suite[protocols.Privilege] {
+	return suiteOf(protocols.CTC(), sizes, properties.Converges(protocols.CTCOnePrivilege()))
+}
+
+// spread copies a larger left neighbour, until all are level.
+func spread(most int) ring.Protocol[int] {
+	return ring.Protocol[int]{
+		Name: "spread",
+		Max:  func(int) int { return most },
+		Actions: []ring.Action[int]{{
+			Name:  "copy",
+			Guard: func(v view) bool { return v.Left() > v.Self() },
+			Do:    func(v view, _ ring.Coins) int { return v.Left() },
+		}},
+	}
+}
+
+var level = properties.All("level", func(v view) bool { return v.Left() == v.Self() })
+
+// levelling holds at every size.
+func levelling(most int, sizes ...int) fuzz.Suite[int] {
+	return suiteOf(spread(most), sizes, properties.Converges(level), properties.Closed(level))
+}
+
+// doing is one action that is always enabled.
+func doing(most int, do func(view, ring.Coins) int) ring.Protocol[int] {
+	p := spread(most)
+	p.Name, p.Actions[0] = "toy", ring.Action[int]{Name: "act", Guard: always[int], Do: do}
+	return p
+}
+
+func always[S comparable](ring.View[S]) bool { return true }
+
+func is(state int) func(view) bool { return func(v view) bool { return v.Self() == state } }
+
+func idle(v view, _ ring.Coins) int { return v.Self() }

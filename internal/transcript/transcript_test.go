@@ -1,0 +1,104 @@
+package transcript
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// copying has an action for each name. Only the one called "copy" is ever enabled.
+func copying[S comparable](most S, names ...string) ring.Protocol[S] {
+	p := ring.Protocol[S]{Name: "toy", Max: func(int) S { return most }}
+	for _, name := range names {
+		p.Actions = append(p.Actions, ring.Action[S]{
+			Name:  name,
+			Guard: func(ring.View[S]) bool { return name == "copy" },
+			Do:    func(v ring.View[S], _ ring.Coins) S { return v.Left() },
+		})
+	}
+	return p
+}
+
+func write[S comparable](t *testing.T, p ring.Protocol[S], property properties.Property[S], cx properties.Counterexample[S]) (*record.Document, error) {
+	claim, err := engine.NewCompiler(p, 0).Claim(ring.Distributed, property)
+	require.NoError(t, err)
+	return watch.Run(t.Context(), func(ctx context.Context) (*record.Document, error) { return Write(ctx, claim, nil, cx) })
+}
+
+func TestVariablesAndActionsAreMatchedByName(t *testing.T) {
+	type (
+		before struct{ A, B int }
+		after  struct{ B, A int }
+		grown  struct{ C, A int }
+	)
+	d, err := write(t, copying(before{5, 5}, "copy", "rest"), properties.Closed(properties.And[before]()),
+		properties.Counterexample[before]{Start: []before{{1, 2}, {5, 4}}, Steps: []ring.Step{{{Process: 1}}}})
+	require.NoError(t, err)
+
+	domain, err := core.NewDomain(after{9, 9})
+	require.NoError(t, err)
+	cx, err := Read(d, copying(after{}, "rest", "copy"), domain)
+	require.NoError(t, err)
+	assert.Equal(t, properties.Counterexample[after]{Start: []after{{B: 2, A: 1}, {B: 4, A: 5}}, Steps: []ring.Step{{{Process: 1, Action: 1}}}}, cx)
+
+	changed, err := core.NewDomain(grown{C: 9, A: 2})
+	require.NoError(t, err)
+	_, err = Read(d, copying(grown{}, "copy"), changed)
+	assert.EqualError(t, err, "the variables changed, from A, B to C, A")
+	start, picks := Salvage(d, changed.Variables)
+	assert.Equal(t, []grown{{A: 1}, {A: 2}}, engine.Decode(changed, start))
+	assert.Equal(t, [][]int{{1}}, picks)
+}
+
+func standingStill[S comparable](states ...S) properties.Counterexample[S] {
+	return properties.Counterexample[S]{Start: states, Trap: []properties.Node[S]{{States: states, Picks: [][]int{{0}}}}}
+}
+
+func TestAPredicateCalledEnabledIsNotTakenForTheBuiltInMark(t *testing.T) {
+	d, err := write(t, copying(1, "copy"), properties.Circulates("enabled", func(v ring.View[int]) bool { return v.Self() == 0 }), standingStill(0, 1, 0))
+	require.NoError(t, err)
+	assert.Equal(t, "p1 never gets the own-enabled mark", d.Reason)
+}
+
+func TestTheReasonSaysWhatIsWrongWithTheLeaders(t *testing.T) {
+	for want, leaders := range map[string][][]int{
+		"no process ever has the leader mark":                         {{}},
+		"the leader mark never stops moving":                          {{0}, {1}},
+		"2 processes have the leader mark, for ever":                  {{0, 1}, {1, 2}},
+		"the number of leader marks varies between 0 and 2, for ever": {{}, {0, 2}},
+	} {
+		d := &record.Document{Size: 3}
+		for _, marked := range leaders {
+			d.Trap = append(d.Trap, record.Node{Configuration: record.Configuration{Marks: record.Marked{"leader": marked}}})
+		}
+		assert.Equal(t, want, explainLeaders(d, "leader"))
+	}
+}
+
+type sleepy int
+
+func (sleepy) String() string { time.Sleep(time.Hour); return "" }
+
+func TestUserCodeThatOnlyDrawingCallsIsNamed(t *testing.T) {
+	p := copying(1, "copy")
+	p.Role = func(index, _ int) int { return 1 / (index - 2) }
+	_, err := write(t, p, properties.Fair[int]("k", func(int) int { return 1 }), properties.Counterexample[int]{Start: []int{0, 0, 0}, Steps: []ring.Step{{{}}}})
+	assert.ErrorContains(t, err, "Role panics for process 2 at N=3")
+
+	synctest.Test(t, func(t *testing.T) {
+		_, err := write(t, copying(sleepy(1), "copy"), properties.Converges(properties.Or[sleepy]()), standingStill[sleepy](0, 0))
+		assert.ErrorContains(t, err, "the String method of field x has not returned")
+		time.Sleep(time.Hour)
+	})
+}
