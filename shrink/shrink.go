@@ -73,6 +73,7 @@ func Minimize[S comparable](ctx context.Context, claim properties.Claim[S], cx p
 		if s.Sizes, err = compiled.Supported(ctx, s.Sizes); err != nil {
 			return result, err
 		}
+		given := s.best
 		err = s.run(ctx)
 		interrupted := ctx.Err() != nil && errors.Is(err, ctx.Err())
 		if err != nil && !interrupted {
@@ -81,7 +82,10 @@ func Minimize[S comparable](ctx context.Context, claim properties.Claim[S], cx p
 		if result.Proved, result.Open = s.proved, s.open(); interrupted {
 			result.Open = "shrinking was cut short"
 		}
-		result.Minimal = result.Open == ""
+		if result.Minimal = result.Open == ""; s.best == given {
+			result.Counterexample = cx // confirmed above, which is slow for a large trap
+			return result, nil
+		}
 		result.Counterexample, err = compiled.Certify(ctx, s.best)
 		return result, err
 	})

@@ -26,6 +26,8 @@ type Runner struct {
 	lapping bool
 	// lastChance is the configuration from which the run last became legitimate.
 	lastChance []engine.State
+	// reign is the most moves for which a lone leader has lasted, and then fallen.
+	reign int
 	// allowance is what is left for trap searches that no stall has called for.
 	allowance int
 	without   Technique
@@ -109,7 +111,7 @@ func (r *Runner) begin(c Case, luck engine.Luck) *engine.Witness {
 	r.ring.Reset(c.Start)
 	r.ring.Coins, r.ring.Schedule, r.ring.Luck = engine.NewDice(c.Seed, 1), engine.NewDice(c.Seed, 2), luck
 	r.player = player{Ring: r.ring, Strategy: c.Strategy, legitimate: r.target.formula, salt: c.Seed << 24, wish: r.player.wish}
-	r.current, r.picks, r.lapping, r.lastChance = c, c.Picks, false, r.lastChance[:0]
+	r.current, r.picks, r.lapping, r.lastChance, r.reign = c, c.Picks, false, r.lastChance[:0], 0
 	return r.monitor.Start()
 }
 
@@ -148,12 +150,15 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 		if glancing && ring.Moves < nextLook && len(ring.Enabled()) > 0 {
 			continue
 		}
-		owed := r.monitor.Owed
+		owed, changed := r.monitor.Owed, r.monitor.Changed
 		switch w, nextLook = r.monitor.Observe(), ring.Moves+r.budget.glance; {
 		case glancing && r.monitor.Owed:
 			r.lastChance = append(r.lastChance[:0], ring.Config()...)
 		case !glancing && owed && !r.monitor.Owed, !wasUnique && r.unique():
 			r.lastChance = ring.Before(r.lastChance)
+		}
+		if wasUnique {
+			r.reign = max(r.reign, r.monitor.Changed-changed)
 		}
 	}
 	return w, false
@@ -236,7 +241,8 @@ func (r *Runner) shown() bool {
 	case core.Attracts:
 		return !m.Owed && (m.Premise > 0 || moves >= r.reach())
 	case core.EventuallyUnique:
-		return r.unique() && moves-m.Changed >= r.budget.settle
+		// A leader must far outlast those that fell, or a rare change would pass for none.
+		return r.unique() && moves-m.Changed >= max(r.budget.settle, min(4*r.reign, r.budget.patience/8))
 	}
 	if !r.lapping && moves >= r.budget.settle {
 		r.lapping = true

@@ -22,6 +22,7 @@ const (
 )
 
 // solveBudget is what one batch, or one drawn case, may spend in each sampler.
+// Like everything that builds a start, it is part of the meaning of fuzz inputs.
 const solveBudget = 1 << 17
 
 // start builds a start of some shape. With seed 0 a constant one is all zeros.
