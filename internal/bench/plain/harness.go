@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"time"
@@ -23,12 +22,14 @@ type Input struct {
 	Seed uint64
 }
 
-// Decode reads an input off a fuzzer's bytes. Missing ones count as 0.
+// Decode reads an input off a fuzzer's bytes. Its minimizer deletes bytes and
+// rewrites them to '0', so both count as 0.
 func Decode(data []byte, sizes []int) Input {
-	take := func(count int) uint64 {
-		var number [8]byte
-		data = data[copy(number[:count], data):]
-		return binary.LittleEndian.Uint64(number[:])
+	take := func(count int) (number uint64) {
+		for i := range min(count, len(data)) {
+			number, data = number|uint64(data[0]-'0')<<(8*i), data[1:]
+		}
+		return number
 	}
 	in := Input{Size: sizes[take(1)%uint64(len(sizes))], Seed: take(2)}
 	for range in.Size {

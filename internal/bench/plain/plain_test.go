@@ -132,5 +132,5 @@ func TestAStepLimitBlamesACorrectProtocol(t *testing.T) {
 func TestDecodeReadsShortInputs(t *testing.T) {
 	assert.Equal(t, plain.Input{Size: 2, Start: []uint16{0, 0}}, plain.Decode(nil, []int{2, 3}))
 	assert.Equal(t, plain.Input{Size: 2, Seed: 258, Start: []uint16{3, 4}, Schedule: []uint64{5, 6}},
-		plain.Decode([]byte{1, 2, 1, 3, 0, 4, 0, 5, 6}, []int{9, 2}))
+		plain.Decode([]byte("121304056"), []int{9, 2}))
 }
