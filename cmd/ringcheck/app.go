@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
+	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/render"
 )
 
@@ -31,6 +32,8 @@ var byGravity = []status{success, inconclusive, violated, failed}
 type app struct {
 	stdout, stderr *screen
 	status         status
+	// unsaved are the counterexamples that no file holds.
+	unsaved []*fuzz.Transcript
 }
 
 func run(ctx context.Context, args []string, stdout, stderr *screen) status {
@@ -39,6 +42,7 @@ func run(ctx context.Context, args []string, stdout, stderr *screen) status {
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	a.fail(root.ExecuteContext(ctx))
 	if stdout.err != nil {
+		a.rescue()
 		a.fail(fmt.Errorf("writing the output: %w", stdout.err))
 	}
 	return a.status

@@ -11,16 +11,21 @@ import (
 // publish makes public a report, or a part of one, as soon as it is known: it saves
 // the counterexamples, prints the text, tells GitHub and sets the exit code.
 func (j *job) publish(report fuzz.Report) {
-	var unsaved error
+	var saveErr error
 	if j.output.out != "" {
-		unsaved = report.SaveCounterexamples(j.output.out)
+		saveErr = report.SaveCounterexamples(j.output.out)
 	}
 	// What could not be saved has no copy but the one printed.
-	j.drawText(report.WriteText, j.output.whole || unsaved != nil)
-	if unsaved != nil && j.output.rivals() > 0 {
-		j.rescue(report)
+	j.drawText(report.WriteText, j.output.whole || saveErr != nil)
+	for _, result := range report.Results {
+		if cx := result.Counterexample; cx != nil && cx.File == "" {
+			j.unsaved = append(j.unsaved, cx)
+		}
 	}
-	j.fail(unsaved)
+	if saveErr != nil && j.output.rivals() > 0 {
+		j.rescue()
+	}
+	j.fail(saveErr)
 	for _, result := range report.Results {
 		switch result.Verdict {
 		case fuzz.Violated:
@@ -39,18 +44,14 @@ func (j *job) conclude(report fuzz.Report) {
 	j.advise(report)
 	j.writeFile(j.output.html, report.WriteHTML)
 	printJSON(j, report)
-	if j.stdout.err != nil {
-		j.rescue(report)
-	}
 }
 
-// rescue draws on standard error the counterexamples that no file holds.
-func (j *job) rescue(report fuzz.Report) {
-	for _, result := range report.Results {
-		if cx := result.Counterexample; cx != nil && cx.File == "" {
-			j.fail(cx.WriteText(j.stderr, j.stderr.textOptions(true)))
-		}
+// rescue draws the unsaved counterexamples on standard error.
+func (a *app) rescue() {
+	for _, cx := range a.unsaved {
+		a.fail(cx.WriteText(a.stderr, a.stderr.textOptions(true)))
 	}
+	a.unsaved = nil
 }
 
 // advise says how to see the counterexamples again.

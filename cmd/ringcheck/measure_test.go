@@ -1,0 +1,90 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+)
+
+type worstCase[Steps any] struct {
+	ExpectedSteps  Steps            `json:"expected_steps"`
+	LowerBound     bool             `json:"lower_bound"`
+	Counterexample *fuzz.Transcript `json:"counterexample"`
+}
+
+func TestWorstGivesTheKnownFigures(t *testing.T) {
+	sandbox(t)
+	for flags, want := range map[string]float64{
+		"ssctc --size 5 --to One-Privilege":   11.9166667,
+		"ssctc --size 4 --daemon synchronous": 9.5,
+		"ssle --size 3":                       15,
+		"ctc --size 4":                        56.1144812,
+		"kstate --size 5":                     24,
+		"herman --size 7":                     48.0 / 7,
+	} {
+		w := decode[worstCase[float64]](t, ringcheck(t, success, "worst --json "+flags))
+		assert.InDelta(t, want, w.ExpectedSteps, 1e-6, flags)
+		assert.False(t, w.LowerBound, flags)
+	}
+}
+
+func TestWorstEstimatesPastItsMemory(t *testing.T) {
+	sandbox(t)
+	w := decode[worstCase[float64]](t, ringcheck(t, success, "worst ssctc --size 7 --memory 1KiB --json --save run.json"))
+	assert.True(t, w.LowerBound)
+	assert.Positive(t, w.ExpectedSteps)
+	assert.Contains(t, ringcheck(t, success, "show run.json").stdout, "ring of 7")
+}
+
+func TestAnInfiniteWorstCaseComesWithItsTrap(t *testing.T) {
+	sandbox(t)
+	w := decode[worstCase[string]](t, ringcheck(t, violated, "worst ctc --size 4 --daemon central --json --out found"))
+	assert.Equal(t, "infinite", w.ExpectedSteps)
+	ringcheck(t, violated, "replay "+w.Counterexample.File)
+}
+
+func TestSimulateTakesTheStepsAskedFor(t *testing.T) {
+	sandbox(t)
+	for flags, want := range map[string]int{
+		"ssle --size 63 --daemon central":                         1000,
+		"ssle --size 100000 --steps 300 --daemon central --check": 300,
+		"ssle --size 5 --steps 0 --daemon central":                0,
+		// Longer than a recorded run may be, so this one was not recorded.
+		"dtc --size 5 --steps 2200000 --daemon central": 2_200_000,
+	} {
+		sim := decode[fuzz.Simulation](t, ringcheck(t, success, "simulate --json "+flags))
+		assert.Equal(t, [2]int{want, want}, [2]int{sim.Steps, sim.Moves}, flags)
+	}
+}
+
+func TestSimulateShowsRecoveryFromEachFault(t *testing.T) {
+	sandbox(t)
+	o := ringcheck(t, success, "simulate kstate --size 7 --steps 300 --fault 200 --fault 100:7 --svg run.svg --html run.html --json")
+	var from []int
+	for _, r := range decode[fuzz.Simulation](t, o).Recoveries {
+		assert.True(t, r.Reached)
+		from = append(from, r.From)
+	}
+	assert.Equal(t, []int{0, 100, 200}, from)
+	assert.Contains(t, readFile(t, "run.svg"), "<svg")
+	assert.Contains(t, readFile(t, "run.html"), "<script")
+}
+
+func TestSimulateSavesWhatItRefutes(t *testing.T) {
+	sandbox(t)
+	sim := decode[fuzz.Simulation](t, ringcheck(t, violated, "simulate dtc --size 5 --property fair:0 --out found --json"))
+	require.NotNil(t, sim.Violation)
+	ringcheck(t, violated, "replay "+sim.Violation.Counterexample.File)
+}
+
+func TestMutantsSurviveWeakerProperties(t *testing.T) {
+	sandbox(t)
+	const line = "mutate ssctc --sizes 2..4 --json"
+	all := decode[fuzz.Mutation](t, ringcheck(t, success, line))
+	require.NotEmpty(t, all.Mutants)
+	assert.Empty(t, all.Survivors())
+	assert.NotEmpty(t, decode[fuzz.Mutation](t, ringcheck(t, success, line+" --property fair:n-1")).Survivors())
+}

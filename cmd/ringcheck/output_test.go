@@ -1,0 +1,170 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+)
+
+// longTrace has too many steps to fit on a screen.
+const longTrace = "check herman --property within:100 --sizes 3"
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func TestACounterexampleThatCannotBeSavedIsPrintedWhole(t *testing.T) {
+	sandbox(t)
+	require.Contains(t, ringcheck(t, violated, longTrace+" --out found").stdout, "not shown")
+	_, whole, _ := strings.Cut(ringcheck(t, success, "show --whole found/within-100.json").stdout, "\n")
+	require.NotContains(t, whole, "not shown")
+	// Not even root can make a folder inside a file.
+	require.NoError(t, os.WriteFile("file", nil, 0o644))
+
+	o := ringcheck(t, failed, longTrace+" --out file/found")
+	assert.Contains(t, o.stdout, whole)
+	assert.Contains(t, o.stderr, "within-100.json")
+
+	o = ringcheck(t, failed, longTrace+" --out file/found --json")
+	assert.Contains(t, o.stderr, whole)
+	assert.Equal(t, fuzz.Violated, decode[fuzz.Report](t, o).Verdict())
+
+	for _, flags := range []string{" --json", " --json --out file/found", ""} {
+		var stderr strings.Builder
+		fullDisk := writerFunc(func([]byte) (int, error) { return 0, syscall.ENOSPC })
+		assert.Equal(t, failed, run(t.Context(), strings.Fields(longTrace+flags), &screen{Writer: fullDisk}, &screen{Writer: &stderr}))
+		assert.Equal(t, 1, strings.Count(stderr.String(), whole), flags)
+		assert.Contains(t, stderr.String(), "writing the output: "+syscall.ENOSPC.Error())
+	}
+}
+
+func TestTheHTMLReportHoldsEveryVerdict(t *testing.T) {
+	sandbox(t)
+	ringcheck(t, violated, "check ctc dtc --daemon distributed --property fair:n-1 --sizes 2..4 --html pages/report.html")
+	page := readFile(t, "pages/report.html")
+	for _, word := range []string{"ctc", "violated", "dtc", "proved"} {
+		assert.Contains(t, page, word)
+	}
+}
+
+func TestGitHubHearsOfFailures(t *testing.T) {
+	sandbox(t)
+	const line = "check dtc --sizes 3 --property fair:n-1,fair:n-2 --out found --json"
+	t.Setenv("GITHUB_STEP_SUMMARY", "summary.md")
+	assert.Empty(t, ringcheck(t, violated, line).stderr)
+	assert.NoFileExists(t, "summary.md")
+
+	t.Setenv("GITHUB_ACTIONS", "true")
+	o := ringcheck(t, violated, line)
+	assert.Regexp(t, `^::error file=found/fair-n-2.json,title=violated dtc%3A fair%3An-2 [^\n]*::[^\n]+\n$`, o.stderr)
+	assert.Len(t, decode[fuzz.Report](t, o).Results, 2)
+	assert.Contains(t, readFile(t, "summary.md"), "ring of 3, 3 steps")
+}
+
+func TestColourOnlyOnATerminalThatWantsIt(t *testing.T) {
+	sandbox(t)
+	t.Setenv("TERM", "xterm")
+	coloured := func(terminal bool) bool {
+		var text strings.Builder
+		run(t.Context(), strings.Fields(ctcTrap+" --sizes 4"), &screen{Writer: &text, terminal: terminal}, &screen{Writer: io.Discard})
+		return strings.Contains(text.String(), "\x1b[")
+	}
+	assert.True(t, coloured(true))
+	assert.False(t, coloured(false))
+	t.Setenv("NO_COLOR", "1")
+	assert.False(t, coloured(true))
+
+	file, err := os.Create("log")
+	require.NoError(t, err)
+	assert.False(t, screenOf(file).terminal)
+	require.NoError(t, file.Close())
+}
+
+func TestProgressShowsOnlyDuringLongWorkOnATerminal(t *testing.T) {
+	shown := func(terminal bool, length time.Duration) string {
+		var text strings.Builder
+		synctest.Test(t, func(t *testing.T) {
+			m := &meter{screen: &screen{Writer: &text, terminal: terminal, columns: 61}}
+			_, err := during(m, "ssle", func() (bool, error) {
+				m.hear(fuzz.Progress{Stage: "searching", Subject: "unique:leader", Size: 9, Done: 40})
+				time.Sleep(length)
+				return true, nil
+			})
+			require.NoError(t, err)
+		})
+		return text.String()
+	}
+	long := shown(true, 2100*time.Millisecond)
+	assert.Contains(t, long, "\r  2s  ssle: searching unique:leader at N=9, 40 cases ")
+	assert.True(t, strings.HasSuffix(long, "\r"+strings.Repeat(" ", 60)+"\r"), "the line is wiped")
+	assert.Empty(t, shown(true, progressInterval/2))
+	assert.Empty(t, shown(false, time.Minute))
+}
+
+func TestAnInterruptedCheckPrintsWhatIsKnown(t *testing.T) {
+	sandbox(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	var text strings.Builder
+	onFirstResult := writerFunc(func(p []byte) (int, error) {
+		interrupt()
+		return text.Write(p)
+	})
+	code := run(ctx, strings.Fields("check dtc ssle le --sizes 3"), &screen{Writer: onFirstResult}, &screen{Writer: &text})
+	assert.Equal(t, inconclusive, code)
+	assert.Contains(t, text.String(), "proved    dtc: fair:n-1")
+	assert.Contains(t, text.String(), "not checked, as the run was interrupted: ssle, le")
+}
+
+func TestAnInterruptedCommandNeverSucceeds(t *testing.T) {
+	sandbox(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	for _, line := range []string{
+		"check ssle", "prove ssle --sizes 5", "worst ssle --size 5", "mutate ssle", "simulate ssle --size 63 --steps 1000000000",
+	} {
+		o := execute(ctx, strings.Fields(line)...)
+		assert.Equal(t, inconclusive, o.status, line)
+		assert.Regexp(t, "cut short|interrupted", o.stdout+o.stderr, line)
+	}
+}
+
+func TestVersionAndCompletion(t *testing.T) {
+	sandbox(t)
+	assert.Regexp(t, `^ringcheck (devel|v\S+)\n$`, ringcheck(t, success, "--version").stdout)
+	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
+		assert.Contains(t, ringcheck(t, success, "completion "+shell).stdout, "__complete")
+	}
+	offers := func(line string) []string {
+		return strings.Fields(execute(t.Context(), append(strings.Fields("__complete "+line), "")...).stdout)
+	}
+	assert.Contains(t, offers("check dtc"), "ssle")
+	assert.NotContains(t, offers("check dtc"), "dtc")
+	assert.NotContains(t, offers("worst dtc"), "ssle")
+	assert.Contains(t, offers("check ssle --property"), "unique:leader")
+	assert.NotContains(t, offers("check dtc --property"), "unique:leader")
+	assert.Contains(t, offers("check --daemon"), "weakly-fair")
+	assert.Contains(t, offers("worst le --to"), "one-privilege")
+}
+
+func TestMemoryIsReadInPowersOf1024(t *testing.T) {
+	for text, want := range map[string]int64{"512MiB": 512 << 20, "2G": 2 << 30, "1.5 gb": 3 << 29, "64k": 64 << 10} {
+		got, err := parseMemory(text)
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+	for _, text := range []string{"", "2", "0G", "-1G", "9999999999T", "lots"} {
+		_, err := parseMemory(text)
+		assert.ErrorContains(t, err, "not an amount of memory", text)
+	}
+}
