@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
@@ -39,7 +40,7 @@ func (c Case[S]) String() string {
 	if c.Choose != nil {
 		strategy = "own strategy"
 	}
-	return fmt.Sprintf("ring of %d, %d picks, then %s, seed %d", len(c.Start), len(c.Picks), strategy, c.Seed)
+	return fmt.Sprintf("ring of %d, %s, then %s, seed %d", len(c.Start), render.Count(len(c.Picks), "pick"), strategy, c.Seed)
 }
 
 // Strategy is a way to pick among the moves that the daemon allows. The zero

@@ -39,9 +39,13 @@ func (s *session[S]) conclude(ctx context.Context, q *inquiry[S], cutShort bool)
 		violated.share = r.share
 		return violated, err
 	case len(q.unfit) > 0 && !cutShort:
+		first := "it"
+		if len(q.unfit) > 1 {
+			first = fmt.Sprint("N=", q.unfit[0])
+		}
 		r.Verdict = Inconclusive
-		r.Reason = fmt.Sprintf("a proof does not fit at N=%s (N=%d %s): narrow the sizes, raise the memory limit, or search them with a check",
-			sizes.Format(q.unfit), q.unfit[0], q.whyUnfit)
+		r.Reason = fmt.Sprintf("a proof does not fit at N=%s (%s %s): narrow the sizes, raise the memory limit, or search them with a check",
+			sizes.Format(q.unfit), first, q.whyUnfit)
 	default:
 		r.Verdict, r.Reason = gaps.verdict(len(open) == 0)
 	}

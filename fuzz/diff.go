@@ -59,8 +59,11 @@ func (d Difference[S]) String() string {
 		return "identical at N=" + ringsizes.Format(d.Sizes)
 	}
 	headline := fmt.Sprintf("%s views differ at N=%s", grouped(d.Count), ringsizes.Format(d.Sizes))
-	if len(d.Sizes) == 0 {
+	switch {
+	case len(d.Sizes) == 0:
 		headline = "the versions have no size in common"
+	case d.Count == 1:
+		headline = "1 view differs at N=" + ringsizes.Format(d.Sizes)
 	}
 	lines := append([]string{headline}, d.Notes...)
 	if len(d.Sampled) > 0 {
@@ -208,7 +211,7 @@ func describeOutcomes[S comparable](s *behaviour.Subject[S], outcomes []ring.Out
 	branches := behaviour.Branches(s.Domain, outcomes)
 	var items []string
 	for _, b := range branches[:min(shown, len(branches))] {
-		items = append(items, fmt.Sprintf("%+v with probability %.4g", s.Domain.Decode(b.Next), b.Probability))
+		items = append(items, fmt.Sprintf("%+v with probability %.12g", s.Domain.Decode(b.Next), b.Probability))
 	}
 	if len(branches) > shown {
 		items = append(items, "...")

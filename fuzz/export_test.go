@@ -6,7 +6,7 @@ var (
 	SeedInputs = seedInputs
 )
 
-// TryInput does to one input what Suite.Fuzz does, and returns the failure.
-func (r *Runner[S]) TryInput(dir string, input []byte) (string, error) {
-	return (&fuzzTarget[S]{session: r.session, dir: dir, name: "FuzzUser", failures: map[string]string{}}).run(input)
+// Worker returns what a fuzzing worker does with each input. It gives the failure.
+func (r *Runner[S]) Worker(dir string) func(input []byte) (string, error) {
+	return (&fuzzTarget[S]{session: r.session, dir: dir, name: "FuzzUser", hurried: true, failures: map[string]string{}}).run
 }

@@ -3,18 +3,23 @@ package fuzz
 import (
 	"context"
 	"flag"
+	"fmt"
+	"iter"
 	"math/bits"
-	"sync"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
-// Go's fuzzer kills an input after ten seconds, so shrinking gets less here.
+// Go's fuzzer takes an input that lasts ten seconds for a crash. So after fuzzTime
+// no further property is tried, and shrinking ends.
 const (
+	fuzzTime         = 4 * time.Second
 	fuzzShrinkBudget = 1 << 25
-	fuzzShrinkTime   = 4 * time.Second
 )
 
 // Fuzz makes the suite a native fuzz target. Every byte string decodes to a legal
@@ -31,57 +36,85 @@ func (s Suite[S]) Fuzz(f *testing.F) {
 	f.Helper()
 	runner, err := s.Runner()
 	must(f, err)
-	if worker := flag.Lookup("test.fuzzworker"); worker == nil || worker.Value.String() != "true" {
+	worker := flag.Lookup("test.fuzzworker")
+	hurried := worker != nil && worker.Value.String() == "true"
+	if !hurried {
 		runner.Replay(f)
 	}
 	for _, seed := range seedInputs() {
 		f.Add(seed)
 	}
-	target := fuzzTarget[S]{session: runner.session, dir: savedDir(f), name: f.Name(), failures: map[string]string{}}
+	target := fuzzTarget[S]{session: runner.session, dir: savedDir(f), name: f.Name(), hurried: hurried, failures: map[string]string{}}
 	f.Fuzz(func(t *testing.T, input []byte) {
 		message, err := target.run(input)
-		if must(t, err); message != "" {
-			t.Error(message)
+		if err != nil {
+			message = "ringcheck: " + plainLines(err)
+		}
+		if message != "" {
+			// t.Error would name a line of this file, as no frame here is the user's.
+			fmt.Fprintln(t.Output(), strings.TrimLeft(message, "\n"))
+			t.Fail()
 		}
 	})
 }
 
+// fuzzTarget takes one input at a time.
 type fuzzTarget[S comparable] struct {
 	*session[S]
 	dir, name string
+	// hurried is set in a fuzzing worker. first is the property that the last input
+	// to run out of time did not come to, so that slow ones starve no other.
+	hurried bool
+	first   int
 
 	// The fuzzer reruns a failure many times as it minimizes, so each property's is
 	// shrunk and saved only once in a process.
-	mu       sync.Mutex
 	failures map[string]string
 }
 
 // run returns the failure that an input causes, or "".
 func (f *fuzzTarget[S]) run(input []byte) (string, error) {
-	deadline := time.Now().Add(fuzzShrinkTime)
+	deadline := time.Now().Add(fuzzTime)
 	c, _, err := f.draw(chooseFrom(input))
 	if err != nil {
 		return "", err
 	}
 	return watch.Run(context.Background(), func(ctx context.Context) (string, error) {
-		found, err := f.try(ctx, c)
+		found, err := try(ctx, c, f.claimsUntil(deadline))
 		if found.claim == nil {
 			return "", err
 		}
-		f.mu.Lock()
-		defer f.mu.Unlock()
 		name := found.claim.Spec.Name
-		if f.failures[name] == "" {
-			ctx, cancel := context.WithDeadline(ctx, deadline)
-			defer cancel()
-			result, err := f.violation(ctx, f.newInquiry(found.claim), found.Counterexample, fuzzShrinkBudget)
-			if err != nil {
-				return "", err
-			}
-			f.failures[name] = failureIn(f.dir, f.name, result)
+		switch known := f.failures[name]; {
+		case known != "" && f.hurried:
+			return known, nil // only a worker's last failure is shown
+		case known != "":
+			return render.Plain("this input too violates " + name + ", as drawn above"), nil
 		}
+		ctx, cancel := context.WithDeadline(ctx, deadline)
+		defer cancel()
+		result, err := f.violation(ctx, f.newInquiry(found.claim), found.Counterexample, fuzzShrinkBudget)
+		if err != nil {
+			return "", err
+		}
+		f.failures[name] = failureIn(f.dir, f.name, result)
 		return f.failures[name], nil
 	})
+}
+
+func (f *fuzzTarget[S]) claimsUntil(deadline time.Time) iter.Seq[*engine.Claim[S]] {
+	return func(yield func(*engine.Claim[S]) bool) {
+		for i := range f.claims {
+			at := (f.first + i) % len(f.claims)
+			if i > 0 && f.hurried && time.Now().After(deadline) {
+				f.first = at
+				return
+			}
+			if !yield(f.claims[at]) {
+				return
+			}
+		}
+	}
 }
 
 // chooseFrom reads choices off bytes, as docs/formats.md lays down. The fuzzer's

@@ -2,10 +2,14 @@ package fuzz_test
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -91,9 +95,45 @@ func TestAMegabyteOfInputIsNoMoreWorkThanItsBeginning(t *testing.T) {
 	c := decode(t, runner, input)
 	assert.Greater(t, len(c.Picks), 400)
 	assert.Equal(t, c, decode(t, runner, input[:8<<10]))
-	failure, err := runner.TryInput(t.TempDir(), input)
+	failure, err := runner.Worker(t.TempDir())(input)
 	require.NoError(t, err)
 	assert.Empty(t, failure)
+}
+
+func TestAWorkerShrinksAndSavesAFailureOnce(t *testing.T) {
+	s, shrinks := suiteOf(spread(3), []int{2, 3, 4}, properties.NoDeadlock[int]()), 0
+	s.Progress = func(fuzz.Progress) { shrinks++ }
+	dir := t.TempDir()
+	worker := runnerOf(t, s).Worker(dir)
+	for _, input := range []string{"2", "1", "2001"} {
+		failure, err := worker([]byte(input))
+		require.NoError(t, err)
+		assert.Contains(t, failure, "ring of 2, 0 steps; minimal")
+	}
+	assert.Equal(t, 1, shrinks)
+	assert.Equal(t, []string{"no-deadlock.json"}, filesIn(t, dir))
+}
+
+func TestSlowPropertiesNeitherCrashAWorkerNorStarveOthers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := suiteOf(spread(1), []int{2})
+		for i := range 6 {
+			s.Properties = append(s.Properties, properties.Converges(properties.Where(fmt.Sprint("slow", i), func(config) bool {
+				time.Sleep(time.Second)
+				return true
+			})))
+		}
+		s.Properties = append(s.Properties, properties.NoDeadlock[int]())
+		worker, failures := runnerOf(t, s).Worker(t.TempDir()), ""
+		for range s.Properties {
+			start := time.Now()
+			failure, err := worker(nil)
+			require.NoError(t, err)
+			assert.Less(t, time.Since(start), 10*time.Second)
+			failures += failure
+		}
+		assert.Contains(t, failures, "VIOLATED  spread: no-deadlock")
+	})
 }
 
 func FuzzInput(f *testing.F) {
@@ -139,8 +179,17 @@ func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
 	}
 	assert.Contains(t, []int{1, 2}, len(files), "at most one for each worker")
 
-	require.NoError(t, os.RemoveAll("testdata/fuzz"))
+	require.NoError(t, os.Rename("testdata/fuzz", "corpus"))
 	output, err = childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()
 	require.Error(t, err)
 	assert.Contains(t, string(output), "saved     "+dir+"/fair-tight.json")
+
+	require.NoError(t, os.RemoveAll(dir))
+	entry := read(t, "corpus/FuzzSuite/"+filesIn(t, "corpus/FuzzSuite")[0])
+	write(t, "testdata/fuzz/FuzzSuite/first", entry)
+	write(t, "testdata/fuzz/FuzzSuite/second", entry)
+	output, err = childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()
+	require.Error(t, err)
+	assert.Equal(t, 1, strings.Count(string(output), "VIOLATED"))
+	assert.Contains(t, string(output), "this input too violates fair:tight")
 }

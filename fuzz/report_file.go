@@ -83,13 +83,15 @@ func (stored resultJSON) restore() (Result, error) {
 		return r, errors.New("the shard has no number")
 	case r.Verdict != Violated:
 		return r, r.share.check()
+	case stored.Document == nil:
+		return r, errors.New(`the violation of a shard needs its "certificate"`)
 	}
 	d, err := record.Decode(stored.Document)
 	if err != nil {
-		return r, fmt.Errorf("certificate: %w", err)
+		return r, fmt.Errorf("in its certificate, whose lines count from its own start: %w", err)
 	}
 	if d.Protocol != r.Protocol || d.Property != r.Property {
-		return r, fmt.Errorf("the certificate is for %s: %s", d.Protocol, d.Property)
+		return r, fmt.Errorf("it is for %q of %q, but its certificate for %q of %q", r.Property, r.Protocol, d.Property, d.Protocol)
 	}
 	r.Counterexample = newTranscript(d)
 	r.Counterexample.File = stored.Counterexample.File

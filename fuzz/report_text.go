@@ -56,11 +56,14 @@ func (r Report) WriteText(w io.Writer, o TextOptions) error {
 func (r Report) footer() string {
 	var text strings.Builder
 	for rest := r.Results; len(rest) > 0 && r.Verdict() != Violated; {
-		protocol, fired := rest[0].Protocol, map[string]int{}
+		protocol, fired, tried := rest[0].Protocol, map[string]int{}, false
 		for ; len(rest) > 0 && rest[0].Protocol == protocol; rest = rest[1:] {
 			addFired(fired, rest[0].Fired)
+			tried = tried || rest[0].Configurations+rest[0].Cases > 0
 		}
-		fmt.Fprintln(&text, render.Plain("fired     "+protocol+": "+firings(fired)))
+		if tried {
+			fmt.Fprintln(&text, render.Plain("fired     "+protocol+": "+firings(fired)))
+		}
 	}
 	for _, warning := range r.Warnings {
 		fmt.Fprintln(&text, render.Plain("warning   "+warning))

@@ -187,16 +187,17 @@ func TestProveNeverSearches(t *testing.T) {
 	report, err = s.Prove(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, fuzz.Inconclusive, report.Results[0].Verdict)
-	assert.Regexp(t, `a proof does not fit at N=15 \(N=15 needs .* limit of 32 KiB.*\): narrow the sizes`, report.Results[0].Reason)
+	assert.Regexp(t, `a proof does not fit at N=15 \(it needs .* limit of 32 KiB.*\): narrow the sizes`, report.Results[0].Reason)
 	assert.Zero(t, report.Results[0].Cases)
+	assert.NotContains(t, report.String(), "fired")
 }
 
 func TestProveSpendsLittleWhereItCannotSucceed(t *testing.T) {
-	s := suiteOf(protocols.SSLE(), []int{2, 7, 63}, properties.Converges(protocols.SSLELegitimate()))
+	s := suiteOf(protocols.SSLE(), []int{2, 7, 63, 64}, properties.Converges(protocols.SSLELegitimate()))
 	report, err := s.Prove(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []int{2}, report.Results[0].ProvedSizes, "N=7 fits, but takes a minute")
-	assert.Contains(t, report.Results[0].Reason, "a proof does not fit at N=63 (N=63 has far too many configurations)")
+	assert.Contains(t, report.Results[0].Reason, "a proof does not fit at N=63, 64 (N=63 has far too many configurations)")
 
 	report, err = trappedCTC().Prove(t.Context())
 	require.NoError(t, err)
@@ -331,6 +332,7 @@ func pacedSuite() fuzz.Suite[int] {
 }
 
 func TestATimeBudgetSearchesUntilItEnds(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	synctest.Test(t, func(t *testing.T) {
 		s, start := pacedSuite(), time.Now()
 		s.Time = 20 * time.Second

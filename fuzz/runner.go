@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
@@ -53,7 +55,7 @@ func (r *Runner[S]) Try(c Case[S]) (Run[S], error) {
 		if run, err = r.session.record(ctx, numbered, c.Steps); err != nil {
 			return run, err
 		}
-		found, err := r.session.try(ctx, numbered)
+		found, err := try(ctx, numbered, slices.Values(r.session.claims))
 		if found.claim != nil {
 			run.Violated, run.Counterexample = found.claim.Spec.Name, found.Counterexample
 		}
@@ -62,8 +64,8 @@ func (r *Runner[S]) Try(c Case[S]) (Run[S], error) {
 }
 
 // try returns the first certificate that a case gives, or one with no claim.
-func (s *session[S]) try(ctx context.Context, c search.Case) (none certificate[S], _ error) {
-	for _, claim := range s.claims {
+func try[S comparable](ctx context.Context, c search.Case, claims iter.Seq[*engine.Claim[S]]) (none certificate[S], _ error) {
+	for claim := range claims {
 		p, err := claim.At(ctx, len(c.Start))
 		if err != nil {
 			return none, err

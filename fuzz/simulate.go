@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/simulate"
 	"github.com/ringcheck/ringcheck/internal/transcript"
 	"github.com/ringcheck/ringcheck/ring"
@@ -176,7 +177,7 @@ func (s Simulation) String() string {
 	}
 	for _, r := range s.Recoveries {
 		if r.Reached {
-			lines = append(lines, fmt.Sprintf("reached   %s %d steps after step %d", r.Predicate, r.Steps, r.From))
+			lines = append(lines, fmt.Sprintf("reached   %s %s after step %d", r.Predicate, render.Count(r.Steps, "step"), r.From))
 		} else {
 			lines = append(lines, fmt.Sprintf("not yet   %s, from step %d", r.Predicate, r.From))
 		}

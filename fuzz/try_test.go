@@ -133,7 +133,7 @@ func TestAStrategyOfYourOwnFindsAViolation(t *testing.T) {
 	run := try(t, s, c)
 	require.Equal(t, "fair:n-2", run.Violated)
 	assert.NoError(t, properties.Claim[token]{Protocol: s.Protocol, Property: s.Properties[0]}.Confirm(run.Counterexample))
-	assert.Equal(t, "ring of 9, 1 picks, then own strategy, seed 0", c.String())
+	assert.Equal(t, "ring of 9, 1 pick, then own strategy, seed 0", c.String())
 }
 
 func TestABadCaseIsNamed(t *testing.T) {

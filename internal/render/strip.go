@@ -77,7 +77,7 @@ func (g *page) spellOut(f *frame) {
 	const maxLines = 5
 	for variable, name := range g.variables {
 		if !g.Whole && variable == maxLines {
-			g.row("…", count(len(g.variables)-variable, "more variable")+" not shown", nil)
+			g.row("…", Count(len(g.variables)-variable, "more variable")+" not shown", nil)
 			break
 		}
 		g.values(name, func(process int) string { return g.value(f.states[process], variable) })

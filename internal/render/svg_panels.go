@@ -87,7 +87,7 @@ func (p *picture) panels(c *canvas) {
 	c.y += 8
 	c.paragraph("soft", p.windowWords(window), proseWidth)
 	if hidden := len(p.Marks) - maxPanels; hidden > 0 {
-		c.paragraph("soft", count(hidden, "more mark")+" not drawn", proseWidth)
+		c.paragraph("soft", Count(hidden, "more mark")+" not drawn", proseWidth)
 	}
 	columnWidth := float64(max(240/len(window), 2))
 	if len(window) > 48 && len(window) <= 80 {

@@ -25,7 +25,8 @@ func Headline(d *record.Document) string {
 	return Plain(fmt.Sprintf("%s under the %s daemon", subject, cmp.Or(d.Daemon, "distributed")))
 }
 
-func count(n int, noun string) string {
+// Count writes a number with its noun: "1 step", "2 steps".
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
@@ -68,11 +69,11 @@ func processList(processes []int, limit int) string {
 
 // summary gives the size of the document, and what its minimality promises.
 func (p *picture) summary() string {
-	extent := count(len(p.Steps)-p.faults, "step")
+	extent := Count(len(p.Steps)-p.faults, "step")
 	if p.faults > 0 {
-		extent += ", " + count(p.faults, "fault")
+		extent += ", " + Count(p.faults, "fault")
 	}
-	if trap := "a trap of " + count(len(p.Trap), "node"); p.Kind == record.Trap && len(p.Steps) > 0 {
+	if trap := "a trap of " + Count(len(p.Trap), "node"); p.Kind == record.Trap && len(p.Steps) > 0 {
 		extent += " into " + trap
 	} else if p.Kind == record.Trap {
 		extent = trap
@@ -141,7 +142,7 @@ func (p *picture) story() string {
 	}
 	if p.isCycle() {
 		return fmt.Sprintf("The trap is a cycle of %s, which the daemon repeats for ever.%s No coin can change where a step leads.",
-			count(len(p.Trap), "step"), never)
+			Count(len(p.Trap), "step"), never)
 	}
 	return fmt.Sprintf("At each node the daemon moves the processes shown%s.%s Every outcome of the coins (%d in all) is again a node of the trap, so no coin escapes.",
 		inTurn, never, outcomes)
@@ -174,7 +175,7 @@ func (p *picture) footnotes() (notes []string) {
 		notes = append(notes, "count(p,q): q's actions while p waits")
 	}
 	if hidden := len(p.Marks) - 1 - len(p.marks); hidden > 0 {
-		notes = append(notes, count(hidden, "more mark")+" not drawn")
+		notes = append(notes, Count(hidden, "more mark")+" not drawn")
 	}
 	return notes
 }
@@ -303,9 +304,9 @@ func outcomeWords(outcomes []record.Outcome, limit int) []string {
 func skippedWords(f *frame) string {
 	switch {
 	case f.skippedFaults > 0:
-		return fmt.Sprintf("%s and %s not shown", count(f.skipped, "step"), count(f.skippedFaults, "fault"))
+		return fmt.Sprintf("%s and %s not shown", Count(f.skipped, "step"), Count(f.skippedFaults, "fault"))
 	case f.skipped > 0:
-		return count(f.skipped, "step") + " not shown"
+		return Count(f.skipped, "step") + " not shown"
 	}
 	return ""
 }
@@ -326,9 +327,9 @@ func (p *picture) restOfTrap(frames iter.Seq[*frame]) string {
 	}
 	switch {
 	case nodes > 0:
-		return count(nodes, "more node") + " not shown"
+		return Count(nodes, "more node") + " not shown"
 	case picks > 0:
-		return count(picks, "more pick") + " not shown"
+		return Count(picks, "more pick") + " not shown"
 	}
 	return ""
 }

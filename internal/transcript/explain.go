@@ -6,6 +6,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/render"
 )
 
 // explain gives a document its reason, and its steps their notes.
@@ -22,7 +23,7 @@ func explain[S comparable](d *record.Document, s core.Spec[S], bound int) {
 	case core.Attracts:
 		d.Reason = fmt.Sprintf("the ring starts in %s and never reaches %s", s.From.Name, s.To.Name)
 	case core.ConvergesWithin:
-		if d.Reason = fmt.Sprintf("%s is not reached within %d steps", s.To.Name, bound); len(d.Steps) < bound {
+		if d.Reason = fmt.Sprintf("%s is not reached within %s", s.To.Name, render.Count(bound, "step")); len(d.Steps) < bound {
 			d.Reason = "no process is enabled, and the ring has not reached " + s.To.Name
 		}
 	case core.EventuallyUnique:
