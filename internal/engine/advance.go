@@ -8,67 +8,83 @@ package engine
 // It gives the same run as Step would.
 func (r *Ring) Advance(limit int, anyOne bool) int {
 	start := r.Steps
-	for r.Steps-start < limit {
-		var p int
-		switch enabled := r.enabled; {
-		case len(enabled) == 1:
-			p = enabled[0]
-		case len(enabled) == 0 || !anyOne:
-			return r.Steps - start
-		default:
-			p = enabled[r.Schedule.IntN(len(enabled))]
+	if r.views != nil && r.views.rightStride == 0 {
+		r.advanceByTable(start+limit, anyOne)
+		return r.Steps - start
+	}
+	for r.Steps-start < limit && (len(r.enabled) == 1 || anyOne && len(r.enabled) > 1) {
+		at := 0
+		if len(r.enabled) > 1 {
+			at = r.Schedule.IntN(len(r.enabled))
 		}
-		if r.views == nil || r.views.rightStride != 0 {
-			r.pick = append(r.pick[:0], p)
-			r.Step(r.pick)
-		} else {
-			r.moveOne(p)
-		}
-		if r.flipped != 0 || r.overtaking != nil && r.overtaking.violated() {
+		r.pick = append(r.pick[:0], r.enabled[at])
+		if r.Step(r.pick); r.flipped != 0 || r.overtaking != nil && r.overtaking.violated() {
 			break
 		}
 	}
 	return r.Steps - start
 }
 
-// moveOne is Step for one process, on a table that ignores right neighbours. It
-// leaves a bounded daemon's records alone: a lone mover keeps nobody waiting.
-func (r *Ring) moveOne(p int) {
-	t, states, q := r.views, r.states, r.Right(p)
-	mover, neighbour := &r.processes[p], &r.processes[q]
-	rule := &r.rules[uint32(mover.cell)]
-	next := rule.only
-	if rule.paths != nil {
-		next = rule.at(r.drawPoint(), r.Luck == EvenLuck)
-	}
-	r.Steps++
-	r.Moves++
-	r.Fired[rule.Action]++
-	r.last, r.flipped = r.last[:1], 0
-	r.last[0] = change{states[p], int32(p), true}
-	states[p] = next
-	r.serve(mover)
+// advanceByTable is Advance on a table that ignores right neighbours. It leaves a
+// bounded daemon's records alone: a lone mover keeps nobody waiting.
+func (r *Ring) advanceByTable(end int, anyOne bool) {
+	t, states, processes, enabled := r.views, r.states, r.processes[:len(r.states)], r.enabled
+	start, last, fair, flipped := r.Steps, change{}, r.Luck == FairLuck, r.flipped
+	r.flipped = 0
+	for r.Steps < end && (len(enabled) == 1 || anyOne && len(enabled) > 1) {
+		slot := 0
+		if len(enabled) > 1 {
+			slot = r.Schedule.IntN(len(enabled))
+		}
+		p := enabled[slot]
+		left, q := p-1, p+1
+		if p == 0 {
+			left = len(states) - 1
+		} else if q == len(states) {
+			q = 0
+		}
+		mover, neighbour := &processes[p], &processes[q]
+		rule := &r.rules[uint32(mover.cell)]
+		var next State
+		if fair && rule.byEighths {
+			next = rule.eighths[r.Coins.roll(rule.tosses)>>61]
+		} else {
+			next = r.draw(p)
+		}
+		r.Steps++
+		r.Fired[rule.Action]++
+		last = change{states[p], int32(p), true}
+		states[p] = next
+		r.serve(mover)
 
-	oldSelf, oldRight := mover.cell, neighbour.cell
-	self := t.cells[uint64(mover.class)*t.classStride+states[r.Left(p)]*t.leftStride+next]
-	right := t.cells[uint64(neighbour.class)*t.classStride+next*t.leftStride+states[q]]
-	mover.cell, neighbour.cell = self, right
-	if ((oldSelf ^ self) | (oldRight ^ right)).Labels() != 0 {
-		r.relabel(oldSelf, self)
-		r.relabel(oldRight, right)
+		oldSelf, oldRight := mover.cell, neighbour.cell
+		self := t.cells[uint64(mover.class)*t.classStride+states[left]*t.leftStride+next]
+		right := t.cells[uint64(neighbour.class)*t.classStride+states[q]+next*t.leftStride]
+		mover.cell, neighbour.cell = self, right
+		if !self.Enabled() && !oldRight.Enabled() && right.Enabled() {
+			// A token has moved on: disable and enable, in one.
+			top := len(enabled) - 1
+			enabled[slot], processes[enabled[top]].slot = enabled[top], int32(slot)
+			enabled[top], neighbour.slot, neighbour.since = q, int32(top), r.Steps
+		} else {
+			r.relist(p, oldSelf, self)
+			r.relist(q, oldRight, right)
+			enabled = r.enabled
+		}
+		r.endStep()
+		violated := r.overtaking != nil && r.overtaking.alone(last)
+		if ((oldSelf ^ self) | (oldRight ^ right)).Labels() != 0 {
+			r.relabel(oldSelf, self)
+			r.relabel(oldRight, right)
+			break
+		}
+		if violated {
+			break
+		}
 	}
-	if !self.Enabled() {
-		r.disable(p)
+	if r.Steps == start {
+		r.flipped = flipped
+		return
 	}
-	switch {
-	case oldRight.Enabled() == right.Enabled():
-	case right.Enabled():
-		r.enable(q)
-	default:
-		r.disable(q)
-	}
-	r.endStep()
-	if r.overtaking != nil {
-		r.overtaking.step(r.last)
-	}
+	r.Moves, r.last = r.Moves+r.Steps-start, append(r.last[:0], last)
 }

@@ -40,7 +40,7 @@ func (c *Claim[S]) At(ctx context.Context, n int) (*Problem, error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		return p, n + p.views.size() + 16*len(p.rules), nil
+		return p, n + p.views.size() + 24*len(p.rules), nil
 	})
 }
 

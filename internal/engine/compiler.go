@@ -100,7 +100,7 @@ func (c *Compiler[S]) model(ctx context.Context, n int) (compiled[S], error) {
 		}
 		user.tabulateRules(ctx, c.tableViews)
 		user.checkRules()
-		return m, n + m.table.size() + 16*len(m.rules), cmp.Or(user.err, ctx.Err())
+		return m, n + m.table.size() + 24*len(m.rules), cmp.Or(user.err, ctx.Err())
 	})
 }
 
@@ -161,7 +161,7 @@ func (c *typedCaller[S]) tabulateRules(ctx context.Context, limit int) {
 		cell, ok := known[hash]
 		if !ok || rules[cell].Action != action || !rules[cell].equal(&rule) {
 			cell = Cell(len(rules))
-			known[hash], rules = cell, append(rules, rule.clone())
+			known[hash], rules = cell, append(rules, rule.forTable())
 			paths += len(rule.paths) + 1
 		}
 		calls += len(rule.paths)
@@ -180,6 +180,8 @@ func (r *Rule) hash() uint64 {
 	return d.state
 }
 
-func (r *Rule) clone() Rule {
-	return Rule{Action: r.Action, Branches: slices.Clone(r.Branches), only: r.only, paths: append([]path(nil), r.paths...)}
+func (r *Rule) forTable() Rule {
+	stored := Rule{Action: r.Action, Branches: slices.Clone(r.Branches), only: r.only, paths: append([]path(nil), r.paths...)}
+	stored.fillEighths()
+	return stored
 }

@@ -18,8 +18,11 @@ func NewDice(seeds ...uint64) Dice {
 }
 
 // Uint64 returns 64 random bits.
-func (d *Dice) Uint64() uint64 {
-	d.state += 0xa0761d6478bd642f
+func (d *Dice) Uint64() uint64 { return d.roll(1) }
+
+// roll moves on by one number, or with 0 by none, and returns the number there.
+func (d *Dice) roll(by uint64) uint64 {
+	d.state += by * 0xa0761d6478bd642f
 	hi, lo := bits.Mul64(d.state, d.state^0xe7037ed1a0b428db)
 	return hi ^ lo
 }

@@ -65,6 +65,24 @@ type Rule struct {
 
 	only  State  // the next state, if no coin is drawn
 	paths []path // the ways that the coins can fall; nil if none is drawn
+
+	// If byEighths is set, each eighth of the line lies within one path, and eighths
+	// gives its next state. tosses is 1 if a coin is drawn.
+	eighths   [8]State
+	tosses    uint64
+	byEighths bool
+}
+
+// fillEighths lets a rule with up to three fair coins be drawn without a branch.
+func (r *Rule) fillEighths() {
+	const eighth = core.Span / 8
+	r.byEighths = !slices.ContainsFunc(r.paths, func(p path) bool { return p.fair%eighth != 0 })
+	r.tosses = uint64(min(1, len(r.paths)))
+	for i := range r.eighths {
+		if r.eighths[i] = r.only; len(r.paths) > 0 {
+			r.eighths[i] = r.at(uint64(i)*eighth, false)
+		}
+	}
 }
 
 // Branch is a next state with its probability.

@@ -58,6 +58,23 @@ func (o *overtaking) step(changes []change) {
 	}
 }
 
+// alone is step for one move, and reports whether the bound is now broken. It is
+// quick when processes take turns: the mover has waited longest, and the next in
+// line moved alone and only once.
+func (o *overtaking) alone(c change) bool {
+	mask, p := len(o.log)-1, &o.processes[c.process]
+	next := &o.processes[o.log[o.head&mask].process]
+	if p.end != o.head || o.live != 1 || next.end != o.head+1 || o.tail-o.anchor > mask || o.head+1 == o.tail || !o.log[(o.head+1)&mask].first {
+		o.step([]change{c})
+		return o.violated()
+	}
+	o.log[o.tail&mask] = c
+	o.anchor, o.head, o.tail = o.head, o.head+1, o.tail+1
+	p.end, p.moves, next.moves = o.tail, 1, 0
+	o.peak = max(o.peak, 1)
+	return o.violated()
+}
+
 func (o *overtaking) violated() bool { return o.peak > o.bound }
 
 // grow makes room for a step. A wait too long to be a trace is forgotten.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"math"
+	"math/bits"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 )
@@ -202,9 +203,8 @@ func (r *Ring) Apply(step []Move) {
 
 // serve ends a process's wait, because it acts or is disabled.
 func (r *Ring) serve(p *process) {
-	if p.since <= r.roundStart {
-		r.roundPending--
-	}
+	// One less if since <= roundStart, without a branch that nothing could predict.
+	r.roundPending += (p.since - r.roundStart - 1) >> (bits.UintSize - 1)
 	p.since = r.Steps
 }
 
@@ -229,6 +229,12 @@ func (r *Ring) refresh(p int) {
 	if (old ^ cell).Labels() != 0 {
 		r.relabel(old, cell)
 	}
+	if old.Enabled() != cell.Enabled() {
+		r.relist(p, old, cell)
+	}
+}
+
+func (r *Ring) relist(p int, old, cell Cell) {
 	switch {
 	case old.Enabled() == cell.Enabled():
 	case cell.Enabled():

@@ -126,6 +126,49 @@ func TestAdvanceGivesTheRunThatStepWould(t *testing.T) {
 	assert.Greater(t, advanced, 1000)
 }
 
+// Random protocols seldom settle into one token that goes round; these do.
+func TestAdvanceGivesTheRunThatStepWouldOnceATokenSettles(t *testing.T) {
+	for seed := range 120 {
+		n, daemon := 2+seed%10, modeltest.Daemons()[seed%7]
+		sameLongRun(t, protocols.SSLEClaims()[2+seed%2], daemon, n, seed)
+		sameLongRun(t, protocols.DTCClaims()[1], daemon, n, seed)
+		sameLongRun(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Fair[int]("k", func(int) int { return seed % 4 })}, daemon, n, seed)
+	}
+}
+
+func sameLongRun[S comparable](t *testing.T, c properties.Claim[S], d ring.Daemon, n, seed int) {
+	c.Daemon = d
+	_, plain := start(t, c, n, engine.TableViews, seed)
+	_, fast := start(t, c, n, engine.TableViews, seed)
+	plainMonitor, fastMonitor := plain.NewMonitor(0), fast.NewMonitor(0)
+	plainMonitor.Start()
+	fastMonitor.Start()
+	for violated := false; fast.Steps < 400 && !violated; {
+		if fast.Advance(1+seed%23, d == ring.Central) == 0 {
+			fast.Step(fast.PickUniform())
+		}
+		var want *engine.Witness
+		for plain.Steps < fast.Steps && want == nil {
+			plain.Step(plain.PickUniform())
+			want = plainMonitor.Observe()
+		}
+		require.Equal(t, want, fastMonitor.Observe())
+		violated = want != nil
+		state := func(r *engine.Ring) []int {
+			numbers := slices.Concat([]int{r.Steps, r.Moves, r.Rounds}, r.Enabled(), r.Fired)
+			for p, s := range r.Config() {
+				numbers = append(numbers, int(s), int(r.CellOf(p)), r.Since(p))
+			}
+			if r.Goals[0].Kind == core.Fair {
+				numbers = append(numbers, r.Overtaken())
+			}
+			return numbers
+		}
+		require.Equal(t, state(plain), state(fast))
+		require.Equal(t, plain.LastStep(), fast.LastStep())
+	}
+}
+
 func TestTimesBoundTheDaemonAsCountsDo(t *testing.T) {
 	grown := 0
 	for seed := range randomCases {

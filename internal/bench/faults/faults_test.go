@@ -15,7 +15,13 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-var long = os.Getenv("RINGCHECK_LONG") != ""
+var long = os.Getenv("RINGCHECK_LONG") == "1"
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
 
 func run[S comparable](t *testing.T, s fuzz.Suite[S]) fuzz.Result {
 	t.Helper()
@@ -25,6 +31,7 @@ func run[S comparable](t *testing.T, s fuzz.Suite[S]) fuzz.Result {
 }
 
 func TestEachFaultShowsAtExactlyItsSizes(t *testing.T) {
+	skipIfShort(t)
 	showsAtItsSizes(t, faults.DTC())
 	showsAtItsSizes(t, faults.CTC())
 	showsAtItsSizes(t, faults.SSCTC())
@@ -59,6 +66,7 @@ func showsAtItsSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
 }
 
 func TestTheSearchFindsFaultsOnLargeRings(t *testing.T) {
+	skipIfShort(t)
 	foundAtLargeSizes(t, faults.DTC())
 	foundAtLargeSizes(t, faults.CTC())
 	foundAtLargeSizes(t, faults.SSCTC())
@@ -92,6 +100,7 @@ func foundAtLargeSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
 }
 
 func TestAFaultAtOneLargeSizeIsFoundAndNotCalledMinimal(t *testing.T) {
+	skipIfShort(t)
 	cx := run(t, faults.CappedAtFive().Suite()).Counterexample
 	require.NotNil(t, cx)
 	assert.Equal(t, 60, cx.Size)
