@@ -1,0 +1,57 @@
+# Eight shards of one check, as a Kubernetes Indexed Job. docs/ci.md explains it.
+#
+# Supply an image that has sh and ringcheck, and a volume claim that all the pods
+# can write to. When the job is complete: ringcheck merge /reports
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: ringcheck
+spec:
+  completionMode: Indexed
+  completions: 8 # and SHARDS below
+  parallelism: 8
+  backoffLimit: 8
+  podFailurePolicy:
+    rules:
+      # A mistake in the command or the protocol would only happen again.
+      - action: FailJob
+        onExitCodes:
+          containerName: shard
+          operator: In
+          values: [2]
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: shard
+          image: example.com/you/ringcheck:latest
+          env:
+            - name: SHARDS
+              value: "8"
+            - name: RINGCHECK_SEED
+              value: "1"
+            - name: RINGCHECK_CASES
+              value: "10000"
+          command: [sh, -c]
+          args:
+            # Kubernetes counts from 0, and shards from 1. A violated or inconclusive
+            # shard has done its work: the merge gives the verdict.
+            - |
+              shard=$((JOB_COMPLETION_INDEX + 1))
+              ringcheck check ssle --shard "$shard/$SHARDS" --json > "/reports/$shard.part"
+              status=$?
+              case $status in
+                0 | 1 | 3) mv "/reports/$shard.part" "/reports/$shard.json" ;;
+                *) exit $status ;;
+              esac
+          resources:
+            requests:
+              cpu: "2"
+              memory: 1Gi
+          volumeMounts:
+            - name: reports
+              mountPath: /reports
+      volumes:
+        - name: reports
+          persistentVolumeClaim:
+            claimName: ringcheck-reports
