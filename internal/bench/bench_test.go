@@ -65,7 +65,17 @@ func TestTheScaleTasksDoTheirJobs(t *testing.T) {
 		require.NoError(t, err, task.name)
 		answers = append(answers, answer)
 	}
-	assert.Regexp(t, `^1,700 steps; \d+ nodes; violated; passed$`, strings.Join(answers, "; "))
+	assert.Regexp(t, `^1700 steps; \d+ nodes; violated; passed$`, strings.Join(answers, "; "))
+}
+
+func TestThePeersJobsAreRightOnARingOfThree(t *testing.T) {
+	var answers []string
+	for _, task := range peerTasks {
+		o, err := task.run(t.Context(), 3, 1)
+		require.NoError(t, err)
+		answers = append(answers, o.Answer)
+	}
+	assert.Equal(t, []string{"proved", "proved", "proved", "proved", "15.000000", "proved"}, answers)
 }
 
 func TestBadOptionsAreNamed(t *testing.T) {

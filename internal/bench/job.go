@@ -31,7 +31,7 @@ type job struct {
 	// Patience is that of the plain harness.
 	Patience int
 	Without  search.Technique
-	// Scale is the amount of whatever a job of the scale section varies.
+	// Scale is that of a task.
 	Scale int
 }
 

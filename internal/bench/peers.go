@@ -4,55 +4,27 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/bench/spin"
-	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/internal/bench/subjects"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
 const prism = "PRISM 4.9, mtbdd"
 
-var closure = task{
-	name: "SSLE one-privilege closed, central, N=4", peer: "Spin 6.5.2", peerSeconds: 26,
-	do: proof(protocols.SSLE(), properties.Closed(protocols.SSLEOnePrivilege()), ring.Central, 4),
-}
+var closure = task{name: "SSLE one-privilege closed, central, N=4", do: subjects.ProveSSLEClosed, scale: 4, peer: "Spin 6.5.2", peerSeconds: 26}
 
 var peerTasks = []task{
-	{name: "SSLE converges, distributed, N=5", do: ssleConverges(ring.Distributed, 5), peer: prism, peerSeconds: 24},
-	{name: "SSLE converges, distributed, N=4", do: ssleConverges(ring.Distributed, 4), peer: prism, peerSeconds: 150, unfinished: true},
-	{name: "SSLE converges, central, N=4", do: ssleConverges(ring.Central, 4), peer: prism, peerSeconds: 47},
-	{name: "SSCTC converges, distributed, N=9", do: ssctcConverges(9), peer: prism, peerSeconds: 30},
-	{name: "SSLE worst expected steps, central, N=5", do: ssleWorst, peer: "PRISM 4.9, sparse", peerSeconds: 32},
+	{name: "SSLE converges, distributed, N=5", do: subjects.ProveSSLE(ring.Distributed), scale: 5, peer: prism, peerSeconds: 24},
+	{name: "SSLE converges, distributed, N=4", do: subjects.ProveSSLE(ring.Distributed), scale: 4, peer: prism, peerSeconds: 150, unfinished: true},
+	{name: "SSLE converges, central, N=4", do: subjects.ProveSSLE(ring.Central), scale: 4, peer: prism, peerSeconds: 47},
+	{name: "SSCTC converges, distributed, N=9", do: subjects.ProveSSCTC, scale: 9, peer: prism, peerSeconds: 30},
+	{name: "SSLE worst expected steps, central, N=5", do: subjects.WorstSSLE, scale: 5, peer: "PRISM 4.9, sparse", peerSeconds: 32},
 	closure,
 }
 
 var largeProofs = []task{
-	{name: "SSCTC converges, distributed, N=11", do: ssctcConverges(11)},
-	{name: "SSLE converges, distributed, N=7", do: ssleConverges(ring.Distributed, 7)},
-}
-
-func ssleConverges(d ring.Daemon, n int) func(context.Context, int) (string, error) {
-	return proof(protocols.SSLE(), properties.Converges(protocols.SSLELegitimate()), d, n)
-}
-
-func ssctcConverges(n int) func(context.Context, int) (string, error) {
-	return proof(protocols.SSCTC(), properties.Converges(protocols.SSCTCOnePrivilege()), ring.Distributed, n)
-}
-
-func proof[S comparable](p ring.Protocol[S], property properties.Property[S], d ring.Daemon, n int) func(context.Context, int) (string, error) {
-	return func(ctx context.Context, _ int) (string, error) {
-		report, err := fuzz.Suite[S]{Protocol: p, Properties: []properties.Property[S]{property}, Daemon: d, Sizes: []int{n}}.Prove(ctx)
-		return string(report.Verdict()), err
-	}
-}
-
-func ssleWorst(ctx context.Context, _ int) (string, error) {
-	worst, err := fuzz.Suite[protocols.SSLEState]{Protocol: protocols.SSLE(), Daemon: ring.Central}.Worst(ctx, 5, protocols.SSLELegitimate())
-	if !worst.Exact {
-		return "only estimated", err
-	}
-	return fmt.Sprintf("%.6f", worst.ExpectedSteps), err
+	{name: "SSCTC converges, distributed, N=11", do: subjects.ProveSSCTC, scale: 11},
+	{name: "SSLE converges, distributed, N=7", do: subjects.ProveSSLE(ring.Distributed), scale: 7},
 }
 
 func (b *bench) peers(ctx context.Context) error {
@@ -65,7 +37,7 @@ func (b *bench) peers(ctx context.Context) error {
 		if !b.wants(t.name) {
 			continue
 		}
-		ours, err := t.run(ctx, 0, 1)
+		ours, err := t.run(ctx, t.scale, 1)
 		if err != nil {
 			return err
 		}
@@ -74,7 +46,7 @@ func (b *bench) peers(ctx context.Context) error {
 		}
 		beside(t.peer, t.peerSeconds, map[bool]string{true: "over "}[t.unfinished])
 		if t.name == closure.name && spin.Installed() {
-			theirs, err := spin.Verify(ctx, spin.Model, 4)
+			theirs, err := spin.Verify(ctx, spin.Model, t.scale)
 			if err == nil && !theirs.Holds {
 				err = fmt.Errorf("%s finds a violation", theirs.Version)
 			}
@@ -106,7 +78,7 @@ func (b *bench) peers(ctx context.Context) error {
 		if !b.wants(t.name) {
 			continue
 		}
-		o, err := t.run(ctx, 0, 2)
+		o, err := t.run(ctx, t.scale, 2)
 		if err != nil {
 			return err
 		}

@@ -4,20 +4,21 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/bench/subjects"
 )
 
 // task is a job that is timed as a whole process, start-up included.
 type task struct {
 	name string
-	// do returns the answer in a few words.
-	do func(ctx context.Context, scale int) (string, error)
+	do   subjects.Task
+	// scale is the ring size, or whatever else the task varies.
+	scale int
 	// peer and peerSeconds are a published figure. With unfinished, the peer was
 	// stopped after that long.
 	peer        string
 	peerSeconds float64
 	unfinished  bool
-	// usual is the scale that the scale section multiplies by ten.
-	usual int
 }
 
 func (t task) run(ctx context.Context, scale, cores int) (outcome, error) {

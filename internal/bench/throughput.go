@@ -8,12 +8,10 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/bench/plain"
+	"github.com/ringcheck/ringcheck/internal/bench/subjects"
 	"github.com/ringcheck/ringcheck/internal/sizes"
-	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
-	"github.com/ringcheck/ringcheck/ring"
 )
 
 // rounds is how often each speed is measured. The best counts, as noise only slows.
@@ -22,24 +20,9 @@ const rounds = 3
 // stepper takes some steps, from a fresh start.
 type stepper func(steps int) error
 
-func suiteOf[S comparable](claims []properties.Claim[S], d ring.Daemon, sizes ...int) fuzz.Suite[S] {
-	s := fuzz.Suite[S]{Protocol: claims[0].Protocol, Daemon: d, Sizes: sizes}
-	for _, claim := range claims {
-		s.Properties = append(s.Properties, claim.Property)
-	}
-	return s
-}
-
 // simulated is SSLE under the central daemon, by Suite.Simulate.
 func simulated(ctx context.Context, n int, check bool) stepper {
-	suite := suiteOf(protocols.SSLEClaims(), ring.Central)
-	return func(steps int) error {
-		sim, err := suite.Simulate(ctx, fuzz.Scenario[protocols.SSLEState]{Size: n, Steps: steps, Check: check})
-		if err == nil && sim.Steps != steps {
-			err = fmt.Errorf("the simulation ended after %d of %d steps", sim.Steps, steps)
-		}
-		return err
-	}
+	return func(steps int) error { return subjects.Simulate(ctx, n, steps, check) }
 }
 
 // baselines returns the plain simulator, the one by hand, and the table loop.
@@ -141,18 +124,13 @@ func allocations(run stepper) (float64, error) {
 // casesPerSecond runs the same search on one core and on two.
 func (b *bench) casesPerSecond(ctx context.Context) (one, two float64, _ error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	suite := suiteOf(protocols.SSLEClaims(), ring.Distributed, sizes.Range(2, 32)...)
-	suite.SearchOnly, suite.Cases = true, 1+int(199*b.Cap.Seconds())
 	var best [2]float64
 	for i := range 2 * rounds {
 		runtime.GOMAXPROCS(1 + i%2)
-		began, cases := time.Now(), 0
-		report, err := suite.Run(ctx)
-		if err := errors.Join(err, ctx.Err()); err != nil {
+		began := time.Now()
+		cases, err := subjects.SearchSSLE(ctx, sizes.Range(2, 32), 1+int(149*b.Cap.Seconds()))
+		if err != nil {
 			return 0, 0, err
-		}
-		for _, result := range report.Results {
-			cases += result.Cases
 		}
 		best[i%2] = max(best[i%2], float64(cases)/time.Since(began).Seconds())
 	}

@@ -104,7 +104,7 @@ func TestCorrectProtocolsPass(t *testing.T) {
 // A library that could pick the coins would break these at once, by losing every
 // toss: its simplest choices are all zeros.
 func TestCoinsRaiseNoFalseAlarm(t *testing.T) {
-	passes(t, protocols.HermanClaims(), 500, 3, 5)
+	passes(t, protocols.CTCClaims(), 500, 2, 3)
 	for _, f := range faults.Harmless() {
 		passes(t, []properties.Claim[protocols.SSLEState]{f.Claim}, 200, 2, 3)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/bench/faults"
 	"github.com/ringcheck/ringcheck/internal/bench/plain"
+	"github.com/ringcheck/ringcheck/internal/bench/subjects"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -107,19 +107,20 @@ func blamed(t *testing.T, h plain.Harness, n int, limits plain.Limits) (failures
 func TestTheHarnessBlamesFaultsOfEachKindOnlyWhereTheyShow(t *testing.T) {
 	limits := plain.Limits{Patience: 100}
 	for name, c := range map[string]struct {
-		harness      plain.Harness
 		fails, holds int
 		byLimit      bool
 	}{
-		"fair":      {plain.NewHarness(faults.DTC()[1].Claim), 2, 5, false},
-		"closed":    {plain.NewHarness(faults.CTC()[2].Claim), 2, 3, false},
-		"converges": {plain.NewHarness(faults.SSCTC()[1].Claim), 4, 3, false},
-		"unique":    {plain.NewHarness(faults.SSLE()[0].Claim), 2, 3, true},
+		"dtc-n-2-fair-central": {2, 5, false},
+		"ctc-increments":       {2, 3, false},
+		"ssctc-m-fixed-at-2":   {4, 3, false},
+		"ssle-a1-keeps-colour": {2, 3, true},
 	} {
-		failures := blamed(t, c.harness, c.fails, limits)
+		subject, err := subjects.Named(name)
+		require.NoError(t, err)
+		failures := blamed(t, subject.Plain, c.fails, limits)
 		assert.True(t, slices.ContainsFunc(failures, func(f plain.Failure) bool { return f.ByLimit == c.byLimit }), name)
-		assert.Empty(t, blamed(t, c.harness, c.holds, limits), name)
-		assert.Empty(t, blamed(t, c.harness, c.fails, plain.Limits{Patience: 100, Deadline: time.Unix(1, 0)}), name)
+		assert.Empty(t, blamed(t, subject.Plain, c.holds, limits), name)
+		assert.Empty(t, blamed(t, subject.Plain, c.fails, plain.Limits{Patience: 100, Deadline: time.Unix(1, 0)}), name)
 	}
 }
 

@@ -114,9 +114,10 @@ func (t *TableLoop) Run(steps int) {
 		t.dice = t.dice*6364136223846793005 + 1442695040888963407
 		p := t.enabled[(t.dice>>30&(1<<32-1))*uint64(len(t.enabled))>>32]
 		left, right := p-1, p+1
-		if p == 0 {
+		switch p {
+		case 0:
 			left = last
-		} else if p == last {
+		case last:
 			right = 0
 		}
 		next := t.next[t.states[left]<<4|t.states[p]][t.dice>>62]

@@ -1,5 +1,6 @@
-// Package subjects lists the claims that are benchmarked, whatever their state
-// types, so that another process can be given one by name.
+// Package subjects holds the claims and jobs that are benchmarked, with their state
+// types hidden: another process can be given one by name, and only this package
+// spends the seconds that it takes to compile a suite for each type.
 package subjects
 
 import (
