@@ -19,6 +19,12 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("under the race detector each process takes a second to exit")
+	}
+}
+
 var inProcessFinders = []string{"ringcheck", "search-only", "rapid", "gopter"}
 
 func TestEveryFinderFindsAndShrinksAnEasyFault(t *testing.T) {
@@ -31,6 +37,7 @@ func TestEveryFinderFindsAndShrinksAnEasyFault(t *testing.T) {
 }
 
 func TestEveryFinderStopsAtTheCap(t *testing.T) {
+	skipIfShort(t)
 	for _, kind := range inProcessFinders {
 		j := job{Kind: kind, Subject: "dtc-n-2-fair-central", Sizes: []int{31}, Seed: 1, Cap: 10 * time.Millisecond, Patience: plain.UsualPatience}
 		o, err := j.run(t.Context(), 1)
@@ -53,6 +60,7 @@ func TestACellCountsFindsMinimaAndFalseAlarms(t *testing.T) {
 }
 
 func TestTheAblationHasACellForEachTechnique(t *testing.T) {
+	skipIfShort(t)
 	var out strings.Builder
 	require.NoError(t, Run(t.Context(), &out, Options{Seeds: 2, Cap: time.Hour, Only: "fixed-at-2"}, "ablation"))
 	assert.Equal(t, len(techniques), strings.Count(out.String(), "| 2/2, "), out.String())
@@ -69,6 +77,7 @@ func TestTheScaleTasksDoTheirJobs(t *testing.T) {
 }
 
 func TestThePeersJobsAreRightOnARingOfThree(t *testing.T) {
+	skipIfShort(t)
 	var answers []string
 	for _, task := range peerTasks {
 		o, err := task.run(t.Context(), 3, 1)
