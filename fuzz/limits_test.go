@@ -53,9 +53,7 @@ func TestPastALimitTheRefusalCostsNothing(t *testing.T) {
 }
 
 func TestARunTooLongToKeepIsAnError(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes four million moves")
-	}
+	skipIfShort(t)
 	s := suiteOf(doing(1, idle), nil, properties.NoDeadlock[int]())
 	s.Daemon = ring.Synchronous
 	start := make([]int, 1000)
@@ -77,11 +75,8 @@ func saveAndReplay(t *testing.T, steps int) {
 }
 
 func TestATraceOf100000StepsSavesLoadsAndReplays(t *testing.T) {
-	steps := 100_000
-	if testing.Short() {
-		steps = 5000
-	}
-	usual, long := allocated(func() { saveAndReplay(t, steps/10) }), allocated(func() { saveAndReplay(t, steps) })
+	skipIfShort(t)
+	usual, long := allocated(func() { saveAndReplay(t, 10_000) }), allocated(func() { saveAndReplay(t, 100_000) })
 	assert.Less(t, long/usual, 14.0)
 }
 

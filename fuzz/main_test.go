@@ -35,6 +35,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes seconds under the race detector")
+	}
+}
+
 // golden compares printed text with its file in testdata/printed.
 func golden(t *testing.T, name, got string) {
 	t.Helper()

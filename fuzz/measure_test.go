@@ -106,7 +106,7 @@ func TestWhatCannotBeMeasuredIsAnError(t *testing.T) {
 		"the number of steps, -1, is negative":    second(s.LeastProbability(ctx, 3, anywhere, cleared, -1)),
 		"no configuration satisfies false at N=3": second(s.LeastProbability(ctx, 3, properties.Or[int](), cleared, 1)),
 		"is the zero value":                       second(s.LeastProbability(ctx, 3, properties.Predicate[int]{}, cleared, 1)),
-		"N=64 ":                                   second(s.LeastProbability(ctx, 64, anywhere, cleared, 1)),
+		"a ring of 64 ":                           second(s.LeastProbability(ctx, 64, anywhere, cleared, 1)),
 	} {
 		assert.ErrorContains(t, err, want)
 	}

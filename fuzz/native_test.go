@@ -160,6 +160,7 @@ func FuzzSuite(f *testing.F) {
 }
 
 func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
+	skipIfShort(t)
 	inEmptyFolder(t)
 	output, err := childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()
 	require.NoError(t, err, "%s", output)

@@ -44,6 +44,7 @@ func TestSmallSizesAreProvedAndTheRestSearched(t *testing.T) {
 }
 
 func TestTheDefaultsAreSizes2To64AndAHundredCases(t *testing.T) {
+	skipIfShort(t)
 	s := levelling(huge)
 	s.Cases, s.Properties = 0, s.Properties[1:]
 	r := run(t, s).Results[0]
@@ -143,6 +144,7 @@ func unlucky(sizes ...int) fuzz.Suite[int] {
 }
 
 func TestARunThatStallsWithoutATrapIsInconclusiveNotViolated(t *testing.T) {
+	skipIfShort(t)
 	s := unlucky(2)
 	assert.Equal(t, fuzz.Proved, run(t, s).Verdict())
 

@@ -53,6 +53,7 @@ func checkMerge[S comparable](t *testing.T, s fuzz.Suite[S], count int, want ...
 }
 
 func TestMergedShardsEqualTheWholeRun(t *testing.T) {
+	skipIfShort(t)
 	checkMerge(t, mixedSuite(), 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
 	checkMerge(t, fairDTC(2, 3), 1, fuzz.Proved, fuzz.Proved)
 	checkMerge(t, unfairDTC(3, 40), 2, fuzz.Violated)
@@ -70,6 +71,7 @@ func TestMergedShardsEqualTheWholeRun(t *testing.T) {
 // The fault is rare enough to fall in different shards for different seeds, and too
 // far from the simplest start for shrinking to make the counterexamples alike.
 func TestTheLowestNumberedViolationWinsAMerge(t *testing.T) {
+	skipIfShort(t)
 	s := suiteOf(doing(huge, idle), []int{2}, properties.Preserves("common", properties.And[int](), func(before, _ config) bool { return before.State(0)%61 != 37 }))
 	s.Cases = 1000
 	for s.Seed = range 6 {

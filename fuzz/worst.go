@@ -183,7 +183,7 @@ func (s Suite[S]) LeastProbability(ctx context.Context, n int, from, to properti
 		probability, start, err := exact.LeastProbability(ctx, p, steps, s.limits())
 		switch tooLarge := new(*exact.TooLargeError); {
 		case errors.As(err, tooLarge):
-			return 0, fmt.Errorf("N=%d %w", n, err)
+			return 0, fmt.Errorf("a ring of %d %w", n, err)
 		case err == nil && start == nil:
 			return 0, fmt.Errorf("no configuration satisfies %s at N=%d", from.Name(), n)
 		}
