@@ -37,7 +37,7 @@ func (b *bench) contests() (variants, large []contest) {
 		if s.Violated[0] <= variantsUpTo {
 			variants = append(variants, contest{s, sizes.Range(2, variantsUpTo), b.Cap / 2})
 		} else {
-			large = append(large, contest{s, sizes.Range(2, 64), 3 * b.Cap})
+			large = append(large, contest{s, sizes.Range(2, 64), 5 * b.Cap})
 		}
 	}
 	return variants, large

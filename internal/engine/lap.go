@@ -38,10 +38,6 @@ func (m *Monitor) Unserved() int {
 	return -1
 }
 
-// Overtaken returns the most times that one process has acted since another's
-// last action, at any point of the run. The ring must have a Fair goal.
-func (r *Ring) Overtaken() int { return r.overtaking.peak }
-
 func (m *Monitor) holds(p int) bool { return m.ring.processes[p].cell.Labels()>>m.Atom&1 == 1 }
 
 func (m *Monitor) noteHolders() {

@@ -11,8 +11,8 @@ import (
 	"github.com/ringcheck/ringcheck/internal/engine"
 )
 
-// BatchSize is the number of cases that share feedback. A batch is also the unit
-// that cores and shards share out.
+// BatchSize is the number of cases that share an allowance, and what they learn of
+// predicates. A batch is also the unit that cores and shards share out.
 const BatchSize = 25
 
 // Batches returns the number of batches that some cases fill.
@@ -34,8 +34,7 @@ const (
 	NearMisses
 	// Echoes is guiding the trap solver by a stalled strategy's picks.
 	Echoes
-	// Feedback is varying the case that came closest to a violation, and climbing
-	// towards a bound on steps.
+	// Feedback is climbing towards a bound on steps, by editing the slowest run.
 	Feedback
 )
 
@@ -71,20 +70,10 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 	name := fnv.New64a()
 	name.Write([]byte(r.goal.Name))
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
-	var best Case
-	bestScore := -1
 	cases := min(BatchSize, plan.Cases-batch*BatchSize)
 	// Every fourth batch gets four times the allowance, every sixteenth sixteen.
 	boost := 1 << min(bits.TrailingZeros(uint(batch+1))&^1, 6)
-	result, err := r.runAll(ctx, plan, cases, boost, func(i int) Case {
-		if score := r.closeness(); i > 0 && score >= bestScore {
-			best, bestScore = r.current, score
-		}
-		if i >= BatchSize/3 && bestScore >= 0 && r.without&Feedback == 0 && dice.IntN(2) == 0 {
-			return r.vary(best, &dice)
-		}
-		return r.generate(&dice)
-	})
+	result, err := r.runAll(ctx, plan, cases, boost, func(int) Case { return r.generate(&dice) })
 	if err == nil && result.Witness == nil && r.goal.Kind == core.ConvergesWithin && r.without&Feedback == 0 {
 		result.Witness = r.newClimber(&dice).climb(ctx, r.budget.climb*boost)
 		r.countMoves(&result)
@@ -115,7 +104,7 @@ func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next f
 		result.Cases++
 		result.Tested += count(o.Tested)
 		result.Slow += count(o.Slow)
-		result.Premise += r.monitor.Premise
+		result.Premise += r.monitor.Premise + count(r.goal.Kind != core.Attracts && r.monitor.Inside())
 		result.Stalled = o.Stalled && result.Witness == nil
 		if o.Witness != nil && (result.Witness == nil || o.Witness.Compare(result.Witness) < 0) {
 			result.Witness = o.Witness
@@ -160,32 +149,4 @@ func (r *Runner) strategy(dice *engine.Dice) Strategy {
 		starving = 3
 	}
 	return Strategy{tactics[dice.IntN(len(tactics))], dice.IntN(r.ring.N), dice.IntN(4) < starving}
-}
-
-// closeness scores the run that has just ended by how near it came to a bound,
-// or is -1 if the goal has none.
-func (r *Runner) closeness() int {
-	switch r.goal.Kind {
-	case core.Fair:
-		return r.ring.Overtaken()
-	case core.ConvergesWithin:
-		return r.ring.Steps
-	}
-	return -1
-}
-
-// vary changes one thing about a case.
-func (r *Runner) vary(c Case, dice *engine.Dice) Case {
-	switch dice.IntN(4) {
-	case 0:
-		c.Strategy = r.strategy(dice)
-	case 1:
-		c.Strategy.Victim, c.Seed = dice.IntN(r.ring.N), dice.Uint64()
-	case 2:
-		c.Start = r.generate(dice).Start
-	default:
-		c.Start = slices.Clone(c.Start)
-		r.corrupt(c.Start, dice)
-	}
-	return c
 }

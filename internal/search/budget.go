@@ -63,7 +63,7 @@ const briefWork = 1 << 21
 func (b budget) brief(p *engine.Problem) budget {
 	most := briefWork/b.moveCost + 1
 	b.choices, b.moves, b.inside = min(b.choices, most), min(b.moves, most), min(b.inside, most)
-	b.traps, b.patience = min(b.traps/2, briefWork/64), 0
+	b.traps, b.lastResort, b.patience = min(b.traps/2, briefWork/64), briefWork/256, 0
 	if p.Daemon.Kind == core.Bounded {
 		b.moves = min(b.moves, briefWork*64/p.N)
 	}

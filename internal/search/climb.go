@@ -151,3 +151,19 @@ func (c *climber) pick() []int {
 	}
 	return c.ring.Legalize(c.wish)
 }
+
+// vary changes one thing about a case.
+func (r *Runner) vary(c Case, dice *engine.Dice) Case {
+	switch dice.IntN(4) {
+	case 0:
+		c.Strategy = r.strategy(dice)
+	case 1:
+		c.Strategy.Victim, c.Seed = dice.IntN(r.ring.N), dice.Uint64()
+	case 2:
+		c.Start = r.generate(dice).Start
+	default:
+		c.Start = slices.Clone(c.Start)
+		r.corrupt(c.Start, dice)
+	}
+	return c
+}

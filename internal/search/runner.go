@@ -90,6 +90,9 @@ func (r *Runner) run(ctx context.Context, c Case) (o Outcome, err error) {
 			o.Stalled = o.Witness == nil
 		}
 	}
+	if o.Witness == nil && err == nil && promised && !shown && r.budget.patience == 0 && r.ring.Moves >= r.budget.moves {
+		o.Witness, err = r.lastResort(ctx)
+	}
 	if err = cmp.Or(r.Err(), err, ctx.Err()); err != nil {
 		return Outcome{}, err
 	}
@@ -242,7 +245,7 @@ func (r *Runner) shown() bool {
 		return !m.Owed && (m.Premise > 0 || moves >= r.reach())
 	case core.EventuallyUnique:
 		// A leader must far outlast those that fell, or a rare change would pass for none.
-		return r.unique() && moves-m.Changed >= max(r.budget.settle, min(4*r.reign, r.budget.patience/8))
+		return r.unique() && moves-m.Changed >= max(r.budget.settle, min(4*r.reign, max(r.budget.patience/8, r.budget.moves/2)))
 	}
 	if !r.lapping && moves >= r.budget.settle {
 		r.lapping = true

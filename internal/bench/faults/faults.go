@@ -59,10 +59,13 @@ func CTC() []Fault[protocols.Privilege] {
 	}
 }
 
-// KState returns Dijkstra's ring with one value too few.
+// KState returns Dijkstra's ring with one value too few, and with a bound on its
+// steps that is about two thirds of its worst case.
 func KState() []Fault[int] {
 	p := protocols.KStateWith(func(n int) int { return n - 1 })
+	tooSoon := properties.ConvergesWithin("n(n-2)", protocols.KStateOnePrivilege(), func(n int) int { return n * (n - 2) })
 	return []Fault[int]{
 		fault("kstate-n-1", p, ring.Distributed, properties.Converges(protocols.KStateOnePrivilege()), at(3, 4, 5, 6), nil, 12),
+		fault("kstate-step-bound", protocols.KState(), ring.Distributed, tooSoon, at(4, 5, 6), at(2, 3), 12),
 	}
 }

@@ -75,7 +75,7 @@ func TestTheSearchFindsFaultsOnLargeRings(t *testing.T) {
 }
 
 func foundAtLargeSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
-	traceSteps := map[string]int{"dtc-n-2-fair": 31, "dtc-n-2-fair-central": 121, "ssle-a3-copies-on-lost-toss": 1}
+	traceSteps := map[string]int{"dtc-n-2-fair": 31, "dtc-n-2-fair-central": 121, "ssle-a3-copies-on-lost-toss": 1, "kstate-step-bound": 120}
 	seeds := uint64(1)
 	if long {
 		seeds = 10

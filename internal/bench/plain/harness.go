@@ -85,6 +85,9 @@ func NewHarness[S comparable](claim properties.Claim[S]) Harness {
 			return r.closed(properties.Predicate[S](core.NewPredicate(spec.From))), nil
 		case core.Converges:
 			return r.converges(properties.Predicate[S](core.NewPredicate(spec.To))), nil
+		case core.ConvergesWithin:
+			r.limit = spec.Bound(in.Size)
+			return r.converges(properties.Predicate[S](core.NewPredicate(spec.To))), nil
 		case core.EventuallyUnique:
 			return r.unique(spec.Atom.Test), nil
 		case core.Fair:
