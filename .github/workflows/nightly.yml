@@ -92,3 +92,16 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make long
+
+  dist:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: make dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: archives
+          path: dist
