@@ -53,20 +53,20 @@ func ExampleSuite_Prove() {
 }
 
 func ExampleSuite_Worst() {
-	suite := fuzz.Suite[bool]{Protocol: protocols.Herman(), Daemon: ring.Synchronous}
-	worst, err := suite.Worst(context.Background(), 5, protocols.HermanOnePrivilege())
+	suite := fuzz.Suite[protocols.Privilege]{Protocol: protocols.CTC(), Daemon: ring.Bounded(1)}
+	worst, err := suite.Worst(context.Background(), 5, protocols.CTCOnePrivilege())
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Printf("%.4f expected steps; exact: %t\n", worst.ExpectedSteps, worst.Exact)
-	// Output: 3.2000 expected steps; exact: true
+	// Output: 12.2578 expected steps; exact: true
 }
 
 func ExampleSuite_LeastProbability() {
-	suite := fuzz.Suite[bool]{Protocol: protocols.Herman(), Daemon: ring.Synchronous}
-	anywhere := properties.And[bool]()
-	fmt.Println(suite.LeastProbability(context.Background(), 3, anywhere, protocols.HermanOnePrivilege(), 2))
-	// Output: 0.9375 <nil>
+	suite := fuzz.Suite[protocols.Privilege]{Protocol: protocols.CTC(), Daemon: ring.Bounded(1)}
+	anywhere := properties.And[protocols.Privilege]()
+	fmt.Println(suite.LeastProbability(context.Background(), 3, anywhere, protocols.CTCOnePrivilege(), 2))
+	// Output: 0.75 <nil>
 }
 
 // A case spells out a start and the first picks. The run is there for your own

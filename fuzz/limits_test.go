@@ -33,8 +33,6 @@ func TestPastALimitTheRefusalCostsNothing(t *testing.T) {
 	for want, refuse := range map[string]func() error{
 		"size 2147483647 is past the limit of 1000000": func() error { return second(levelling(3).Simulate(ctx, fuzz.Scenario[int]{Size: huge})) },
 		"size 1000001 is past the limit":               func() error { return second(levelling(3).Worst(ctx, 1_000_001, level)) },
-		"past the limit of 256 variables":              func() error { return second(leftward([1 << 10]bool{}).Run(ctx)) },
-		"past the limit of 2^62":                       func() error { return second(leftward(uint64(math.MaxUint64)).Run(ctx)) },
 		"K must be a whole number in 1..1048576":       func() error { s := levelling(3); s.Daemon = ring.Bounded(huge); return second(s.Run(ctx)) },
 		"large.json: too large: the limit is 256 MiB":  func() error { return second(fuzz.LoadTranscript("large.json")) },
 		"too large: the limit is 256 MiB":              func() error { return second(fuzz.LoadReport("large.json")) },

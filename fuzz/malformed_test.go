@@ -200,26 +200,18 @@ func leftward[S comparable](most S) fuzz.Suite[S] {
 	return suiteOf(p, []int{3}, properties.NoDeadlock[S]())
 }
 
-func checkRefused[S comparable](t *testing.T, most S, want string) {
-	for _, w := range ways[S]() {
-		err := w.call(leftward(most), make([]S, 3))
-		assert.ErrorContains(t, err, want, w.name)
+// Package ring tests each kind of unsupported field.
+func TestAnUnsupportedStateIsNamed(t *testing.T) {
+	inEmptyFolder(t)
+	type state struct{ Name string }
+	for _, w := range ways[state]() {
+		err := w.call(leftward(state{}), make([]state, 3))
+		assert.ErrorContains(t, err, "field Name has unsupported type string", w.name)
 		assert.ErrorIs(t, err, ring.ErrMalformed, w.name)
 	}
 }
 
-func TestAnUnsupportedStateIsNamed(t *testing.T) {
-	inEmptyFolder(t)
-	checkRefused(t, struct{ Name string }{}, "field Name has unsupported type string")
-	checkRefused(t, struct{ Next *int }{}, "field Next has unsupported type *int")
-	checkRefused(t, struct{ In struct{ Load [2]float64 } }{}, "field In.Load[0] has unsupported type float64")
-	// A map is not comparable, so it compiles only behind an interface.
-	checkRefused(t, struct{ Seen any }{map[int]bool{}}, "field Seen has unsupported type interface {}")
-	checkRefused(t, [257]uint8{}, "past the limit of 256 variables")
-	checkRefused(t, [2]uint32{1 << 31, 1 << 31}, "past the limit of 2^62")
-}
-
-type phase uint8
+type phase int
 
 func (p phase) String() string { return [...]string{"idle", "busy"}[p] }
 
@@ -243,10 +235,10 @@ func TestUnexportedAndNestedFieldsWorkThroughout(t *testing.T) {
 }
 
 func TestAFieldThatMaxForgetsDrawsAWarning(t *testing.T) {
-	type state struct{ Kept, Forgotten, Late int }
+	type state = ring.Pair[int, token]
 	s := leftward(state{})
-	s.Protocol.Max, s.Sizes = func(n int) state { return state{Kept: 1, Late: n / 3} }, []int{2, 3}
-	const warning = "leftward: Max leaves field Forgotten with the single value 0"
+	s.Protocol.Max, s.Sizes = func(n int) state { return state{Weak: n / 3} }, []int{2, 3}
+	const warning = "leftward: Max leaves field Strong.DT with the single value 0"
 	assert.Equal(t, []string{warning}, run(t, s).Warnings)
 	inEmptyFolder(t)
 	test := asTest(s.Test)

@@ -39,9 +39,9 @@ func TestWorstEnclosesTheTrueFigure(t *testing.T) {
 	assert.GreaterOrEqual(t, w.Sample.Steps, 4)
 	assert.Nil(t, w.Trap)
 
-	paper := worst(t, fuzz.Suite[protocols.SSCTCState]{Protocol: protocols.SSCTC()}, 5, protocols.SSCTCOnePrivilege())
-	assert.InDelta(t, 11.9166667, paper.ExpectedSteps, 1e-6)
-	assert.Regexp(t, `^ssctc at N=5, to one-privilege under the distributed daemon: 11\.91666\d\d ± \S+ expected steps`, paper.String())
+	paper := worst(t, ctcSuite(), 5, protocols.CTCOnePrivilege())
+	assert.InDelta(t, 12.2577657, paper.ExpectedSteps, 1e-6)
+	assert.Regexp(t, `^ctc at N=5, to one-privilege under the bounded:1 daemon: 12\.25776\d\d ± \S+ expected steps`, paper.String())
 }
 
 func TestWorstIsAWholeNumberWithoutCoins(t *testing.T) {

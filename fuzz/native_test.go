@@ -16,8 +16,6 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/protocols"
-	"github.com/ringcheck/ringcheck/ring"
 )
 
 func runnerOf[S comparable](t testing.TB, s fuzz.Suite[S]) *fuzz.Runner[S] {
@@ -91,7 +89,7 @@ func TestAMegabyteOfInputIsNoMoreWorkThanItsBeginning(t *testing.T) {
 	for i := range input {
 		input[i] = '1' + byte(dice.IntN(15)) // never the end of the list
 	}
-	runner := runnerOf(t, suiteOf(protocols.SSLE(), []int{63}, properties.EventuallyUnique("leader", ring.OnWeak[token](protocols.IsLeader))))
+	runner := runnerOf(t, fairDTC(63))
 	c := decode(t, runner, input)
 	assert.Greater(t, len(c.Picks), 400)
 	assert.Equal(t, c, decode(t, runner, input[:8<<10]))

@@ -195,10 +195,10 @@ func TestProveNeverSearches(t *testing.T) {
 }
 
 func TestProveSpendsLittleWhereItCannotSucceed(t *testing.T) {
-	s := suiteOf(protocols.SSLE(), []int{2, 7, 63, 64}, properties.Converges(protocols.SSLELegitimate()))
+	s := suiteOf(protocols.DTC(), []int{2, 27, 63, 64}, properties.NoDeadlock[token]())
 	report, err := s.Prove(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, []int{2}, report.Results[0].ProvedSizes, "N=7 fits, but takes a minute")
+	assert.Equal(t, []int{2}, report.Results[0].ProvedSizes, "N=27 fits, but is not cheap")
 	assert.Contains(t, report.Results[0].Reason, "a proof does not fit at N=63, 64 (N=63 has far too many configurations)")
 
 	report, err = trappedCTC().Prove(t.Context())

@@ -22,8 +22,8 @@ func simulate[S comparable](t *testing.T, s fuzz.Suite[S], scenario fuzz.Scenari
 }
 
 func TestASimulationTakesExactlyItsSteps(t *testing.T) {
-	s := fuzz.Suite[protocols.SSLEState]{Protocol: protocols.SSLE(), Daemon: ring.Central, Seed: 3}
-	scenario := fuzz.Scenario[protocols.SSLEState]{Size: 9, Steps: 500}
+	s := fuzz.Suite[protocols.Privilege]{Protocol: protocols.CTC(), Daemon: ring.Central, Seed: 3}
+	scenario := fuzz.Scenario[protocols.Privilege]{Size: 9, Steps: 500}
 	sim := simulate(t, s, scenario)
 	assert.Equal(t, []any{500, 500, false}, []any{sim.Steps, sim.Moves, sim.Terminal})
 	assert.Nil(t, sim.Transcript)

@@ -9,6 +9,8 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
+// Each further state type costs this package two seconds of compiling, so the tests
+// share a few.
 type (
 	view     = ring.View[int]
 	config   = ring.Config[int]

@@ -95,12 +95,11 @@ func TestAStaleFileSaysWhyAndPasses(t *testing.T) {
 		assert.ErrorIs(t, second(s.Replay(t.Context(), load(t, saved+"closed-calm.json"))), fuzz.ErrStale)
 	}
 
-	type renamed struct{ Height int }
-	s := leftward(renamed{Height: 3})
-	s.Protocol.Name, s.Properties[0] = "spread", properties.Closed(properties.And[renamed]().Named("calm"))
+	s := leftward(token{DT: 3})
+	s.Protocol.Name, s.Properties[0] = "spread", properties.Closed(properties.And[token]().Named("calm"))
 	test := asTest(s.Test)
 	assert.False(t, test.failed)
-	assert.Contains(t, test.log, "the variables changed, from x to Height")
+	assert.Contains(t, test.log, "the variables changed, from x to DT")
 	assert.Equal(t, content, read(t, saved+"closed-calm.json"))
 }
 
