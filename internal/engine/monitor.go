@@ -23,6 +23,9 @@ type Monitor struct {
 	// Changed is the move count after the last step that changed who satisfies
 	// the goal's atom.
 	Changed int
+	// TooLong is set once the run has broken the goal's bound, but by a trace past
+	// MaxTraceMoves.
+	TooLong bool
 
 	inside  bool // From holds
 	seen    int  // the step count at the last observation
@@ -138,6 +141,7 @@ func (m *Monitor) judge() *Witness {
 			return r.rewind(nil)
 		}
 		if m.Owed && r.Steps >= m.Bound {
+			m.TooLong = m.lost
 			return m.LeadIn()
 		}
 	default:

@@ -21,11 +21,15 @@ type Limits struct {
 type TooLargeError struct {
 	// Reason reads like "needs about 31 GiB, past the limit of 2 GiB".
 	Reason string
+	// Refuted is set if the goal is false, and only its trace is too long to keep.
+	Refuted bool
 }
 
 func (e *TooLargeError) Error() string { return e.Reason }
 
-func tooLarge(format string, args ...any) error { return &TooLargeError{fmt.Sprintf(format, args...)} }
+func tooLarge(format string, args ...any) error {
+	return &TooLargeError{Reason: fmt.Sprintf(format, args...)}
+}
 
 const (
 	// maxProcesses is the width of a group.

@@ -82,8 +82,11 @@ func (g *graph) race(ctx context.Context, victim, rival int) ([]hop, error) {
 		}
 		at := laps[i]
 		// With more actions than nodes, the rival has a cycle, and will pass any bound.
-		if g.goal.Bound >= engine.MaxTraceMoves && int(at.actions) > g.Nodes() || len(laps) > 1<<30 {
+		if g.goal.Bound >= engine.MaxTraceMoves && int(at.actions) > g.Nodes() {
 			return nil, errLongTrace()
+		}
+		if len(laps) > 1<<30 {
+			return nil, tooLarge("has too many runs to follow")
 		}
 		edges += 8 + len(g.Edges(at.to))
 		for k := g.FirstPick[at.to]; k < g.FirstPick[at.to+1]; k++ {

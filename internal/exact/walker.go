@@ -3,6 +3,7 @@ package exact
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/mdp"
@@ -106,7 +107,7 @@ func (w *walker) apply(step []engine.Move) error {
 }
 
 func errLongTrace() error {
-	return tooLarge("needs a trace past the limit of %d moves", engine.MaxTraceMoves)
+	return &TooLargeError{Reason: fmt.Sprintf("needs a trace past the limit of %d moves", engine.MaxTraceMoves), Refuted: true}
 }
 
 // traceOf is the finding that a path is a violation.

@@ -53,8 +53,9 @@ type Plan struct {
 // Result is what a batch showed.
 type Result struct {
 	Witness *engine.Witness
-	// Stalled is set if the last case stalled even under the uniform strategy.
-	Stalled bool
+	// Stalled is set if the last case stalled even under the uniform strategy, or
+	// else was TooLong to be a trace.
+	Stalled, TooLong bool
 	// Cases counts the cases run, Tested those that met the goal's premise, and
 	// Slow those that went on under the uniform strategy.
 	Cases, Tested, Slow int
@@ -105,7 +106,7 @@ func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next f
 		result.Tested += count(o.Tested)
 		result.Slow += count(o.Slow)
 		result.Premise += r.monitor.Premise + count(r.goal.Kind != core.Attracts && r.monitor.Inside())
-		result.Stalled = o.Stalled && result.Witness == nil
+		result.Stalled, result.TooLong = o.Stalled && result.Witness == nil, r.monitor.TooLong
 		if o.Witness != nil && (result.Witness == nil || o.Witness.Compare(result.Witness) < 0) {
 			result.Witness = o.Witness
 		}

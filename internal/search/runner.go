@@ -93,6 +93,7 @@ func (r *Runner) run(ctx context.Context, c Case) (o Outcome, err error) {
 	if o.Witness == nil && err == nil && promised && !shown && r.budget.patience == 0 && r.ring.Moves >= r.budget.moves {
 		o.Witness, err = r.lastResort(ctx)
 	}
+	o.Stalled = o.Stalled || o.Witness == nil && r.monitor.TooLong
 	if err = cmp.Or(r.Err(), err, ctx.Err()); err != nil {
 		return Outcome{}, err
 	}
@@ -131,7 +132,7 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 			r.remember()
 			return nil, true
 		}
-		if ring.Moves >= end || choices <= 0 {
+		if ring.Moves >= end || choices <= 0 || r.monitor.TooLong {
 			return nil, false
 		}
 		if ring.Moves >= nextPoll {

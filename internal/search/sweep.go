@@ -45,6 +45,9 @@ type Hunt struct {
 type Stall struct {
 	Batch int `json:"batch"`
 	Size  int `json:"size"`
+	// TooLong is set if the run broke the goal's bound, or could not reach it,
+	// within the moves that a trace may have.
+	TooLong bool `json:"too_long,omitempty"`
 }
 
 // Over reports whether the hunt has ended before running out of cases.
@@ -192,7 +195,7 @@ func (r *round) add(j *job) {
 		h.Witness, h.Batch = w, j.number
 	}
 	if j.result.Stalled {
-		h.Stalls = append(h.Stalls, Stall{j.number, j.size})
+		h.Stalls = append(h.Stalls, Stall{j.number, j.size, j.result.TooLong})
 	}
 	h.Count(j.size, j.result)
 	if j.result = (Result{}); r.Progress != nil {

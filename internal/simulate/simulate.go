@@ -37,6 +37,8 @@ type Result struct {
 	// Violation, if set, ended the run. It breaks the goal with the index Goal.
 	Violation *engine.Witness
 	Goal      int
+	// TooLong says that the run ended by breaking that goal with a trace too long to keep.
+	TooLong bool
 }
 
 // Recovery says how many Steps a goal's target took to reach, From the start or a
@@ -65,7 +67,7 @@ func Run(ctx context.Context, p *engine.Problem, o Options) (Result, error) {
 		}
 	}
 	for _, f := range o.Faults {
-		if err := s.stretch(ctx, states, f.Step); err != nil || s.Violation != nil {
+		if err := s.stretch(ctx, states, f.Step); err != nil || s.Violation != nil || s.TooLong {
 			return s.Result, err
 		}
 		states = corrupt(s.ring.Config(), f.Processes, p.States, &dice)
@@ -117,7 +119,7 @@ func (s *simulation) stretch(ctx context.Context, start []engine.State, end int)
 }
 
 func (s *simulation) going() bool {
-	return s.Violation == nil && len(s.ring.Enabled()) > 0 && s.ring.Err() == nil
+	return s.Violation == nil && !s.TooLong && len(s.ring.Enabled()) > 0 && s.ring.Err() == nil
 }
 
 func (s *simulation) advance(until int) {
@@ -139,8 +141,8 @@ func (s *simulation) advance(until int) {
 
 func (s *simulation) observe(look func(*engine.Monitor) *engine.Witness) {
 	for _, m := range s.monitors {
-		if w := look(m); w != nil && s.Violation == nil {
-			s.Violation, s.Goal = w, m.Index
+		if w := look(m); (w != nil || m.TooLong) && s.Violation == nil {
+			s.Violation, s.Goal, s.TooLong = w, m.Index, w == nil
 		}
 	}
 }
