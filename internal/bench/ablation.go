@@ -21,7 +21,8 @@ var techniques = []struct {
 	{"No strategies", search.Strategies},
 	{"No near misses", search.NearMisses},
 	{"No echoes", search.Echoes},
-	{"No feedback", search.Feedback},
+	{"No climbing", search.Climbing},
+	{"No probes", search.Probes},
 }
 
 func (b *bench) ablation(ctx context.Context) error {

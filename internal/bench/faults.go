@@ -36,7 +36,7 @@ func (b *bench) contests() (variants, large []contest) {
 		}
 		if s.Violated[0] <= variantsUpTo {
 			variants = append(variants, contest{s, sizes.Range(2, variantsUpTo), b.Cap / 2})
-		} else {
+		} else if len(s.Large) == 0 {
 			large = append(large, contest{s, sizes.Range(2, 64), 5 * b.Cap})
 		}
 	}

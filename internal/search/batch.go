@@ -34,8 +34,10 @@ const (
 	NearMisses
 	// Echoes is guiding the trap solver by a stalled strategy's picks.
 	Echoes
-	// Feedback is climbing towards a bound on steps, by editing the slowest run.
-	Feedback
+	// Climbing is editing the slowest run so far, towards a bound on steps.
+	Climbing
+	// Probes is looking for a move that leaves a predicate, and then for a start.
+	Probes
 )
 
 // Plan says which cases to run.
@@ -74,17 +76,34 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 	cases := min(BatchSize, plan.Cases-batch*BatchSize)
 	// Every fourth batch gets four times the allowance, every sixteenth sixteen.
 	boost := 1 << min(bits.TrailingZeros(uint(batch+1))&^1, 6)
-	result, err := r.runAll(ctx, plan, cases, boost, func(int) Case { return r.generate(&dice) })
-	if err == nil && result.Witness == nil && r.goal.Kind == core.ConvergesWithin && r.without&Feedback == 0 {
-		result.Witness = r.newClimber(&dice).climb(ctx, r.budget.climb*boost)
-		r.countMoves(&result)
-		err = cmp.Or(r.Err(), ctx.Err())
+	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort))
+	result, err := r.runAll(ctx, plan, cases, boost, func(i int) Case {
+		// They take every other place, so that a few cases are still a mixture.
+		if at := (batch*BatchSize + i) / 2; (batch*BatchSize+i)%2 == 1 && at < len(openings) {
+			return r.opening(at, &dice)
+		}
+		if batch == 0 && i == cases-1 && r.lacksPremise() {
+			r.budget.moves, r.budget.choices = r.budget.patience/8, r.budget.patience/8
+			return Case{Start: r.start(random, dice.Uint64()), Seed: dice.Uint64()}
+		}
+		return r.generate(&dice)
+	})
+	if err != nil || result.Witness != nil || result.Stalled {
+		return result, err
 	}
-	return result, err
+	switch {
+	case r.goal.Kind == core.ConvergesWithin && r.without&Climbing == 0:
+		result.Witness = r.newClimber(&dice).climb(ctx, r.budget.climb*boost)
+	case r.goal.Kind == core.Closed && r.without&Probes == 0:
+		result.Witness = r.probe(&dice, r.budget.probes*boost)
+	}
+	r.countMoves(&result)
+	return result, cmp.Or(r.Err(), ctx.Err())
 }
 
 // Retry runs given cases as a batch, each under several strategies.
 func (r *Runner) Retry(ctx context.Context, plan Plan, cases []Case) (Result, error) {
+	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort))
 	return r.runAll(ctx, plan, len(cases)*int(Tactics), 4, func(i int) Case {
 		c := cases[i/int(Tactics)]
 		c.Strategy, c.Seed = Strategy{Tactic: Tactic(i % int(Tactics))}, plan.Seed+uint64(i)
@@ -93,8 +112,7 @@ func (r *Runner) Retry(ctx context.Context, plan Plan, cases []Case) (Result, er
 }
 
 func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next func(i int) Case) (result Result, _ error) {
-	r.budget, r.without = newBudget(r.ring.Problem, max(1, plan.Effort)), plan.Without
-	r.allowance = r.budget.traps * boost
+	r.allowance, r.without = r.budget.traps*boost, plan.Without
 	r.forget()
 	clear(r.ring.Fired)
 	for i := 0; i < cases && !result.Stalled && (result.Witness == nil || plan.Simplest); i++ {
@@ -125,8 +143,37 @@ func (r *Runner) countMoves(result *Result) {
 var (
 	plainShapes   = []shape{constant, constant, ramp, ramp, periodic, random, random, blocks, mixed, mixed, corrupted, corrupted, inside, stuck}
 	premiseShapes = []shape{constant, ramp, periodic, random, blocks, mixed, corrupted, stuck}
-	tactics       = []Tactic{Uniform, Uniform, AnyOne, Everyone, Everyone, Upstream, Downstream, Priorities, ByView, Oldest, Greedy}
+	tactics       = []Tactic{Uniform, Uniform, AnyOne, Everyone, Everyone, Upstream, Downstream, Priorities, ByView, Oldest, Greedy, Leftward, Rightward, Lockstep}
 )
+
+// openings pair the most regular starts, given by their slope, with the most regular
+// schedules. A fault that needs one exact pair would take hundreds of draws.
+var openings = [...]struct {
+	slope  int
+	tactic Tactic
+}{
+	{-1, Lockstep}, {1, Lockstep}, {0, Lockstep}, {-1, Everyone}, {1, Everyone}, {0, Everyone},
+	{-1, Leftward}, {1, Rightward}, {0, Leftward}, {0, Rightward}, {1, Leftward}, {-1, Rightward},
+}
+
+func (r *Runner) opening(i int, dice *engine.Dice) Case {
+	c := r.generate(dice)
+	if r.goal.Kind.HasPremise() || r.without&(Shapes|Strategies) != 0 {
+		return c
+	}
+	clear(c.Start)
+	for _, v := range r.ring.Variables {
+		step := [...]uint64{v.Values - 1, 0, 1}[openings[i].slope+1]
+		for p, value := 0, uint64(0); p < len(c.Start); p, value = p+1, (value+step)%v.Values {
+			c.Start[p] += value * v.Stride
+		}
+	}
+	c.Strategy.Tactic = openings[i].tactic
+	if r.goal.Kind != core.Fair {
+		c.Strategy.Starve, c.Strategy.Victim = false, 0
+	}
+	return c
+}
 
 func (r *Runner) generate(dice *engine.Dice) Case {
 	s := plainShapes[dice.IntN(len(plainShapes))]

@@ -22,6 +22,8 @@ type budget struct {
 	traps, lastResort int
 	// climb is what a batch may spend on climbing towards a bound on steps.
 	climb int
+	// probes is the windows that a batch may try for a move out of a predicate.
+	probes int
 	// glance is the moves between two looks at a Where that a run waits for, or 0.
 	glance int
 	// moveCost is the rough cost of a move, relative to one by table.
@@ -40,12 +42,18 @@ func newBudget(p *engine.Problem, effort int) budget {
 		traps:      scaled(2000+60*n+n*n/2, 1<<18),
 		lastResort: scaled(1<<20, 1<<20),
 		climb:      scaled(1<<15, 1<<15),
+		probes:     scaled(1<<15, 1<<15),
 		moveCost:   1,
 	}
 	g := &p.Goals[0]
 	if g.Kind == core.ConvergesWithin {
 		// The promise is about the adversary, so it keeps control for all the steps.
 		b.choices, b.moves = 1<<30, engine.MaxTraceMoves
+	}
+	if g.Kind == core.Fair {
+		// A starved process must be given the time to be overtaken k+1 times.
+		overtaking := (float64(g.Bound) + 2) * n
+		b.choices, b.moves = max(b.choices, scaled(2*overtaking, 1<<26)), max(b.moves, scaled(overtaking, 2*engine.MaxTraceMoves))
 	}
 	if !p.Tabled() {
 		b.moveCost *= 32

@@ -64,6 +64,8 @@ func (r *Runner) newClimber(dice *engine.Dice) *climber {
 func (c *climber) climb(ctx context.Context, work int) (w *engine.Witness) {
 	for left := work; w == nil && left > 0 && ctx.Err() == nil && c.Err() == nil; {
 		switch {
+		case left > work/10*9 && c.dice.IntN(4) == 0:
+			c.restart(c.opening(c.dice.IntN(len(openings)), c.dice))
 		case left > work/10*9:
 			c.restart(c.generate(c.dice))
 		case left > work/10*6:

@@ -114,7 +114,7 @@ func (r *Runner) luck(c Case) engine.Luck {
 func (r *Runner) begin(c Case, luck engine.Luck) *engine.Witness {
 	r.ring.Reset(c.Start)
 	r.ring.Coins, r.ring.Schedule, r.ring.Luck = engine.NewDice(c.Seed, 1), engine.NewDice(c.Seed, 2), luck
-	r.player = player{Ring: r.ring, Strategy: c.Strategy, legitimate: r.target.formula, salt: c.Seed << 24, wish: r.player.wish}
+	r.player = player{Ring: r.ring, Strategy: c.Strategy, legitimate: r.target.formula, salt: c.Seed << 24, wish: r.player.wish, last: c.Strategy.Victim}
 	r.current, r.picks, r.lapping, r.lastChance, r.reign = c, c.Picks, false, r.lastChance[:0], 0
 	return r.monitor.Start()
 }
@@ -258,10 +258,16 @@ func (r *Runner) shown() bool {
 // reach is how many moves a run gets to come into the goal's premise: few if
 // there is a cheaper way in.
 func (r *Runner) reach() int {
-	if r.premise.formula.Opaque && len(r.premise.known) == 0 || r.premise.built && r.premise.sampler == nil && len(r.premise.known) == 0 {
+	if r.lacksPremise() {
 		return r.budget.moves
 	}
 	return r.budget.settle / 4
+}
+
+// lacksPremise reports whether only a run can find the way into the goal's premise.
+func (r *Runner) lacksPremise() bool {
+	p := &r.premise
+	return p.formula != nil && len(p.known) == 0 && (p.formula.Opaque || p.built && p.sampler == nil)
 }
 
 // remember keeps the end of a run as a way into the formulas that it satisfies.

@@ -31,6 +31,7 @@ type sampler struct {
 	after       [][]int  // by symbol and tally
 	moves       [][]bitset
 
+	origin   int      // the process at position 0
 	first    int      // the window that feasible was solved for, or -1
 	feasible []bitset // by position and tally: windows that can still be completed
 }
@@ -67,6 +68,8 @@ func newSampler(e *engine.Evaluator, f *engine.Formula) *sampler {
 	s.tabulate()
 	return s
 }
+
+func (s *sampler) classAt(position int) int32 { return s.Class[(s.origin+position)%s.N] }
 
 func (s *sampler) windows() int { return s.rows * int(s.States) }
 
@@ -152,7 +155,7 @@ func (s *sampler) options(position, tally, window, symbol int) (moves, feasible 
 		return nil, nil
 	}
 	row := window % s.rows // with two states in a window, the later one
-	moves = s.moves[symbol][s.Class[(position+1)%s.N]]
+	moves = s.moves[symbol][s.classAt(position+1)]
 	return moves[window*s.words:][:s.words], feasible[row*s.words:][:s.words]
 }
 
@@ -182,7 +185,7 @@ func (s *sampler) solve(first int, budget *int) (possible bool) {
 		for t := range tallies {
 			for symbol := range s.symbols {
 				if after := s.feasible[(position+1)*tallies+s.after[symbol][t]]; after != nil {
-					s.addPredecessors(&s.feasible[position*tallies+t], s.moves[symbol][s.Class[(position+1)%s.N]], after)
+					s.addPredecessors(&s.feasible[position*tallies+t], s.moves[symbol][s.classAt(position+1)], after)
 					*budget -= s.windows() * s.words
 				}
 			}
@@ -233,15 +236,39 @@ func (s *sampler) sample(states []engine.State, dice *engine.Dice, budget *int) 
 	if crowding = crowding * crowding; s.Anonymous() {
 		turn = dice.IntN(s.N)
 	}
+	return s.walk(states, nil, crowding, turn, dice)
+}
+
+// walk goes round from the first window. The states after it are the pinned ones,
+// if the formula allows that, and then random.
+func (s *sampler) walk(states, pinned []engine.State, crowding, turn int, dice *engine.Dice) bool {
 	window, tally := s.first, 0
 	for position := range s.N {
-		symbol := s.chooseSymbol(position, tally, window, crowding, dice)
-		moves, feasible := s.options(position, tally, window, symbol)
-		next := chooseCommon(moves, feasible, dice)
-		states[(position+1+count(s.rows > 1)+turn)%s.N] = engine.State(next)
+		var symbol, next int
+		if position < len(pinned) {
+			next = int(pinned[position])
+			if symbol = s.symbolFor(position, tally, window, next); symbol < 0 {
+				return false
+			}
+		} else {
+			symbol = s.chooseSymbol(position, tally, window, crowding, dice)
+			moves, feasible := s.options(position, tally, window, symbol)
+			next = chooseCommon(moves, feasible, dice)
+		}
+		states[(position+1+count(s.rows > 1)+turn+s.origin)%s.N] = engine.State(next)
 		window, tally = window%s.rows*int(s.States)+next, s.after[symbol][tally]
 	}
 	return true
+}
+
+// symbolFor returns the symbol with which a state may come next, or -1.
+func (s *sampler) symbolFor(position, tally, window, next int) int {
+	for symbol := range s.symbols {
+		if moves, feasible := s.options(position, tally, window, symbol); moves != nil && (moves[next/64]&feasible[next/64])>>(next%64)&1 == 1 {
+			return symbol
+		}
+	}
+	return -1
 }
 
 // chooseSymbol spreads the marks that are still due over the positions left.

@@ -160,7 +160,7 @@ func TestClimbingComesNearTheWorstCase(t *testing.T) {
 	require.NotNil(t, h.Witness)
 	_, err := within.Certify(t.Context(), h.Witness)
 	require.NoError(t, err)
-	plan.Without = Feedback
+	plan.Without = Climbing
 	assert.Nil(t, hunt(t, within, Sweep{Plan: plan}, 12).Witness)
 
 	p, err := compile(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Converges(one)}, engine.TableViews).At(t.Context(), 12)

@@ -94,10 +94,18 @@ type source struct {
 	known []engine.State
 }
 
+// samplerOf returns the sampler, which it builds on demand, or nil.
+func (s *source) samplerOf(e *engine.Evaluator) *sampler {
+	if !s.built {
+		s.sampler, s.built = newSampler(e, s.formula), true
+	}
+	return s.sampler
+}
+
 // reset forgets what earlier cases found.
 func (s *source) reset() {
 	if s.budget, s.known = solveBudget, s.known[:0]; s.sampler != nil {
-		s.sampler.first = -1
+		s.sampler.first, s.sampler.origin = -1, 0
 	}
 }
 
@@ -112,10 +120,7 @@ func (r *Runner) sample(states []engine.State, s shape, dice *engine.Dice) bool 
 	if from.formula == nil {
 		return false
 	}
-	if !from.built {
-		from.sampler, from.built = newSampler(r.ring.Evaluator, from.formula), true
-	}
-	for try := 0; from.sampler != nil && try < 4 && from.sampler.sample(states, dice, &from.budget); try++ {
+	for try := 0; from.samplerOf(r.ring.Evaluator) != nil && try < 4 && from.sampler.sample(states, dice, &from.budget); try++ {
 		if s == stuck || r.satisfies(from.formula, states) {
 			return true
 		}
@@ -142,10 +147,7 @@ func (r *Runner) satisfies(f *engine.Formula, states []engine.State) bool {
 
 // sources returns the formulas whose configurations make good starts for a goal.
 func sources(g *engine.Goal, n int) (premise, target, terminal source) {
-	premise.formula, target.formula = g.From, g.To
-	if g.Kind == core.EventuallyUnique || g.Kind == core.Circulates {
-		target.formula = &engine.Formula{Op: core.OpExactly, Atom: g.Atom, Count: 1}
-	}
+	premise.formula, target.formula = g.From, g.Legitimate()
 	if g.Kind == core.Closed || g.Kind == core.Preserves {
 		return premise, target, terminal
 	}

@@ -22,6 +22,9 @@ const (
 	ByView
 	Oldest
 	Greedy
+	Leftward
+	Rightward
+	Lockstep
 	// Tactics is their number.
 	Tactics
 )
@@ -29,7 +32,8 @@ const (
 // Strategy is how a run picks once its explicit picks are used up.
 type Strategy struct {
 	Tactic Tactic
-	// Victim is the process that Upstream, Downstream and Starve refer to.
+	// Victim is the process that Upstream, Downstream and Starve refer to, and next
+	// to which Leftward and Rightward begin.
 	Victim int
 	// Starve lets the victim act in the first step, and then only when it must.
 	Starve bool
@@ -48,6 +52,8 @@ type player struct {
 	// scanned counts the enabled processes looked at, as a measure of work.
 	scanned int
 	wish    []int
+	// last is where a tactic that goes round the ring has got to.
+	last int
 }
 
 // pick returns the next legal pick. Somebody must be enabled.
@@ -69,6 +75,12 @@ func (p *player) pick() []int {
 		p.wish = append(p.wish, p.anyOne(enabled))
 	case p.Tactic == Greedy:
 		p.wish = append(p.wish, p.greediest(enabled))
+	case p.Tactic == Leftward:
+		p.wish = append(p.wish, p.nextRound(p.N-1))
+	case p.Tactic == Rightward:
+		p.wish = append(p.wish, p.nextRound(1))
+	case p.Tactic == Lockstep:
+		p.wishLockstep(enabled)
 	default:
 		p.wish = append(p.wish, p.first(enabled))
 	}
@@ -136,65 +148,47 @@ func (p *player) rank(q int) uint64 {
 // greediest returns, of a few enabled processes, the one whose move leaves the
 // ring furthest from legitimate even if the coins go against the daemon.
 func (p *player) greediest(enabled []int) (best int) {
-	bestScore, from := math.MinInt, p.Schedule.IntN(len(enabled))
+	least, from := math.MaxInt, p.Schedule.IntN(len(enabled))
 	for i := range min(len(enabled), greedyCandidates) {
-		q := enabled[(from+i)%len(enabled)]
-		if p.starves(q) {
-			continue
-		}
-		score, branches := math.MaxInt, p.RuleOf(q).Branches
-		for _, b := range branches[:min(len(branches), greedyCandidates)] {
-			score = min(score, p.disorderAfter(q, b.Next))
-		}
-		if score > bestScore {
-			best, bestScore = q, score
+		if q := enabled[(from+i)%len(enabled)]; !p.starves(q) {
+			if harm := p.harm(q); harm < least {
+				best, least = q, harm
+			}
 		}
 	}
 	return best
 }
 
-// disorderAfter scores a move by the distance from legitimate after it, and then
-// by the change in the number of enabled processes.
-func (p *player) disorderAfter(q int, next engine.State) int {
-	p.scanned += 16
-	states, tally, enabled := p.Config(), *p.Tally(), 0
-	old := states[q]
-	states[q] = next
-	affected := [...]int{q, p.Right(q), p.Left(q)}
-	for i, at := range affected {
-		if i == 2 && !p.ReadsRight() {
-			break
+// nextRound returns the next enabled process from the last one moved, going round
+// by some places at a time.
+func (p *player) nextRound(by int) int {
+	for {
+		p.scanned++
+		if p.last = (p.last + by) % p.N; p.CellOf(p.last).Enabled() && !p.starves(p.last) {
+			return p.last
 		}
-		before, after := p.CellOf(at), p.Cell(p.ViewOf(states, at))
-		tally.Add(before.Labels(), -1)
-		tally.Add(after.Labels(), 1)
-		enabled += count(after.Enabled()) - count(before.Enabled())
 	}
-	states[q] = old
-	return 8*distance(p.legitimate, &tally) + enabled
 }
 
-// distance is how far a tally is from satisfying a formula, as far as counts tell.
-func distance(f *engine.Formula, tally *engine.Tally) (d int) {
-	switch {
-	case f == nil:
-	case f.Op == core.OpExactly || f.Op == core.OpAll:
-		d = int(tally[f.Atom]) - f.Count
-		return max(d, -d)
-	case f.Op == core.OpAnd:
-		for _, part := range f.Parts {
-			d += distance(part, tally)
+// wishLockstep wishes for a move that does no harm or, if there is none, for all.
+func (p *player) wishLockstep(enabled []int) {
+	for range len(enabled) - count(p.Starve && p.CellOf(p.Victim).Enabled()) {
+		if q := p.nextRound(p.N - 1); p.harm(q) <= 0 {
+			p.wish = append(p.wish, q)
+			return
 		}
-	case f.Op == core.OpOr:
-		for i, part := range f.Parts {
-			if to := distance(part, tally); i == 0 || to < d {
-				d = to
-			}
-		}
-	case f.Op == core.OpNot:
-		return count(distance(f.Parts[0], tally) == 0)
 	}
-	return d
+	for _, q := range enabled {
+		if !p.starves(q) {
+			p.wish = append(p.wish, q)
+		}
+	}
+}
+
+// harm is what the move of q does for legitimacy, if the coins help it.
+func (p *player) harm(q int) int {
+	p.scanned += 16
+	return p.Harm(p.legitimate, p.Config(), p.Tally(), q)
 }
 
 func count(b bool) int {

@@ -18,7 +18,7 @@ func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, e
 		Budget: r.allowance / 2, Victim: r.current.Strategy.Victim,
 		Order: trap.Order(dice.IntN(int(trap.Orders))), AvoidUnique: dice.IntN(4) > 0,
 	}
-	if !r.goal.Kind.RefutedByTrap() || o.Budget < 2*r.ring.N || !stalled && r.without&NearMisses != 0 {
+	if !r.goal.Kind.RefutedByTrap() || !stalled && (o.Budget < 2*r.ring.N || r.without&NearMisses != 0) {
 		return nil, nil
 	}
 	var lead *engine.Witness
@@ -37,11 +37,11 @@ func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, e
 	default:
 		lead = &engine.Witness{Start: r.current.Start}
 	}
-	if lead == nil {
+	if lead == nil || o.Budget < 2*r.ring.N {
 		return nil, nil
 	}
 	w, spent, err := trap.Find(ctx, r.ring.Evaluator, lead, o)
-	r.allowance -= spent
+	r.allowance = max(0, r.allowance-spent)
 	return w, err
 }
 
@@ -65,9 +65,19 @@ func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
 	if r.lapping {
 		o.Victim = r.monitor.Unserved()
 	}
+	nodeCost := 4 + r.ring.N/8
+	echoes := min(o.Budget/nodeCost, 4*r.ring.N*r.ring.N)
+	period, violation := r.period(r.budget.lastResort / nodeCost)
+	switch {
+	case period > 0:
+		echoes, o.Budget = period, max(o.Budget, 2*period*(nodeCost+r.ring.N/4))
+	case r.player.Tactic == Lockstep:
+		// The solver has this tactic in a form that depends on the node alone.
+		echoes, o.Order, o.Budget = 0, trap.HarmlessFirst, max(o.Budget, r.budget.traps)
+	}
 	o.AvoidUnique = o.AvoidUnique && !r.unique()
 	lead = r.monitor.LeadIn()
-	for range min(o.Budget/(4+r.ring.N/8), 4*r.ring.N*r.ring.N) {
+	for range echoes {
 		if len(r.ring.Enabled()) == 0 || violation != nil || r.without&Echoes != 0 {
 			break
 		}
@@ -83,6 +93,35 @@ func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
 		o.Preferred = nil // random picks are no guide
 	}
 	return lead, violation
+}
+
+// period runs on for as long as no coin matters, and returns the length of the cycle
+// that it is then on (Brent, 1980), or 0. Such a cycle is nearly always a trap, and
+// so is worth whatever it costs.
+func (r *Runner) period(longest int) (_ int, violation *engine.Witness) {
+	ring := r.ring
+	if r.player.Tactic <= AnyOne && r.current.Choose == nil || r.without&Echoes != 0 {
+		return 0, nil
+	}
+	mark, end := slices.Clone(ring.Config()), ring.Moves+r.budget.moves
+	for steps, leap := 1, 1; leap <= longest && ring.Moves < end && len(ring.Enabled()) > 0; steps++ {
+		pick := r.nextPick()
+		if r.Err() != nil || slices.ContainsFunc(pick, func(p int) bool { return len(ring.RuleOf(p).Branches) > 1 }) {
+			break
+		}
+		ring.Step(pick)
+		if violation = r.monitor.Observe(); violation != nil || r.shown() {
+			break
+		}
+		if slices.Equal(mark, ring.Config()) {
+			return steps, nil
+		}
+		if steps == leap {
+			steps, leap = 0, 2*leap
+			copy(mark, ring.Config())
+		}
+	}
+	return 0, violation
 }
 
 // lastResort looks hard for the trap in which even a random daemon seems caught.

@@ -14,6 +14,9 @@ const (
 	LowestFirst Order = iota
 	HighestFirst
 	EveryoneFirst
+	// HarmlessFirst tries the single moves that bring the ring no nearer to the goal,
+	// then everyone, then the other single moves, and gives up early, with no subsets.
+	HarmlessFirst
 	// Orders is their number.
 	Orders
 )
@@ -35,7 +38,9 @@ func (g *game) candidate(i int) (pick []int, more bool) {
 		pick = append(pick, g.listed[i]...)
 	} else {
 		var in func(at int) bool
-		in, more = g.subset(i - len(g.listed))
+		if in, more = g.subset(i - len(g.listed)); in == nil {
+			return nil, more
+		}
 		for at, p := range g.enabled {
 			if in(at) {
 				pick = append(pick, p)
@@ -54,6 +59,9 @@ func (g *game) subset(i int) (in func(at int) bool, more bool) {
 	everyone := func(int) bool { return true }
 	if g.Daemon.Kind == core.Synchronous || n <= 1 {
 		return everyone, false
+	}
+	if g.Order == HarmlessFirst {
+		return g.byHarm(i)
 	}
 	if g.Order == EveryoneFirst && g.Daemon.Kind != core.Central {
 		if i == 0 {
@@ -79,6 +87,19 @@ func (g *game) subset(i int) (in func(at int) bool, more bool) {
 		return func(at int) bool { return at == i%n || at == (i+1)%n }, true
 	}
 	return func(at int) bool { return at != i%n }, i+1 < 3*n+3
+}
+
+// byHarm is subset for HarmlessFirst. It gives nil for a move that is out of turn.
+func (g *game) byHarm(i int) (in func(at int) bool, more bool) {
+	n := len(g.enabled)
+	if i == n {
+		return func(int) bool { return g.Daemon.Kind != core.Central }, true
+	}
+	place := n - 1 - i%(n+1)
+	if harmless := g.Harm(g.legitimate, g.states, &g.tally, g.enabled[place]) <= 0; harmless != (i < n) {
+		return nil, i < 2*n
+	}
+	return func(at int) bool { return at == place }, i < 2*n
 }
 
 // legal fits an ascending set of enabled processes to the daemon and the victim.

@@ -62,7 +62,8 @@ func Find(ctx context.Context, e *engine.Evaluator, lead *engine.Witness, o Opti
 type game struct {
 	*engine.Evaluator
 	Options
-	goal *engine.Goal
+	goal       *engine.Goal
+	legitimate *engine.Formula
 
 	nodes     []node
 	picks     []pick
@@ -100,7 +101,7 @@ type pick struct {
 const root = 0
 
 func newGame(e *engine.Evaluator, o Options) *game {
-	g := &game{Evaluator: e, Options: o, goal: &e.Goals[0], index: map[string]uint32{}, cursor: newCursor(e.Model)}
+	g := &game{Evaluator: e, Options: o, goal: &e.Goals[0], legitimate: e.Goals[0].Legitimate(), index: map[string]uint32{}, cursor: newCursor(e.Model)}
 	for _, n := range o.Preferred {
 		if g.preferred == nil {
 			g.preferred = map[string][][]int{}
@@ -221,7 +222,9 @@ func (g *game) expand(v uint32) {
 		processes, more := g.candidate(int(g.nodes[v].tried))
 		g.nodes[v].tried++
 		g.nodes[v].spent = !more
-		g.spent++
+		if len(processes) > 0 || g.nodes[v].tried%4 == 0 {
+			g.spent++
+		}
 		if len(processes) > 0 && !g.tookBefore(v, processes) {
 			g.try(v, processes)
 		}

@@ -59,13 +59,27 @@ func CTC() []Fault[protocols.Privilege] {
 	}
 }
 
-// KState returns Dijkstra's ring with one value too few, and with a bound on its
+// KState returns Dijkstra's ring with too few values, and with a bound on its
 // steps that is about two thirds of its worst case.
 func KState() []Fault[int] {
 	p := protocols.KStateWith(func(n int) int { return n - 1 })
+	fewer := protocols.KStateWith(func(n int) int { return n - 2 })
 	tooSoon := properties.ConvergesWithin("n(n-2)", protocols.KStateOnePrivilege(), func(n int) int { return n * (n - 2) })
 	return []Fault[int]{
 		fault("kstate-n-1", p, ring.Distributed, properties.Converges(protocols.KStateOnePrivilege()), at(3, 4, 5, 6), nil, 12),
+		fault("kstate-n-2-central", fewer, ring.Central, properties.Converges(protocols.KStateOnePrivilege()), at(4, 5, 6), nil, 40),
 		fault("kstate-step-bound", protocols.KState(), ring.Distributed, tooSoon, at(4, 5, 6), at(2, 3), 12),
 	}
+}
+
+// RareView returns Dijkstra's ring with a wrong copy in one view of its thousands.
+func RareView() Fault[int] {
+	p := protocols.KState()
+	p.Actions[1].Do = func(v ring.View[int], _ ring.Coins) int {
+		if v.Left() == 40 && v.Self() == 12 {
+			return 3
+		}
+		return v.Left()
+	}
+	return fault("kstate-one-wrong-view", p, ring.Distributed, properties.Closed(protocols.KStateOnePrivilege()), at(41), at(2, 3, 4, 5), 41)
 }

@@ -71,11 +71,11 @@ func TestTheSearchFindsFaultsOnLargeRings(t *testing.T) {
 	foundAtLargeSizes(t, faults.CTC())
 	foundAtLargeSizes(t, faults.SSCTC())
 	foundAtLargeSizes(t, faults.SSLE())
-	foundAtLargeSizes(t, faults.KState())
+	foundAtLargeSizes(t, append(faults.KState(), faults.RareView()))
 }
 
 func foundAtLargeSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
-	traceSteps := map[string]int{"dtc-n-2-fair": 31, "dtc-n-2-fair-central": 121, "ssle-a3-copies-on-lost-toss": 1, "kstate-step-bound": 120}
+	traceSteps := map[string]int{"dtc-n-2-fair": 31, "dtc-n-2-fair-central": 121, "ssle-a3-copies-on-lost-toss": 1, "kstate-step-bound": 120, "kstate-one-wrong-view": 1}
 	seeds := uint64(1)
 	if long {
 		seeds = 10

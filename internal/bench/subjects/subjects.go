@@ -45,7 +45,7 @@ type Settings struct {
 // Faults returns the claims that are false at some size.
 func Faults() []Subject {
 	capped := faults.CappedAtFive()
-	return slices.Concat(of(faults.DTC()...), of(faults.CTC()...), of(faults.SSCTC()...), of(faults.SSLE()...), of(faults.KState()...), of(capped))
+	return slices.Concat(of(faults.DTC()...), of(faults.CTC()...), of(faults.SSCTC()...), of(faults.SSLE()...), of(faults.KState()...), of(faults.RareView()), of(capped))
 }
 
 // Correct returns true claims that a plain harness can judge only by a step limit.

@@ -4,12 +4,13 @@ package testlog
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
 
 // Run runs test under a name, on a goroutine of its own. Only the methods for
-// logging and failing may be called on its argument.
+// logging, failing and cleaning up may be called on its argument.
 func Run(name string, test func(testing.TB)) (log string, failed bool) {
 	t := &recorder{name: name}
 	done := make(chan struct{})
@@ -18,6 +19,9 @@ func Run(name string, test func(testing.TB)) (log string, failed bool) {
 		test(t)
 	}()
 	<-done
+	for _, do := range slices.Backward(t.cleanups) {
+		do()
+	}
 	return t.log.String(), t.failed
 }
 
@@ -26,7 +30,11 @@ type recorder struct {
 	name   string
 	log    strings.Builder
 	failed bool
+
+	cleanups []func()
 }
+
+func (r *recorder) Cleanup(do func()) { r.cleanups = append(r.cleanups, do) }
 
 func (r *recorder) Helper()      {}
 func (r *recorder) Name() string { return r.name }

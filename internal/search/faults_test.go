@@ -1,0 +1,127 @@
+package search
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// found returns the confirmed witness that one batch or a few give.
+func found[S comparable](t *testing.T, c properties.Claim[S], n, cases int) *engine.Witness {
+	t.Helper()
+	claim := compile(t, c, engine.TableViews)
+	w := hunt(t, claim, Sweep{Plan: Plan{Cases: cases}}, n).Witness
+	require.NotNil(t, w)
+	_, err := claim.Certify(t.Context(), w)
+	require.NoError(t, err)
+	return w
+}
+
+// Dijkstra's ring with three values, where a holder works for a random time before
+// it passes. The daemon wins by waiting until all are done.
+func TestATrapThatNeedsEveryoneToWaitForTheSlowest(t *testing.T) {
+	type (
+		state = modeltest.State // A is the counter, and B the phase
+		view  = ring.View[state]
+	)
+	holds := func(v view) bool { return (v.Role() == 0) == (v.Self().A == v.Left().A) }
+	p := ring.Protocol[state]{
+		Name: "mutex",
+		Max:  func(int) state { return state{A: 2, B: 2} },
+		Role: func(index, _ int) int { return min(index, 1) },
+		Actions: []ring.Action[state]{{Name: "work", Guard: holds, Do: func(v view, c ring.Coins) state {
+			switch self := v.Self(); {
+			case self.B == 2:
+				return state{A: (v.Left().A + 1 - v.Role()) % 3}
+			case c.Chance(2, 3):
+				return state{A: self.A, B: self.B + 1}
+			}
+			return v.Self()
+		}}},
+	}
+	for _, n := range []int{7, 31, 64} {
+		w := found(t, properties.Claim[state]{Protocol: p, Property: properties.Converges(properties.Exactly(1, "token", holds))}, n, 100)
+		assert.NotEmpty(t, w.Trap)
+	}
+}
+
+func TestACycleIsFollowedHoweverLongItIs(t *testing.T) {
+	p := protocols.KStateWith(func(n int) int { return n - 2 })
+	w := found(t, properties.Claim[int]{Protocol: p, Daemon: ring.Central, Property: properties.Converges(protocols.KStateOnePrivilege())}, 64, BatchSize)
+	assert.Len(t, w.Trap, 64*62)
+}
+
+func always(ring.View[int]) bool { return true }
+
+func TestAStarvedProcessIsGivenTimeToBeOvertaken(t *testing.T) {
+	idle := ring.Protocol[int]{Name: "idle", Max: func(int) int { return 1 }, Actions: []ring.Action[int]{
+		{Name: "flip", Guard: always, Do: func(v ring.View[int], _ ring.Coins) int { return 1 - v.Self() }},
+	}}
+	cubic := properties.Fair[int]("n^3", func(n int) int { return n * n * n })
+	w := found(t, properties.Claim[int]{Protocol: idle, Daemon: ring.WeaklyFair, Property: cubic}, 30, BatchSize)
+	assert.Greater(t, len(w.Steps), 30*30*30)
+}
+
+func TestASlowWayIntoAWhereIsFound(t *testing.T) {
+	slow := ring.Protocol[int]{
+		Name: "slow", Max: func(int) int { return 4 }, Role: func(i, _ int) int { return (7*i*i + i/3) % 5 },
+		Actions: []ring.Action[int]{{Name: "fix", Guard: always, Do: func(v ring.View[int], c ring.Coins) int {
+			if c.Chance(1, 1500) {
+				return v.Role()
+			}
+			return v.Self()
+		}}},
+	}
+	fixed := properties.All("fixed", func(v ring.View[int]) bool { return v.Self() == v.Role() })
+	claim := properties.Claim[int]{Protocol: slow, Daemon: ring.Synchronous, Property: properties.Attracts(properties.Where("fixed", fixed.Holds), fixed)}
+	h := hunt(t, compile(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: BatchSize}}, 16)
+	assert.Positive(t, h.Tested)
+	assert.Empty(t, h.Stalls)
+}
+
+// A visit to a Where that lasts one step is easy to miss by glancing.
+func TestGlancingRaisesNoAlarmOnAPredicateThatIsNotClosed(t *testing.T) {
+	clock := ring.Protocol[int]{Name: "clock", Max: func(int) int { return 16 }, Actions: []ring.Action[int]{
+		{Name: "tick", Guard: always, Do: func(v ring.View[int], _ ring.Coins) int { return (v.Self() + 1) % 17 }},
+	}}
+	noon := properties.Where("noon", func(c ring.Config[int]) bool { return c.State(0) == 12 })
+	claim := properties.Claim[int]{Protocol: clock, Daemon: ring.Synchronous, Property: properties.Converges(noon)}
+	h := hunt(t, compile(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: 100}}, 2, 8, 25)
+	assert.Nil(t, h.Witness)
+	assert.Empty(t, h.Stalls)
+}
+
+// On small random protocols a probe finds only real steps out of the predicate, and
+// under the central daemon it finds one wherever there is one.
+func TestProbesAgreeWithTheNaiveSolver(t *testing.T) {
+	violated := 0
+	for seed := range 400 {
+		c := modeltest.Cases(modeltest.Closed, ring.Central).Example(seed)
+		claim := compile(t, c.Claim(), engine.TableViews)
+		p, err := claim.At(t.Context(), c.N)
+		require.NoError(t, err)
+		r, dice := NewRunner(t.Context(), p), engine.NewDice(uint64(seed))
+		if p.Goals[0].Opaque() || r.premise.samplerOf(r.ring.Evaluator) == nil || c.N < 3 || p.ReadsRight() && c.N < 5 {
+			continue
+		}
+		var w *engine.Witness
+		for i := 0; i < 8 && w == nil; i++ {
+			w = r.probe(&dice, r.budget.probes)
+		}
+		model, err := c.Model()
+		require.NoError(t, err)
+		if require.Equal(t, model.Solve().Verdict == modeltest.Trace, w != nil, "%d: %v", seed, c); w != nil {
+			_, err = claim.Certify(t.Context(), w)
+			require.NoError(t, err)
+			violated++
+		}
+	}
+	assert.Greater(t, violated, 30)
+}
