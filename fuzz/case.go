@@ -28,7 +28,7 @@ type Case[S comparable] struct {
 	Choose func(c ring.Config[S], enabled []int) []int
 	// Seed decides the coins and the strategy's own random choices.
 	Seed uint64
-	// Steps is the length of the [Run] that Try returns, unless the ring becomes
+	// Steps is the length of the [Trial] that Try returns, unless the ring becomes
 	// terminal. The default is 8N+32 after the picks, within 65,536 moves.
 	// Properties are followed for as long as they need, regardless.
 	Steps int
@@ -58,7 +58,7 @@ func (s Strategy) String() string {
 	switch {
 	case s.Starve:
 		return fmt.Sprintf("%v starving p%d", s.Tactic, s.Victim)
-	case s.Tactic == Upstream || s.Tactic == Downstream:
+	case s.Tactic == Upstream || s.Tactic == Downstream || s.Tactic == Leftward || s.Tactic == Rightward:
 		return fmt.Sprintf("%v of p%d", s.Tactic, s.Victim)
 	}
 	return s.Tactic.String()
@@ -88,10 +88,18 @@ const (
 	Oldest
 	// Greedy looks one move ahead, and keeps the ring far from legitimate.
 	Greedy
+	// Leftward goes round the ring to the left from the victim, one move at a time.
+	Leftward
+	// Rightward does so to the right.
+	Rightward
+	// Lockstep holds back the moves that bring the ring nearer to legitimate, and
+	// when only those are left, picks them all at once.
+	Lockstep
 )
 
 var tacticNames = [search.Tactics]string{
 	"uniform", "any-one", "everyone", "upstream", "downstream", "priorities", "by-view", "oldest", "greedy",
+	"leftward", "rightward", "lockstep",
 }
 
 // String returns the tactic's name.
@@ -102,8 +110,8 @@ func (t Tactic) String() string {
 	return tacticNames[t]
 }
 
-// Run is what a case did, with fair coins.
-type Run[S comparable] struct {
+// Trial is what a case did, with fair coins.
+type Trial[S comparable] struct {
 	// Steps is the start of the run, for assertions of your own.
 	Steps []ring.Step
 	// Violated names the first property that the case refutes, or is empty.
@@ -117,7 +125,7 @@ type Run[S comparable] struct {
 }
 
 // Configs yields the start as number 0, and the configuration after each step.
-func (r Run[S]) Configs() iter.Seq2[int, ring.Config[S]] {
+func (r Trial[S]) Configs() iter.Seq2[int, ring.Config[S]] {
 	return func(yield func(int, ring.Config[S]) bool) {
 		states := slices.Clone(r.start)
 		for i := 0; yield(i, r.protocol.Config(states...)) && i < len(r.writes); i++ {

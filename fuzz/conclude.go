@@ -17,14 +17,15 @@ import (
 func (s *session[S]) conclude(ctx context.Context, q *inquiry[S], cutShort bool) (r Result, err error) {
 	r = s.tally(q)
 	open := sizes.Without(s.sizes, q.proved)
-	gaps := gaps{Batch: q.Batch, Stalls: q.Stalls, CutShort: cutShort && len(open) > 0}
+	gaps := gaps{Batch: q.Batch, Stalls: q.Stalls, CutShort: cutShort && len(open) > 0, TooLong: q.tooLong}
 	for _, n := range open {
-		if q.TestedAt[n] == 0 {
+		if tested, searched := q.TestedAt[n]; tested == 0 {
 			gaps.Untested = append(gaps.Untested, n)
+			gaps.PremiseMissed = gaps.PremiseMissed || searched && q.claim.Spec.Kind.HasPremise()
 		}
 	}
 	if s.Shard != (Shard{}) {
-		if r.share, err = s.share(ctx, gaps); err != nil {
+		if r.share, err = s.share(ctx, r.Property, gaps); err != nil {
 			return r, err
 		}
 		gaps.Untested = nil // another shard may have tested them
@@ -38,7 +39,7 @@ func (s *session[S]) conclude(ctx context.Context, q *inquiry[S], cutShort bool)
 		violated, err := s.violation(ctx, q, cx, 0)
 		violated.share = r.share
 		return violated, err
-	case len(q.unfit) > 0 && !cutShort:
+	case len(q.unfit) > 0 && !cutShort && q.tooLong == 0:
 		first := "it"
 		if len(q.unfit) > 1 {
 			first = fmt.Sprint("N=", q.unfit[0])
@@ -46,9 +47,32 @@ func (s *session[S]) conclude(ctx context.Context, q *inquiry[S], cutShort bool)
 		r.Verdict = Inconclusive
 		r.Reason = fmt.Sprintf("a proof does not fit at N=%s (%s %s): narrow the sizes, raise the memory limit, or search them with a check",
 			sizes.Format(q.unfit), first, q.whyUnfit)
+		if len(q.putOff) > 0 {
+			r.Reason += "; N=" + sizes.Format(q.putOff) + " was not attempted, and may fit if asked for alone"
+		}
 	default:
 		r.Verdict, r.Reason = gaps.verdict(len(open) == 0)
 	}
+	return r, nil
+}
+
+// concludeAlone is conclude for a suite that was narrowed to one of its sizes. A
+// counterexample stays at that size, so it is minimal only if there is no smaller.
+func (s *session[S]) concludeAlone(ctx context.Context, q *inquiry[S], declared []int) (Result, error) {
+	r, err := s.conclude(ctx, q, false)
+	if err != nil || r.Counterexample == nil {
+		return r, err
+	}
+	if len(declared) == 0 {
+		declared = sizes.Range(2, defaultLargest)
+	}
+	d := r.Counterexample.document
+	smaller := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(declared))), func(n int) bool { return n < 2 || n >= d.Size })
+	if smaller, err = s.compiler.Supported(context.WithoutCancel(ctx), smaller); err != nil || len(smaller) == 0 {
+		return r, err
+	}
+	d.Minimal, d.Open, d.Sizes = false, "no smaller ring was looked at", sizes.Format(append(smaller, d.Size))
+	r.refute(d)
 	return r, nil
 }
 
@@ -72,18 +96,22 @@ func (s *session[S]) tally(q *inquiry[S]) Result {
 	return r
 }
 
-func (s *session[S]) share(ctx context.Context, gaps gaps) (*share, error) {
-	version, err := behaviour.Fingerprint(context.WithoutCancel(ctx), s.Protocol, s.sizes[:min(2, len(s.sizes))])
+func (s *session[S]) share(ctx context.Context, property string, gaps gaps) (_ *share, err error) {
+	if s.fingerprints == nil {
+		if s.fingerprints, err = behaviour.ClaimFingerprints(context.WithoutCancel(ctx), s.Protocol, s.specs, s.sizes); err != nil {
+			return nil, err
+		}
+	}
 	plan := fmt.Sprintf("seed %d, sizes %s, cases %d, effort %d, search only %t, behaviour %016x",
-		s.Seed, sizes.Format(s.sizes), s.cases(), max(1, s.Effort), s.SearchOnly, version)
-	return &share{Shard: s.Shard, Plan: plan, gaps: gaps}, err
+		s.Seed, sizes.Format(s.sizes), s.cases(), max(1, s.Effort), s.SearchOnly, s.fingerprints[s.indexOf(property)])
+	return &share{Shard: s.Shard, Plan: plan, gaps: gaps}, nil
 }
 
 // violation shrinks a confirmed counterexample within a budget, 0 for the default,
 // and reports it.
 func (s *session[S]) violation(ctx context.Context, q *inquiry[S], cx properties.Counterexample[S], budget int) (Result, error) {
 	n := len(cx.Start)
-	s.report(Progress{"shrinking", q.claim.Spec.Name, n, q.Cases})
+	s.report(Progress{Shrinking, q.claim.Spec.Name, n, q.Cases})
 	unproved := sizes.Without(s.sizes, q.proved)
 	small, err := shrink.Minimize(ctx, s.publicClaim(q.claim.Spec), cx, shrink.Options{
 		Sizes: append(slices.Clone(unproved), n), Seed: s.Seed, Budget: budget, SearchOnly: s.SearchOnly,

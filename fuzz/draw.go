@@ -12,11 +12,11 @@ import (
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
-// Draw builds a case from any source of choices. choose must return a number in
+// Generate builds a case from any source of choices. choose must return a number in
 // 0..n-1, and is called on the caller's goroutine. Any numbers make a legal case;
 // zeros make the simplest, and a small change makes a small change to the run.
 // A list of edits and picks comes last, and ends when "edit" is 0.
-func (r *Runner[S]) Draw(choose func(label string, n int) int) (c Case[S], err error) {
+func (r *Runner[S]) Generate(choose func(label string, n int) int) (c Case[S], err error) {
 	drawn, domain, err := r.session.draw(choose)
 	if err != nil {
 		return c, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 )
 
@@ -22,9 +23,11 @@ const (
 //	RINGCHECK_SEED=7  RINGCHECK_CASES=1000  RINGCHECK_EFFORT=4
 //	RINGCHECK_TIME=10m  RINGCHECK_SIZES=3..9  RINGCHECK_SHARD=2/4
 //
-// [Suite.Test] calls it. [Suite.Run] does not.
+// A near miss of one of these names is an error. [Suite.Test] calls it.
+// [Suite.Run] does not.
 func (s Suite[S]) WithEnv() (Suite[S], error) {
 	err := errors.Join(
+		names.CheckEnvironment(),
 		fromEnv("SEED", &s.Seed, parseSeed),
 		fromEnv("CASES", &s.Cases, parseCount),
 		fromEnv("EFFORT", &s.Effort, parseCount),

@@ -73,9 +73,11 @@ type fakeTest struct {
 	deadline time.Time
 	failed   bool
 	log      string
+	cleanups []func()
 }
 
 func (f *fakeTest) Name() string                      { return f.name }
+func (f *fakeTest) Cleanup(do func())                 { f.cleanups = append(f.cleanups, do) }
 func (f *fakeTest) Helper()                           {}
 func (f *fakeTest) Deadline() (time.Time, bool)       { return f.deadline, !f.deadline.IsZero() }
 func (f *fakeTest) Log(args ...any)                   { f.log += fmt.Sprintln(args...) }
@@ -91,6 +93,9 @@ func (f *fakeTest) run(body func(testing.TB)) *fakeTest {
 		body(f)
 	}()
 	<-done
+	for _, do := range f.cleanups {
+		do()
+	}
 	return f
 }
 

@@ -74,7 +74,7 @@ func (s Suite[S]) Mutate(ctx context.Context) (Mutation, error) {
 			return m, err
 		}
 		for i, mutant := range mutants {
-			s.report(Progress{Stage: "mutating", Subject: mutant.Change, Done: i})
+			s.report(Progress{Stage: Mutating, Subject: mutant.Change, Done: i})
 			judged, err := s.judge(ctx, mutant)
 			if err != nil && !interrupted(ctx, err) {
 				return m, fmt.Errorf("where %s: %w", mutant.Change, err)
@@ -108,7 +108,7 @@ func (s *session[S]) judge(ctx context.Context, mutant mutate.Mutant[S]) (Mutant
 			case q.Witness != nil:
 				_, err := q.claim.Certify(ctx, q.Witness)
 				return Mutant{mutant.Change, Violated, q.claim.Spec.Name, n}, err
-			case len(q.proved) == 0 && (len(q.Stalls) > 0 || q.Tested == 0):
+			case len(q.proved) == 0 && (q.tooLong > 0 || len(q.Stalls) > 0 || q.Tested == 0):
 				judged.Verdict, judged.Property, judged.Size = Inconclusive, q.claim.Spec.Name, n
 			case len(q.proved) == 0 && judged.Verdict == Proved:
 				judged.Verdict = Passed

@@ -39,7 +39,7 @@ func (s Suite[S]) Fuzz(f *testing.F) {
 	worker := flag.Lookup("test.fuzzworker")
 	hurried := worker != nil && worker.Value.String() == "true"
 	if !hurried {
-		runner.Replay(f)
+		runner.ReplaySaved(f)
 	}
 	for _, seed := range seedInputs() {
 		f.Add(seed)

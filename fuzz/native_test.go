@@ -27,7 +27,7 @@ func runnerOf[S comparable](t testing.TB, s fuzz.Suite[S]) *fuzz.Runner[S] {
 
 func decode[S comparable](t testing.TB, runner *fuzz.Runner[S], input []byte) fuzz.Case[S] {
 	t.Helper()
-	c, err := runner.Draw(fuzz.ChooseFrom(input))
+	c, err := runner.Generate(fuzz.ChooseFrom(input))
 	require.NoError(t, err)
 	return c
 }
@@ -35,7 +35,7 @@ func decode[S comparable](t testing.TB, runner *fuzz.Runner[S], input []byte) fu
 // encode draws a case at random, and spells its choices as docs/formats.md says.
 func encode[S comparable](t *testing.T, runner *fuzz.Runner[S], seed uint64) (input []byte, c fuzz.Case[S]) {
 	choose := seeded(seed)
-	c, err := runner.Draw(func(label string, n int) int {
+	c, err := runner.Generate(func(label string, n int) int {
 		choice := choose(label, n)
 		input = append(input, byte(choice)+'0')
 		for rest, most := choice>>8, (n-1)>>8; most > 0; rest, most = rest>>8, most>>8 {
@@ -79,7 +79,7 @@ func TestTheSeedsCoverEveryTactic(t *testing.T) {
 	for _, input := range fuzz.SeedInputs() {
 		tactics[decode(t, runner, input).Strategy.Tactic] = true
 	}
-	assert.Len(t, tactics, int(fuzz.Greedy)+1)
+	assert.Len(t, tactics, int(fuzz.Lockstep)+1)
 }
 
 // The work is counted, not timed: only so much of an input is read at all.
@@ -181,7 +181,7 @@ func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
 	require.NoError(t, os.Rename("testdata/fuzz", "corpus"))
 	output, err = childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()
 	require.Error(t, err)
-	assert.Contains(t, string(output), "saved     "+dir+"/fair-tight.json")
+	assert.Contains(t, string(output), "replayed  "+dir+"/fair-tight.json")
 
 	require.NoError(t, os.RemoveAll(dir))
 	entry := read(t, "corpus/FuzzSuite/"+filesIn(t, "corpus/FuzzSuite")[0])

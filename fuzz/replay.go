@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/internal/transcript"
 	"github.com/ringcheck/ringcheck/properties"
@@ -130,11 +131,11 @@ func (s *session[S]) replay(ctx context.Context, t *Transcript) (Result, error) 
 		return Result{}, err
 	}
 	if d.Sizes, d.Open = t.document.Sizes, t.document.Open; t.document.Minimal {
-		d.Open = "it was when saved, but a replay does not check that"
+		d.Open = record.MinimalWhenSaved
 	}
 	r := s.tally(s.newInquiry(c.claim))
 	r.refute(d)
-	r.Counterexample.File = t.File
+	r.Counterexample.File, r.Counterexample.replayed = t.File, true
 	return r, nil
 }
 

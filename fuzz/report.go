@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/internal/sizes"
@@ -91,19 +92,32 @@ type gaps struct {
 	Stalls   []search.Stall `json:"stalls,omitempty"`
 	Untested []int          `json:"untested,omitempty"`
 	CutShort bool           `json:"cut_short,omitempty"`
+	// PremiseMissed is set if cases ran at an untested size, and none met the premise.
+	PremiseMissed bool `json:"premise_missed,omitempty"`
+	// TooLong is a size at which the property fails by a trace past the limit.
+	TooLong int `json:"too_long,omitempty"`
 }
 
 // verdict is that of a property with no counterexample.
 func (g gaps) verdict(allProved bool) (Verdict, string) {
+	if g.TooLong == 0 && len(g.Stalls) > 0 && g.Stalls[0].TooLong {
+		g.TooLong = g.Stalls[0].Size
+	}
 	switch {
+	case g.TooLong > 0:
+		return Inconclusive, fmt.Sprintf("at N=%d a trace that breaks the bound is past the limit of %d moves: "+
+			"lower the bound, or narrow the sizes", g.TooLong, engine.MaxTraceMoves)
 	case len(g.Stalls) > 0:
 		return Inconclusive, fmt.Sprintf("at N=%d a run stalled even under a random strategy, and no trap was found: "+
 			"raise the effort, or narrow the sizes", g.Stalls[0].Size)
 	case g.CutShort:
 		return Inconclusive, "the run was cut short: allow more time, or narrow the sizes or the cases"
 	case len(g.Untested) > 0:
-		return Inconclusive, fmt.Sprintf("no case tested the property at N=%s, where its premise may never hold: "+
-			"raise the cases or the time, or narrow the sizes", sizes.Format(g.Untested))
+		where := sizes.Format(g.Untested)
+		if g.PremiseMissed {
+			where += ", where its premise may never hold"
+		}
+		return Inconclusive, "no case tested the property at N=" + where + ": raise the time, the cases or the effort, or narrow the sizes"
 	case allProved:
 		return Proved, ""
 	}

@@ -172,5 +172,5 @@ func TestTheJSONHasTheKeysThatOtherProgramsRead(t *testing.T) {
 	assert.Equal(t, []string{"dtc", "fair:n-2", "distributed", "violated"}, []string{r.Protocol, r.Property, r.Daemon, r.Verdict})
 	assert.Equal(t, []int{}, r.ProvedSizes, "a list, never null")
 	assert.NotNil(t, r.Cases)
-	assert.Equal(t, map[string]any{"size": 3.0, "kind": "trace", "steps": 3.0, "minimal": true}, r.Counterexample)
+	assert.Equal(t, map[string]any{"size": 3.0, "kind": "trace", "steps": 3.0, "minimal": true, "sizes": []any{3.0}}, r.Counterexample)
 }

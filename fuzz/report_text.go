@@ -104,7 +104,11 @@ func (r Result) writeText(w io.Writer, o TextOptions) error {
 		if err := render.Text(w, cx.document, render.TextOptions(o)); err != nil || cx.File == "" {
 			return err
 		}
-		_, err := fmt.Fprintf(w, "\nsaved     %s\n", render.Plain(cx.File))
+		verb := "saved"
+		if cx.replayed {
+			verb = "replayed"
+		}
+		_, err := fmt.Fprintf(w, "\n%-9s %s\n", verb, render.Plain(cx.File))
 		return err
 	}
 	for _, line := range append([]string{r.Reason}, r.details()...) {

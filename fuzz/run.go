@@ -51,6 +51,7 @@ func (s *session[S]) prove(ctx context.Context, inquiries []*inquiry[S]) error {
 		return err
 	}
 	for _, q := range inquiries {
+		q.putOff = sizes.Without(q.unfit, hopeless)
 		q.unfit, q.whyUnfit = hopeless, "has far too many configurations"
 		// Even if no size was tried, compiling one shows up a malformed protocol.
 		if _, err := q.claim.At(ctx, s.sizes[0]); err != nil {
@@ -78,6 +79,10 @@ type inquiry[S comparable] struct {
 	// unfit lists the sizes too large to exhaust, and whyUnfit speaks of the first.
 	unfit    []int
 	whyUnfit string
+	// putOff lists the sizes that got no real attempt, because another was hopeless.
+	putOff []int
+	// tooLong is a size at which the property fails, but by no trace that can be kept.
+	tooLong int
 }
 
 // check is Run. Stale counterexamples, if given, seed the search.
@@ -107,7 +112,7 @@ func (s *session[S]) investigate(ctx context.Context, inquiries []*inquiry[S], s
 		}
 	}
 	sweep := search.Sweep{Plan: plan, Shard: s.Shard.Index - 1, Shards: s.Shard.Count, Progress: func(hunt, size, cases int) {
-		s.report(Progress{"searching", s.specs[hunt].Name, size, cases})
+		s.report(Progress{Searching, inquiries[hunt].claim.Spec.Name, size, cases})
 	}}
 	if s.Time == 0 {
 		return sweep.Run(ctx, hunts...)
@@ -134,11 +139,14 @@ func (s *session[S]) exhaust(ctx context.Context, inquiries []*inquiry[S], limit
 			if q.Witness != nil {
 				continue
 			}
-			s.report(Progress{Stage: "proving", Subject: q.claim.Spec.Name, Size: n})
+			s.report(Progress{Stage: Proving, Subject: q.claim.Spec.Name, Size: n})
 			result, tooLarge, err := exact.DecideAt(ctx, n, s.states, q.claim.At, limits)
 			switch {
 			case err != nil:
 				return err
+			case tooLarge != nil && tooLarge.Refuted:
+				q.tooLong = cmp.Or(q.tooLong, n)
+				continue
 			case tooLarge != nil:
 				q.unfit, q.whyUnfit = append(q.unfit, n), cmp.Or(q.whyUnfit, tooLarge.Reason)
 				continue

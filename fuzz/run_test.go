@@ -241,14 +241,14 @@ func TestProgressIsHeardOneCallAtATime(t *testing.T) {
 		assert.False(t, inside.Swap(true))
 		defer inside.Store(false)
 		runtime.Gosched()
-		stages = append(stages, p.Stage)
+		stages = append(stages, string(p.Stage))
 	}
 	run(t, s)
 	assert.Equal(t, []string{"proving", "searching", "shrinking"}, slices.Compact(stages))
 }
 
 // cutShort cancels a suite's work once it has reported some stage so many times.
-func cutShort[S comparable](t *testing.T, s *fuzz.Suite[S], stage string, times int) context.Context {
+func cutShort[S comparable](t *testing.T, s *fuzz.Suite[S], stage fuzz.Stage, times int) context.Context {
 	ctx, cancel := context.WithCancel(t.Context())
 	t.Cleanup(cancel)
 	s.Progress = func(p fuzz.Progress) {
@@ -346,7 +346,7 @@ func TestATimeBudgetSearchesUntilItEnds(t *testing.T) {
 		s.Time = time.Microsecond
 		r = run(t, s).Results[0]
 		assert.Equal(t, fuzz.Inconclusive, r.Verdict)
-		assert.Contains(t, r.Reason, "raise the cases or the time")
+		assert.Contains(t, r.Reason, "raise the time, the cases or the effort")
 	})
 }
 

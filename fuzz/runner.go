@@ -35,10 +35,10 @@ func (s Suite[S]) runner(tableViews int) (*Runner[S], error) {
 const oneOffViews = 1 << 12
 
 // Try runs one case against every property. For many cases a [Runner] is faster.
-func (s Suite[S]) Try(c Case[S]) (Run[S], error) {
+func (s Suite[S]) Try(c Case[S]) (Trial[S], error) {
 	r, err := s.at(len(c.Start)).runner(oneOffViews)
 	if err != nil {
-		return Run[S]{}, err
+		return Trial[S]{}, err
 	}
 	return r.Try(c)
 }
@@ -46,8 +46,8 @@ func (s Suite[S]) Try(c Case[S]) (Run[S], error) {
 // Try runs one case against every property, with a bounded amount of work. Only
 // a confirmed certificate counts as a violation: a run that is merely slow passes.
 // The error is for a malformed protocol or case.
-func (r *Runner[S]) Try(c Case[S]) (Run[S], error) {
-	return watch.Run(context.Background(), func(ctx context.Context) (run Run[S], err error) {
+func (r *Runner[S]) Try(c Case[S]) (Trial[S], error) {
+	return watch.Run(context.Background(), func(ctx context.Context) (run Trial[S], err error) {
 		numbered, err := r.session.number(ctx, c)
 		if err != nil {
 			return run, err
@@ -86,7 +86,7 @@ func try[S comparable](ctx context.Context, c search.Case, claims iter.Seq[*engi
 	return none, nil
 }
 
-func (s *session[S]) record(ctx context.Context, c search.Case, steps int) (run Run[S], err error) {
+func (s *session[S]) record(ctx context.Context, c search.Case, steps int) (run Trial[S], err error) {
 	n, moves := len(c.Start), engine.MaxTraceMoves+1
 	if steps == 0 {
 		steps, moves = len(c.Picks)+8*n+32, 1<<16
@@ -106,7 +106,7 @@ func (s *session[S]) record(ctx context.Context, c search.Case, steps int) (run 
 	if err != nil {
 		return run, err
 	}
-	run = Run[S]{Steps: spelt.Steps, protocol: s.Protocol, start: spelt.Start, writes: make([][]S, len(w.Steps))}
+	run = Trial[S]{Steps: spelt.Steps, protocol: s.Protocol, start: spelt.Start, writes: make([][]S, len(w.Steps))}
 	domain := core.Domain[S]{Variables: p.Variables, States: p.States}
 	for i, step := range w.Steps {
 		for _, m := range step {
@@ -156,7 +156,7 @@ func (s *session[S]) number(ctx context.Context, c Case[S]) (numbered search.Cas
 	switch {
 	case len(supported) == 0:
 		err = fmt.Errorf("protocol %s does not support a ring of %d", s.Protocol.Name, n)
-	case c.Strategy.Tactic < 0 || c.Strategy.Tactic > Greedy:
+	case c.Strategy.Tactic < 0 || c.Strategy.Tactic > Lockstep:
 		err = fmt.Errorf("there is no %v", c.Strategy.Tactic)
 	case c.Strategy.Victim < 0 || c.Strategy.Victim >= n:
 		err = fmt.Errorf("the victim, process %d, is not on a ring of %d", c.Strategy.Victim, n)

@@ -25,24 +25,50 @@ func savedDir(t testing.TB) string {
 	return filepath.Join(path...)
 }
 
-// asShard makes a report of saved counterexamples fit to merge. Every shard has
-// replayed the same files, so it keeps the first for each property.
-func (s *session[S]) asShard(ctx context.Context, report Report) (Report, error) {
-	if s.Shard == (Shard{}) || report.Results[0].share != nil {
-		return report, nil
+// checkAfter is what follows the replays: nothing, if a saved counterexample still
+// applies. But another shard may have run before that file was saved, so a shard
+// answers for every property, each with its first replay or else with a check.
+func (s *session[S]) checkAfter(ctx context.Context, replayed Report, stale []*record.Document) (report Report, err error) {
+	if len(replayed.Results) == 0 {
+		return s.check(ctx, stale)
 	}
-	return watch.Run(ctx, func(ctx context.Context) (shard Report, err error) {
-		for _, r := range report.Results {
-			if slices.ContainsFunc(shard.Results, func(kept Result) bool { return kept.Property == r.Property }) {
-				continue
-			}
-			if r.share, err = s.share(ctx, gaps{}); err != nil {
-				return shard, err
-			}
-			shard.Results = append(shard.Results, r)
+	if s.Shard == (Shard{}) {
+		return replayed, nil
+	}
+	var refuted []Result
+	rest := *s
+	rest.claims = nil
+	for _, claim := range s.claims {
+		at := slices.IndexFunc(replayed.Results, func(r Result) bool { return r.Property == claim.Spec.Name })
+		if at < 0 {
+			rest.claims = append(rest.claims, claim)
+			continue
 		}
-		return shard, nil
-	})
+		r := replayed.Results[at]
+		if r.share, err = rest.share(ctx, r.Property, gaps{}); err != nil {
+			return report, err
+		}
+		refuted = append(refuted, r)
+	}
+	if len(rest.claims) > 0 {
+		report, err = rest.check(ctx, stale)
+	}
+	report.Results = append(report.Results, refuted...)
+	slices.SortFunc(report.Results, func(a, b Result) int { return s.indexOf(a.Property) - s.indexOf(b.Property) })
+	return report, err
+}
+
+// improve is reshrink if that gains something, and otherwise replay, which adds no file.
+func (s *session[S]) improve(ctx context.Context, saved *Transcript) (Result, error) {
+	r, err := s.reshrink(ctx, saved)
+	if err != nil {
+		return r, err
+	}
+	extent := func(t *Transcript) []int { return []int{t.Size, t.Nodes, t.Steps} }
+	if small := r.Counterexample; slices.Compare(extent(small), extent(saved)) < 0 || small.Minimal && !saved.Minimal {
+		return r, nil
+	}
+	return s.replay(ctx, saved)
 }
 
 // replaySaved returns the test's stale counterexamples, and a report of those
@@ -59,7 +85,7 @@ func (s *session[S]) replaySaved(ctx context.Context, t testing.TB, declared []i
 	must(t, err)
 	replay := s.replay
 	if reshrink {
-		replay = s.reshrink
+		replay = s.improve
 	}
 	var damage []error
 	for _, entry := range entries {
@@ -78,7 +104,7 @@ func (s *session[S]) replaySaved(ctx context.Context, t testing.TB, declared []i
 		}
 		switch {
 		case errors.Is(err, ErrStale):
-			t.Log(plainLines(err))
+			t.Log(plainLines(err) + "\nthe file can stay: it fails the test again if the fault comes back")
 			stale = append(stale, saved.document)
 		case err != nil:
 			damage = append(damage, err)

@@ -121,6 +121,7 @@ func mergeShards(shards []Result) Result {
 			addFired(total.Fired, r.Fired)
 		}
 		all.Stalls, all.CutShort = append(all.Stalls, r.share.Stalls...), all.CutShort || r.share.CutShort
+		all.TooLong, all.PremiseMissed = cmp.Or(all.TooLong, r.share.TooLong), all.PremiseMissed || r.share.PremiseMissed
 		all.Untested = sizes.Without(all.Untested, sizes.Without(all.Untested, r.share.Untested))
 		if r.Verdict == Violated && (winner == nil || r.share.Batch < winner.share.Batch) {
 			winner = &shards[i]

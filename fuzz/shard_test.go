@@ -140,15 +140,8 @@ func TestShardedTestsLeaveReportsThatMerge(t *testing.T) {
 		(&fakeTest{name: "TestFairToo"}).run(fairDTC(3).Test)
 		(&fakeTest{name: "TestSaved"}).run(unfairDTC().Test)
 	}
-	var reports []fuzz.Report
-	for _, name := range filesIn(t, "reports") {
-		report, err := fuzz.LoadReport(filepath.Join("reports", name))
-		require.NoError(t, err)
-		reports = append(reports, report)
-	}
-	require.Len(t, reports, 6)
-	merged, err := fuzz.Merge(reports...)
-	require.NoError(t, err)
+	require.Len(t, filesIn(t, "reports"), 6)
+	merged := mergeFolder(t, "reports")
 	require.Equal(t, []fuzz.Verdict{fuzz.Passed, fuzz.Passed, fuzz.Proved, fuzz.Proved, fuzz.Violated}, verdicts(merged))
 	assert.Empty(t, merged.Results[4].Counterexample.File)
 	require.NoError(t, merged.SaveCounterexamples("out"))
@@ -169,5 +162,69 @@ func TestParseShard(t *testing.T) {
 	assert.Equal(t, "2/4", shard.String())
 	for _, text := range []string{"", "2", "0/0", "0/4", "5/4", "-1/4", "1/2/3", "a/b"} {
 		assert.ErrorContains(t, second(fuzz.ParseShard(text)), text)
+	}
+}
+
+func mergeFolder(t *testing.T, dir string) fuzz.Report {
+	t.Helper()
+	var reports []fuzz.Report
+	for _, name := range filesIn(t, dir) {
+		report, err := fuzz.LoadReport(filepath.Join(dir, name))
+		require.NoError(t, err)
+		reports = append(reports, report)
+	}
+	merged, err := fuzz.Merge(reports...)
+	require.NoError(t, err)
+	return merged
+}
+
+func TestEverySuiteOfATestKeepsItsOwnReport(t *testing.T) {
+	inEmptyFolder(t)
+	t.Setenv("RINGCHECK_REPORT", "reports")
+	t.Setenv("RINGCHECK_SHARD", "1/1")
+	bounded := trappedCTC(4)
+	bounded.Daemon = ring.Bounded(1)
+	for range 2 {
+		test := asTest(func(t testing.TB) { trappedCTC(4).Test(t); bounded.Test(t) })
+		assert.Contains(t, test.log, "proved    ctc: converges:one-privilege under the bounded:1 daemon")
+		assert.Equal(t, []fuzz.Verdict{fuzz.Violated, fuzz.Proved}, verdicts(mergeFolder(t, "reports")))
+	}
+	assert.Contains(t, read(t, filepath.Join("reports", filesIn(t, "reports")[0])), `/ringcheck/fuzz.TestUser, suite 1"`)
+	for _, name := range []string{"TestUser/n+1", "TestUser/n-1"} {
+		(&fakeTest{name: name}).run(bounded.Test)
+	}
+	assert.Len(t, mergeFolder(t, "reports").Results, 4)
+}
+
+func TestAShardThatReplaysAnothersFindStillMerges(t *testing.T) {
+	inEmptyFolder(t)
+	t.Setenv("RINGCHECK_REPORT", "reports")
+	s := fairDTC(3, 40)
+	s.Properties = slices.Insert(s.Properties, 1, fairness("n-2", 2))
+	for i, verb := range []string{"saved    ", "replayed "} {
+		t.Setenv("RINGCHECK_SHARD", fmt.Sprintf("%d/2", i+1))
+		assert.Contains(t, asTest(s.Test).log, verb+" "+saved)
+	}
+	assert.Equal(t, []fuzz.Verdict{fuzz.Passed, fuzz.Violated, fuzz.Passed}, verdicts(mergeFolder(t, "reports")))
+}
+
+func TestShardsOfVersionsThatDifferAtOneSizeDoNotMerge(t *testing.T) {
+	version := func(changed string) fuzz.Suite[int] {
+		at := func(part string, n int) int {
+			if part == changed && n == 20 {
+				return 1
+			}
+			return 0
+		}
+		p := doing(0, func(v view, _ ring.Coins) int { return at("statement", v.N()) })
+		p.Max = func(n int) int { return 1 + at("domain", n) }
+		low := properties.All("low", func(v view) bool { return v.Self() <= at("predicate", v.N()) })
+		s := suiteOf(p, []int{2, 3, 20, 23}, properties.ConvergesWithin("soon", low, func(n int) int { return 1 + at("bound", n) }))
+		s.Daemon = ring.Synchronous
+		return s
+	}
+	first := shardsOf(t, version(""), 2)[0]
+	for _, changed := range []string{"statement", "domain", "predicate", "bound"} {
+		assert.ErrorContains(t, second(fuzz.Merge(first, shardsOf(t, version(changed), 2)[1])), "different runs", changed)
 	}
 }

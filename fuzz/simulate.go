@@ -20,7 +20,8 @@ type Scenario[S comparable] struct {
 	Size int
 	// Start is the first configuration. The default is uniformly random.
 	Start []S
-	// Steps is how many to take, unless the ring becomes terminal.
+	// Steps is how many to take, unless the ring becomes terminal. With 0 the run
+	// is only its start.
 	Steps int
 	// Faults are transient faults to inject.
 	Faults []Fault
@@ -54,6 +55,9 @@ type Simulation struct {
 	Recoveries []Recovery `json:"recoveries,omitempty"`
 	// Violation is set, with Check, if the run ended by refuting a property.
 	Violation *Result `json:"violation,omitempty"`
+	// Inconclusive is set in its place if the run broke a property's bound, but by a
+	// trace too long to keep and confirm.
+	Inconclusive *Result `json:"inconclusive,omitempty"`
 	// Transcript is set with Record.
 	Transcript *Transcript `json:"-"`
 }
@@ -72,7 +76,7 @@ type Recovery struct {
 // Simulate runs one ring with fair coins, under the [Uniform] strategy of the
 // suite's daemon, from the suite's seed. Only Check needs properties.
 func (s Suite[S]) Simulate(ctx context.Context, scenario Scenario[S]) (Simulation, error) {
-	n := cmp.Or(scenario.Size, len(scenario.Start))
+	n, declared := cmp.Or(scenario.Size, len(scenario.Start)), s.Sizes
 	return within(ctx, s.at(n), func(ctx context.Context, s *session[S]) (Simulation, error) {
 		sim := Simulation{Protocol: s.Protocol.Name, Daemon: ring.Daemon(s.daemon.String()), Size: n, Seed: s.Seed}
 		var checked []core.Spec[S]
@@ -94,7 +98,7 @@ func (s Suite[S]) Simulate(ctx context.Context, scenario Scenario[S]) (Simulatio
 		if sim.CutShort = interrupted(ctx, err); err != nil && !sim.CutShort {
 			return sim, err
 		}
-		return s.describe(ctx, sim, run)
+		return s.describe(ctx, sim, run, declared)
 	})
 }
 
@@ -104,8 +108,11 @@ func (s *session[S]) simulation(ctx context.Context, scenario Scenario[S], n int
 		return o, fmt.Errorf("the number of steps, %d, is negative", o.Steps)
 	}
 	for _, f := range scenario.Faults {
-		if f.Step < 0 || f.Step > o.Steps || f.Processes < 1 || f.Processes > n {
-			return o, fmt.Errorf("a fault of %d processes at step %d must hit 1..%d processes at a step in 0..%d", f.Processes, f.Step, n, o.Steps)
+		if f.Step < 0 || f.Step > o.Steps {
+			return o, fmt.Errorf("a fault at step %d is outside the run's steps, 0..%d", f.Step, o.Steps)
+		}
+		if f.Processes < 1 || f.Processes > n {
+			return o, fmt.Errorf("a fault must hit 1..%d processes, not %d", n, f.Processes)
 		}
 		o.Faults = append(o.Faults, simulate.Fault(f))
 	}
@@ -126,7 +133,7 @@ func (s *session[S]) simulation(ctx context.Context, scenario Scenario[S], n int
 	return o, nil
 }
 
-func (s *session[S]) describe(ctx context.Context, sim Simulation, run simulate.Result) (_ Simulation, err error) {
+func (s *session[S]) describe(ctx context.Context, sim Simulation, run simulate.Result, declared []int) (_ Simulation, err error) {
 	sim.Steps, sim.Moves, sim.Rounds, sim.Terminal = run.Steps, run.Moves, run.Rounds, run.Terminal
 	for _, r := range run.Recoveries {
 		sim.Recoveries = append(sim.Recoveries, Recovery{s.specs[r.Goal].To.Name, r.From, r.Steps >= 0, max(0, r.Steps)})
@@ -139,9 +146,14 @@ func (s *session[S]) describe(ctx context.Context, sim Simulation, run simulate.
 	if run.Violation != nil {
 		q := s.newInquiry(s.claims[run.Goal])
 		q.Witness = run.Violation
-		result, err := s.conclude(ctx, q, false)
+		result, err := s.concludeAlone(ctx, q, declared)
 		sim.Violation = &result
 		return sim, err
+	}
+	if run.TooLong {
+		result := s.tally(s.newInquiry(s.claims[run.Goal]))
+		result.Verdict, result.Reason = gaps{TooLong: sim.Size}.verdict(false)
+		sim.Inconclusive = &result
 	}
 	return sim, nil
 }

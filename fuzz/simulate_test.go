@@ -101,8 +101,8 @@ func TestABadScenarioIsNamed(t *testing.T) {
 		"the number of steps, -1, is negative":         {Size: 3, Steps: -1},
 		"the start has 2 processes, but the size is 3": {Size: 3, Start: []int{0, 0}},
 		"the start: process 1 has x = 9, outside 0..3": {Start: []int{0, 9}},
-		"a fault of 4 processes at step 0 must hit":    {Size: 3, Faults: []fuzz.Fault{{Processes: 4}}},
-		"at a step in 0..5":                            {Size: 3, Steps: 5, Faults: []fuzz.Fault{{Step: 6, Processes: 1}}},
+		"a fault must hit 1..3 processes, not 4":       {Size: 3, Faults: []fuzz.Fault{{Processes: 4}}},
+		"step 6 is outside the run's steps, 0..5":      {Size: 3, Steps: 5, Faults: []fuzz.Fault{{Step: 6, Processes: 1}}},
 	} {
 		assert.ErrorContains(t, second(levelling(3).Simulate(t.Context(), scenario)), want)
 	}

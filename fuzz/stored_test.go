@@ -94,7 +94,7 @@ func TestAStoredTrapWithCountsKeepsItsMeaning(t *testing.T) {
 func TestTranscribeTakesOnlyCertificates(t *testing.T) {
 	cx := takingTurns()
 	cx.Trap = cx.Trap[:3]
-	assert.ErrorContains(t, second(turns().Transcribe(t.Context(), turns().Properties[0], cx)), "a coin outcome leaves the trap")
+	assert.ErrorContains(t, second(turns().Transcribe(t.Context(), turns().Properties[0], cx)), "a step can leave the trap")
 }
 
 func loadReport(t *testing.T, path string) fuzz.Report {
@@ -173,7 +173,7 @@ func TestFilesMeanTheSameHoweverTheyAreKept(t *testing.T) {
 	}
 	write(t, saved+"cx.json", read(t, v1("trap-bounded.json")))
 	want = asTest(turns().Test).log
-	require.Contains(t, want, "saved     "+saved+"cx.json")
+	require.Contains(t, want, "replayed  "+saved+"cx.json")
 	for form, content := range asPeopleKeepIt(t, read(t, v1("trap-bounded.json"))) {
 		write(t, saved+"cx.json", content)
 		assert.Equal(t, want, asTest(turns().Test).log, form)

@@ -49,10 +49,24 @@ type Suite[S comparable] struct {
 	Progress func(Progress)
 }
 
+// Stage is a part of a suite's work.
+type Stage string
+
+// The stages.
+const (
+	// Proving is the exhaustion of a size.
+	Proving Stage = "proving"
+	// Searching is running cases.
+	Searching Stage = "searching"
+	// Shrinking is minimizing a counterexample.
+	Shrinking Stage = "shrinking"
+	// Mutating is judging a mutant.
+	Mutating Stage = "mutating"
+)
+
 // Progress says what a suite is doing.
 type Progress struct {
-	// Stage is "proving", "searching", "shrinking" or "mutating".
-	Stage string
+	Stage Stage
 	// Subject is the property, or the mutant's change.
 	Subject string
 	// Size is the ring size in hand, or 0.
@@ -75,6 +89,8 @@ type session[S comparable] struct {
 	specs    []core.Spec[S]
 	// sizes are the supported ones, ascending.
 	sizes []int
+	// fingerprints has one for each spec, once a shard has needed them.
+	fingerprints []uint64
 }
 
 // within opens a session and runs work under watch, so that no callback can hang.

@@ -2,12 +2,10 @@ package fuzz
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -15,7 +13,6 @@ import (
 	"time"
 
 	"github.com/ringcheck/ringcheck/internal/github"
-	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
@@ -26,11 +23,12 @@ import (
 // It first replays the counterexamples in testdata/ringcheck/TestName. One that
 // still applies fails the test, as does a damaged one. One that no longer applies
 // says why, and seeds the search. A new counterexample is drawn and saved there.
+// So a test may check several suites, but of one protocol: give others a subtest.
 //
 // The environment can change the suite: see [Suite.WithEnv]. RINGCHECK_SHRINK=1
 // minimizes the saved counterexamples again, and saves the results beside them.
 // RINGCHECK_REPORT=DIR saves the report as JSON. Under GitHub Actions a failure also
-// becomes an annotation and a job summary.
+// becomes an annotation and a job summary, and a warning an annotation.
 //
 // On Ctrl-C, or when go test's deadline comes near, the test ends with what it
 // knows by then.
@@ -43,35 +41,39 @@ func (s Suite[S]) Test(t testing.TB) {
 	must(t, err)
 	runner, err := s.Runner()
 	must(t, err)
-	stale, report := runner.session.replaySaved(ctx, t, declared)
-	if len(report.Results) == 0 {
-		report, err = watch.Run(ctx, func(ctx context.Context) (Report, error) { return runner.session.check(ctx, stale) })
-		must(t, err)
-	}
-	announce(t, report)
-	if report, err = runner.session.asShard(ctx, report); err == nil {
-		err = saveReport(t, report)
-	}
+	check := enter(t, s.Protocol.Name, 1)
+	stale, replayed := runner.session.replaySaved(ctx, t, declared)
+	report, err := watch.Run(ctx, func(ctx context.Context) (Report, error) { return runner.session.checkAfter(ctx, replayed, stale) })
 	if err != nil {
+		announce(t, replayed)
+	}
+	must(t, err)
+	announce(t, report)
+	if err := saveReport(t, check, report); err != nil {
 		t.Errorf("ringcheck: %s", plainLines(err))
 	}
 }
 
-// Replay does the first part of [Suite.Test], for a driver: it ends the test if a
-// saved counterexample still applies, or is damaged.
-func (r *Runner[S]) Replay(t testing.TB) {
+// ReplaySaved does the first part of [Suite.Test], for a driver: it ends the test if
+// a saved counterexample still applies, or is damaged. It also logs a warning for
+// each field that Max leaves a single value.
+func (r *Runner[S]) ReplaySaved(t testing.TB) {
 	t.Helper()
 	ctx, stop := testContext(t)
 	defer stop()
-	if _, report := r.session.replaySaved(ctx, t, r.session.Sizes); len(report.Results) > 0 {
-		announce(t, report)
+	enter(t, r.session.Protocol.Name, 0)
+	warnings, err := watch.Run(context.Background(), r.session.domainWarnings)
+	must(t, err)
+	_, report := r.session.replaySaved(ctx, t, r.session.Sizes)
+	report.Warnings = warnings
+	if announce(t, report); len(report.Results) > 0 {
 		t.FailNow()
 	}
 }
 
 // Fail does the last part of [Suite.Test], for a driver: it minimizes, saves and
 // draws the counterexample of a run that has one, and marks the test as failed.
-func (r *Runner[S]) Fail(t testing.TB, run Run[S]) {
+func (r *Runner[S]) Fail(t testing.TB, run Trial[S]) {
 	t.Helper()
 	at := r.session.indexOf(run.Violated)
 	if at < 0 {
@@ -138,7 +140,13 @@ func announce(t testing.TB, report Report) {
 			t.Error(failure(t, result))
 		}
 	}
-	if text := passed.String() + report.footer(); text != "" {
+	text := passed.String() + report.footer()
+	if github.Active() {
+		for _, warning := range report.Warnings {
+			text += github.Warning(render.Plain(warning)) + "\n"
+		}
+	}
+	if text != "" {
 		t.Log("\n" + strings.TrimRight(text, "\n"))
 	}
 }
@@ -172,28 +180,4 @@ func failureIn(dir, test string, r Result) string {
 		fmt.Fprintln(&text, github.Annotation(file, title, render.Plain(r.Reason)))
 	}
 	return "\n" + strings.TrimRight(text.String(), "\n")
-}
-
-func saveReport(t testing.TB, report Report) error {
-	dir := getenv(envReport)
-	if dir == "" {
-		return nil
-	}
-	// go test runs in the package's folder, which tells apart tests of one name.
-	folder, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	test := filepath.Base(folder) + "." + t.Name()
-	name := test
-	for _, r := range report.Results {
-		if r.share != nil {
-			r.share.Test, name = test, fmt.Sprintf("%s.%d-of-%d", test, r.share.Index, r.share.Count)
-		}
-	}
-	data, err := json.MarshalIndent(report, "", "  ")
-	if err != nil {
-		return err
-	}
-	return record.WriteFile(filepath.Join(dir, record.SafeName(name)+".json"), append(data, '\n'))
 }

@@ -92,6 +92,7 @@ func TestAStaleFileSaysWhyAndPasses(t *testing.T) {
 		test := asTest(s.Test)
 		assert.False(t, test.failed, test.log)
 		assert.Regexp(t, saved+"closed-calm.json: the counterexample no longer applies: .*"+regexp.QuoteMeta(why), test.log)
+		assert.Contains(t, test.log, "the file can stay")
 		assert.ErrorIs(t, second(s.Replay(t.Context(), load(t, saved+"closed-calm.json"))), fuzz.ErrStale)
 	}
 
@@ -338,4 +339,43 @@ func TestHostileNamesStayText(t *testing.T) {
 	}
 	assert.NotContains(t, read(t, summary), "<script>")
 	assert.Equal(t, 1, strings.Count(read(t, summary), "</pre>"))
+}
+
+func TestTwoProtocolsNeedTwoTests(t *testing.T) {
+	inEmptyFolder(t)
+	test := asTest(func(t testing.TB) { fairDTC(3).Test(t); trappedCTC(4).Test(t) })
+	assert.True(t, test.failed)
+	assert.Regexp(t, `TestUser checks both dtc and ctc.*subtest with t\.Run`, test.log)
+	assert.Empty(t, filesIn(t, "."))
+}
+
+func TestShrinkingAMinimalFileAddsNoCopy(t *testing.T) {
+	inEmptyFolder(t)
+	require.NoError(t, refute(t, trappedCTC(3, 4)).Save(saved+"kept.json"))
+	t.Setenv("RINGCHECK_SHRINK", "1")
+	assert.Contains(t, asTest(trappedCTC().Test).log, "replayed  "+saved+"kept.json")
+	assert.Equal(t, []string{"kept.json"}, filesIn(t, saved))
+}
+
+func TestWarningsReachGitHubAndTheDrivers(t *testing.T) {
+	underGitHub(t)
+	s := levelling(0, 3)
+	runner, err := s.Runner()
+	require.NoError(t, err)
+	for _, body := range []func(testing.TB){s.Test, runner.ReplaySaved} {
+		test := asTest(body)
+		assert.False(t, test.failed)
+		assert.Contains(t, test.log, "\n::warning title=ringcheck::spread: Max leaves field x with the single value 0")
+	}
+}
+
+func TestAMisspeltVariableIsAnError(t *testing.T) {
+	for _, free := range []string{"LONG", "BENCH", "SCREENSHOTS"} {
+		t.Setenv("RINGCHECK_"+free, "1")
+	}
+	require.NoError(t, second(fairDTC().WithEnv()))
+	for name, want := range map[string]string{"SIZE": "did you mean RINGCHECK_SIZES?", "SEEDS": "did you mean RINGCHECK_SEED?", "DAEMON": "set the suite's Daemon"} {
+		t.Setenv("RINGCHECK_"+name, "3")
+		assert.ErrorContains(t, second(fairDTC().WithEnv()), "unknown variable RINGCHECK_"+name+": "+want)
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -38,14 +39,17 @@ type Transcript struct {
 	Steps int `json:"steps"`
 	// Nodes is the size of the trap.
 	Nodes int `json:"nodes,omitempty"`
-	// Minimal promises that every smaller size of the suite is proved clean and,
+	// Minimal promises that every smaller size among Sizes is proved clean and,
 	// for a trace, that none at this size is shorter. If not, Open says why.
 	Minimal bool   `json:"minimal"`
+	Sizes   []int  `json:"sizes,omitempty"`
 	Open    string `json:"open,omitempty"`
 	// File is where it was last loaded from or saved.
 	File string `json:"file,omitempty"`
 
 	document *record.Document
+	// replayed is set while File is the one that it was replayed from.
+	replayed bool
 }
 
 func newTranscript(d *record.Document) *Transcript {
@@ -53,6 +57,7 @@ func newTranscript(d *record.Document) *Transcript {
 		Protocol: d.Protocol, Property: d.Property, Daemon: ring.Daemon(d.Daemon),
 		Size: d.Size, Kind: Kind(d.Kind), Nodes: len(d.Trap), Minimal: d.Minimal, Open: d.Open, document: d,
 	}
+	t.Sizes, _ = sizes.Parse(d.Sizes) // a run has none
 	for _, step := range d.Steps {
 		if !step.Fault {
 			t.Steps++
@@ -88,7 +93,7 @@ func (t *Transcript) Save(path string) error {
 		if err := record.Save(path, d); err != nil {
 			return err
 		}
-		t.File = path
+		t.File, t.replayed = path, false
 		return nil
 	})
 }
@@ -96,7 +101,7 @@ func (t *Transcript) Save(path string) error {
 func (t *Transcript) saveIn(dir string) error {
 	return t.with(func(d *record.Document) error {
 		path, err := record.SaveNew(dir, d.Property, d)
-		t.File = filepath.ToSlash(path)
+		t.File, t.replayed = filepath.ToSlash(path), false
 		return err
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-func try[S comparable](t testing.TB, s fuzz.Suite[S], c fuzz.Case[S]) fuzz.Run[S] {
+func try[S comparable](t testing.TB, s fuzz.Suite[S], c fuzz.Case[S]) fuzz.Trial[S] {
 	t.Helper()
 	run, err := s.Try(c)
 	require.NoError(t, err)
@@ -40,10 +40,10 @@ func seeded(seed uint64) func(string, int) int {
 	return func(_ string, n int) int { return dice.IntN(n) }
 }
 
-func violatingRun[S comparable](t testing.TB, runner *fuzz.Runner[S]) fuzz.Run[S] {
+func violatingRun[S comparable](t testing.TB, runner *fuzz.Runner[S]) fuzz.Trial[S] {
 	t.Helper()
 	for seed := range uint64(1000) {
-		c, err := runner.Draw(seeded(seed))
+		c, err := runner.Generate(seeded(seed))
 		require.NoError(t, err)
 		run, err := runner.Try(c)
 		require.NoError(t, err)
@@ -52,7 +52,7 @@ func violatingRun[S comparable](t testing.TB, runner *fuzz.Runner[S]) fuzz.Run[S
 		}
 	}
 	require.Fail(t, "no case is a violation")
-	return fuzz.Run[S]{}
+	return fuzz.Trial[S]{}
 }
 
 func TestAHandWrittenCaseRunsAsWritten(t *testing.T) {
@@ -88,7 +88,7 @@ func TestEveryStrategyMakesALegalRunUnderEveryDaemon(t *testing.T) {
 	for _, daemon := range []ring.Daemon{ring.Distributed, ring.Central, ring.Synchronous, ring.LocallyCentral, ring.WeaklyFair, ring.Bounded(1)} {
 		s := suiteOf(protocols.CTC(), nil, properties.Closed(protocols.CTCOnePrivilege()))
 		s.Daemon = daemon
-		for tactic := fuzz.Uniform; tactic <= fuzz.Greedy; tactic++ {
+		for tactic := fuzz.Uniform; tactic <= fuzz.Lockstep; tactic++ {
 			c := fuzz.Case[protocols.Privilege]{
 				Start: make([]protocols.Privilege, 7), Steps: steps, Seed: uint64(tactic),
 				Strategy: fuzz.Strategy{Tactic: tactic, Victim: 3, Starve: tactic%2 == 1},
@@ -175,7 +175,7 @@ func TestStrategiesDescribeThemselves(t *testing.T) {
 func TestAnyChoicesDrawALegalCase(t *testing.T) {
 	runner, err := suiteOf(protocols.KState(), []int{3, 4, 7}, properties.Closed(protocols.KStateOnePrivilege())).Runner()
 	require.NoError(t, err)
-	simplest, err := runner.Draw(func(string, int) int { return 0 })
+	simplest, err := runner.Generate(func(string, int) int { return 0 })
 	require.NoError(t, err)
 	assert.Equal(t, fuzz.Case[int]{Start: []int{0, 0, 0}}, simplest)
 
@@ -184,7 +184,7 @@ func TestAnyChoicesDrawALegalCase(t *testing.T) {
 		workers.Go(func() {
 			dice := rand.New(rand.NewPCG(worker, 0))
 			for range 50 {
-				c, err := runner.Draw(func(string, int) int { return int(dice.Uint64()) })
+				c, err := runner.Generate(func(string, int) int { return int(dice.Uint64()) })
 				assert.NoError(t, err)
 				run, err := runner.Try(c)
 				assert.NoError(t, err)
@@ -199,7 +199,7 @@ func TestSimplerCasesAreLegalAndEndAtTheSimplest(t *testing.T) {
 	runner, err := suiteOf(protocols.KState(), []int{3, 4, 7}, properties.NoDeadlock[int]()).Runner()
 	require.NoError(t, err)
 	for seed := range uint64(10) {
-		c, err := runner.Draw(seeded(seed))
+		c, err := runner.Generate(seeded(seed))
 		require.NoError(t, err)
 		for choose := seeded(seed); ; {
 			before := asJSON(t, []any{c.Start, c.Picks})
@@ -220,8 +220,8 @@ func TestADriverFailsAndReplaysAsTestDoes(t *testing.T) {
 	inEmptyFolder(t)
 	runner, err := unfairDTC(3, 4, 5).Runner()
 	require.NoError(t, err)
-	assert.False(t, asTest(runner.Replay).failed)
-	assert.Contains(t, asTest(func(t testing.TB) { runner.Fail(t, fuzz.Run[token]{}) }).log, "the run violates none")
+	assert.False(t, asTest(runner.ReplaySaved).failed)
+	assert.Contains(t, asTest(func(t testing.TB) { runner.Fail(t, fuzz.Trial[token]{}) }).log, "the run violates none")
 
 	found := violatingRun(t, runner)
 	test := asTest(func(t testing.TB) { runner.Fail(t, found) })
@@ -229,7 +229,7 @@ func TestADriverFailsAndReplaysAsTestDoes(t *testing.T) {
 	golden(t, "test-fails", test.log)
 
 	test = asTest(func(fake testing.TB) {
-		runner.Replay(fake)
+		runner.ReplaySaved(fake)
 		t.Error("the test went on")
 	})
 	assert.True(t, test.failed)

@@ -39,6 +39,11 @@ type WorstCase[S comparable] struct {
 	Exact     bool
 	Low, High float64
 	Runs      int
+	// CutRuns counts the Runs that were stopped before they arrived, which lowers the
+	// estimate. Stalled is set if a run did not arrive even under a random strategy,
+	// though no trap was found: the true figure may then be infinite.
+	CutRuns int
+	Stalled bool
 	// Start is the worst start, and Sample a run from it under the worst strategy.
 	Start  []S
 	Sample *Transcript
@@ -54,6 +59,7 @@ const sampleSteps = 10_000
 // under the suite's daemon. A test can assert on it, so that a change which
 // slows stabilization fails. The suite needs no properties.
 func (s Suite[S]) Worst(ctx context.Context, n int, to properties.Predicate[S]) (WorstCase[S], error) {
+	declared := s.Sizes
 	return within(ctx, s.at(n), func(ctx context.Context, s *session[S]) (w WorstCase[S], _ error) {
 		w = WorstCase[S]{Protocol: s.Protocol.Name, Daemon: ring.Daemon(s.daemon.String()), To: to.Name(), Size: n}
 		claim, err := s.compiler.Claim(s.Daemon, properties.Converges(to))
@@ -77,7 +83,7 @@ func (s Suite[S]) Worst(ctx context.Context, n int, to properties.Predicate[S]) 
 		case q.Witness != nil:
 			w.ExpectedSteps, w.Low, w.High, w.Exact = math.Inf(1), math.Inf(1), math.Inf(1), true
 			var result Result
-			result, err = s.conclude(ctx, q, false)
+			result, err = s.concludeAlone(ctx, q, declared)
 			w.Trap = result.Counterexample
 		case sample != nil:
 			w.Start = engine.Decode(core.Domain[S]{Variables: p.Variables, States: p.States}, sample.Start)
@@ -88,7 +94,7 @@ func (s Suite[S]) Worst(ctx context.Context, n int, to properties.Predicate[S]) 
 }
 
 func (s *session[S]) solveWorst(ctx context.Context, q *inquiry[S], p *engine.Problem, w *WorstCase[S]) (*engine.Witness, error) {
-	s.report(Progress{Stage: "proving", Subject: q.claim.Spec.Name, Size: p.N})
+	s.report(Progress{Stage: Proving, Subject: q.claim.Spec.Name, Size: p.N})
 	solved, err := exact.Worst(ctx, p, s.limits())
 	if err != nil {
 		return nil, err
@@ -101,7 +107,7 @@ func (s *session[S]) solveWorst(ctx context.Context, q *inquiry[S], p *engine.Pr
 }
 
 func (s *session[S]) estimateWorst(ctx context.Context, q *inquiry[S], p *engine.Problem, w *WorstCase[S]) (*engine.Witness, error) {
-	s.report(Progress{Stage: "searching", Subject: q.claim.Spec.Name, Size: p.N})
+	s.report(Progress{Stage: Searching, Subject: q.claim.Spec.Name, Size: p.N})
 	q.Sizes = s.sizes
 	plan := search.Plan{Seed: s.Seed, Cases: min(s.cases(), search.DefaultCases(p.N)), Effort: s.Effort}
 	if err := (search.Sweep{Plan: plan}).Run(ctx, &q.Hunt); err != nil || q.Witness != nil {
@@ -112,6 +118,7 @@ func (s *session[S]) estimateWorst(ctx context.Context, q *inquiry[S], p *engine
 		return nil, err
 	}
 	w.ExpectedSteps, w.Low, w.High, w.Runs = e.Mean, max(0, e.Mean-e.Margin), e.Mean+e.Margin, e.Runs
+	w.CutRuns, w.Stalled = e.Cut, len(q.Stalls) > 0
 	return search.NewRunner(ctx, p).RecordUntilReached(e.Case, sampleSteps)
 }
 
@@ -124,13 +131,27 @@ func (w WorstCase[S]) String() string {
 	case math.IsInf(w.ExpectedSteps, 1):
 		return subject + "infinite: it converges, but the daemon can delay that for as long as it likes"
 	case !w.Exact:
-		return subject + fmt.Sprintf("at least %.1f ± %.1f expected steps\n"+
-			"a lower bound, too large to exhaust: the mean of %d runs under the slowest strategy found, with its 95%% confidence interval",
-			w.ExpectedSteps, w.High-w.ExpectedSteps, w.Runs)
+		return subject + w.estimate()
 	case w.Low == w.High:
 		return subject + strconv.FormatFloat(w.Low, 'f', -1, 64) + " steps in the worst case"
 	}
 	return subject + fmt.Sprintf("%.7f ± %.1e expected steps in the worst case", w.ExpectedSteps, (w.High-w.Low)/2)
+}
+
+func (w WorstCase[S]) estimate() string {
+	margin, trust := "", "which were all equally long"
+	if w.High > w.ExpectedSteps {
+		margin, trust = fmt.Sprintf(" ± %.1f", max(0.1, w.High-w.ExpectedSteps)), "with its 95% confidence interval"
+	}
+	text := fmt.Sprintf("at least %.1f%s expected steps\na lower bound, too large to exhaust: the mean of %d runs under the slowest strategy found, %s",
+		w.ExpectedSteps, margin, w.Runs, trust)
+	if w.CutRuns > 0 {
+		text += fmt.Sprintf("\n%d of them had not arrived when they were stopped, so the true figure may be far higher", w.CutRuns)
+	}
+	if w.Stalled {
+		text += "\nINCONCLUSIVE: a run stalled even under a random strategy, and no trap was found, so it may be infinite: raise the effort, or lower the size"
+	}
+	return text
 }
 
 // steps is a number of steps that JSON can carry even when it is infinite.
@@ -160,10 +181,15 @@ func (w WorstCase[S]) MarshalJSON() ([]byte, error) {
 		Low           steps          `json:"low"`
 		High          steps          `json:"high"`
 		Runs          int            `json:"runs,omitempty"`
+		CutRuns       int            `json:"cut_runs,omitempty"`
+		Stalled       bool           `json:"stalled,omitempty"`
 		Start         []record.State `json:"start,omitempty"`
 		Sample        *Transcript    `json:"sample,omitempty"`
 		Trap          *Transcript    `json:"counterexample,omitempty"`
-	}{w.Protocol, w.Daemon, w.To, w.Size, steps(w.ExpectedSteps), w.Exact, !w.Exact, steps(w.Low), steps(w.High), w.Runs, start, w.Sample, w.Trap})
+	}{
+		w.Protocol, w.Daemon, w.To, w.Size, steps(w.ExpectedSteps), w.Exact, !w.Exact, steps(w.Low), steps(w.High),
+		w.Runs, w.CutRuns, w.Stalled, start, w.Sample, w.Trap,
+	})
 }
 
 // LeastProbability returns the least probability, over all starts in from and all

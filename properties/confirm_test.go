@@ -231,9 +231,9 @@ func TestTamperedTraps(t *testing.T) {
 	tosses := []node{at(states(heads, heads), both), at(states(heads, tails), both), at(states(tails, tails), both), at(states(tails, heads), both)}
 	check(t, []row{
 		{"every joint outcome", "", converges, trap(tosses...), ""},
-		{"a missing joint outcome", "", converges, trap(tosses[:3]...), "node 0, pick [0 1]: a coin outcome leaves the trap"},
-		{"unlucky coins", "", converges, trap(at(states(heads, dead), pick(0))), "a coin outcome leaves the trap"},
-		{"one pick of two leaves", "", converges, trap(at(states(spin, fuse), pick(0), pick(1))), "node 0, pick [1]: a coin outcome leaves the trap"},
+		{"a missing joint outcome", "", converges, trap(tosses[:3]...), "node 0, pick [0 1]: a step can leave the trap"},
+		{"unlucky coins", "", converges, trap(at(states(heads, dead), pick(0))), "a step can leave the trap"},
+		{"one pick of two leaves", "", converges, trap(at(states(spin, fuse), pick(0), pick(1))), "node 0, pick [1]: a step can leave the trap"},
 		{"a disabled mover", "", converges, trap(at(states(spin, dead), both)), "process 1 is not enabled"},
 		{"a process off the ring", "", converges, trap(at(states(spin, dead), pick(2))), "has no process 2"},
 		{"a process twice", "", converges, trap(at(states(spin, dead), pick(0, 0))), "process 0 moves twice"},
@@ -297,10 +297,10 @@ func TestBoundedCounts(t *testing.T) {
 		{"a step that disables still counts", one, slow, trace(states(ping, echo, spin), pick(2), pick(0, 2)), "may not pick process 2 again while process 1 waits"},
 
 		{"turns", one, converges, into(entry, first, second), ""},
-		{"starving", two, converges, trap(at(states(spin, fuse), pick(0))), "a coin outcome leaves the trap"},
+		{"starving", two, converges, trap(at(states(spin, fuse), pick(0))), "a step can leave the trap"},
 		{"no lead-in", one, converges, trap(first, second), "does not end at a node of the trap"},
-		{"a count too high", two, converges, into(entry, first, counted(second, waited(0, 1, 2))), "a coin outcome leaves the trap"},
-		{"a count left out", one, converges, into(entry, first, counted(second)), "a coin outcome leaves the trap"},
+		{"a count too high", two, converges, into(entry, first, counted(second, waited(0, 1, 2))), "a step can leave the trap"},
+		{"a count left out", one, converges, into(entry, first, counted(second)), "a step can leave the trap"},
 		{"a count twice", one, converges, into(entry, first, counted(second, waited(0, 1, 7), waited(0, 1, 1))), "node 1 lists a count twice"},
 		{"a pick past the bound", one, converges, into(entry, counted(at(start, pick(0)), waited(1, 0, 1))), "may not pick process 0 again"},
 	})

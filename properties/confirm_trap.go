@@ -83,7 +83,7 @@ func (k checker[S]) successors(from position[S], pick []int, index map[string]in
 		}
 		node, ok := index[k.key(to)]
 		if !ok {
-			return fmt.Errorf("a coin outcome leaves the trap, for %v", to.config)
+			return fmt.Errorf("a step can leave the trap, for %v", to.config)
 		}
 		successors = append(successors, node)
 		return nil

@@ -7,6 +7,7 @@ import (
 )
 
 // View is all that a process can see: its state, its neighbours', and N.
+// Views cannot be compared: key a table by the states that it needs.
 type View[S comparable] core.View[S]
 
 // Left returns the state of the left neighbour.
@@ -25,7 +26,7 @@ func (v View[S]) N() int { return (*core.View[S])(&v).N() }
 // Role returns what [Protocol.Role] gave the process: 0 on an anonymous ring.
 func (v View[S]) Role() int { return (*core.View[S])(&v).Role() }
 
-// String describes the view.
+// String describes the view. Like [View.Right], it reads the right neighbour.
 func (v View[S]) String() string { return core.View[S](v).String() }
 
 // Config is a configuration: the state of every process. Make one with

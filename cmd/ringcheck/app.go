@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/internal/render"
 )
 

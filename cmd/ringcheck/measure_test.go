@@ -1,11 +1,14 @@
 package main
 
 import (
+	"io"
 	"testing"
 
+	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/catalog"
 	"github.com/ringcheck/ringcheck/fuzz"
 )
 
@@ -87,4 +90,26 @@ func TestMutantsSurviveWeakerProperties(t *testing.T) {
 	require.NotEmpty(t, all.Mutants)
 	assert.Empty(t, all.Survivors())
 	assert.NotEmpty(t, decode[fuzz.Mutation](t, ringcheck(t, success, line+" --property fair:n-1")).Survivors())
+}
+
+func TestABoundBrokenPastTheLongestTraceIsInconclusive(t *testing.T) {
+	sandbox(t)
+	o := ringcheck(t, inconclusive, "simulate dtc --size 100001 --daemon synchronous --steps 70 --property within:60-to-one-token")
+	assert.Contains(t, o.stdout, "lower the bound")
+	assert.NotContains(t, o.stdout, "refutes no property")
+}
+
+func TestAStalledWorstCaseIsInconclusive(t *testing.T) {
+	quiet := &screen{Writer: io.Discard}
+	j := (&app{stdout: quiet, stderr: quiet}).newJob(&cobra.Command{})
+	j.showWorst(catalog.WorstCase{Figure: fuzz.WorstCase[int]{}, Stalled: true})
+	assert.Equal(t, inconclusive, j.status)
+}
+
+func TestWarningsAreAnnotatedAndMisspeltVariablesRefused(t *testing.T) {
+	sandbox(t)
+	t.Setenv("GITHUB_ACTIONS", "true")
+	assert.Contains(t, ringcheck(t, success, "check --sizes 2").stderr, "::warning title=ringcheck::not checked")
+	t.Setenv("RINGCHECK_SIZE", "3")
+	assert.Contains(t, execute(t.Context(), "check", "dtc").stderr, "did you mean RINGCHECK_SIZES?")
 }

@@ -57,7 +57,7 @@ func progressLine(elapsed time.Duration, subject string, p *fuzz.Progress) strin
 	switch {
 	case p == nil:
 		return line
-	case p.Stage == "mutating":
+	case p.Stage == fuzz.Mutating:
 		return fmt.Sprintf("%s: mutant %d, %s", line, p.Done+1, p.Subject)
 	}
 	line = fmt.Sprintf("%s: %s %s at N=%d", line, p.Stage, p.Subject, p.Size)

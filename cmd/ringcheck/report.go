@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 
-	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/github"
+	"github.com/ringcheck/ringcheck/internal/names"
 )
 
 // publish makes public a report, or a part of one, as soon as it is known: it saves
@@ -26,6 +26,11 @@ func (j *job) publish(report fuzz.Report) {
 		j.rescue()
 	}
 	j.fail(saveErr)
+	if github.Active() {
+		for _, warning := range report.Warnings {
+			fmt.Fprintln(j.stderr, github.Warning(warning))
+		}
+	}
 	for _, result := range report.Results {
 		switch result.Verdict {
 		case fuzz.Violated:

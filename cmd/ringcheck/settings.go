@@ -10,6 +10,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/catalog"
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -95,6 +96,7 @@ func setting[T any](j *job, target *T, parse func(string) (T, error), name, usag
 }
 
 func readEnvironment(flags *pflag.FlagSet) (err error) {
+	err = names.CheckEnvironment()
 	flags.VisitAll(func(f *pflag.Flag) {
 		for _, variable := range f.Annotations[environmentKey] {
 			if text := strings.TrimSpace(os.Getenv(variable)); text != "" && !f.Changed && err == nil {

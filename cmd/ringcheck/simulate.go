@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,9 +70,9 @@ func (j *job) runScenario(ctx context.Context, protocol string, scenario catalog
 		fmt.Fprintln(j.prose())
 	}
 	fmt.Fprintln(j.prose(), sim)
-	if sim.Violation != nil {
+	if result := cmp.Or(sim.Violation, sim.Inconclusive); result != nil {
 		fmt.Fprintln(j.prose())
-		j.publish(reportOf(*sim.Violation))
+		j.publish(reportOf(*result))
 	} else if scenario.Check {
 		remark(j.prose(), "checked", "this run refutes no property")
 	}

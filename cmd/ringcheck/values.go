@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/ring"
 )

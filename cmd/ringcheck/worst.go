@@ -50,6 +50,14 @@ func (j *job) measure(ctx context.Context, protocol string, size int, to string)
 	if err != nil {
 		return err
 	}
+	j.showWorst(w)
+	return nil
+}
+
+func (j *job) showWorst(w catalog.WorstCase) {
+	if w.Stalled {
+		j.raise(inconclusive)
+	}
 	fmt.Fprintln(j.prose(), w.Figure)
 	switch trap := w.Trap; {
 	case trap != nil:
@@ -65,5 +73,4 @@ func (j *job) measure(ctx context.Context, protocol string, size int, to string)
 		j.writePictures(w.Sample)
 	}
 	printJSON(j, w.Figure)
-	return nil
 }

@@ -33,7 +33,7 @@ func TestWithRapid(t *testing.T)  { ringrapid.Check(t, suite) }
 func TestWithGopter(t *testing.T) { ringgopter.Check(t, suite) }
 
 // privileges counts them in each configuration of a run.
-func privileges(run fuzz.Run[int]) (counts []int) {
+func privileges(run fuzz.Trial[int]) (counts []int) {
 	for step, config := range run.Configs() {
 		counts = append(counts, 0)
 		for p := range config.N() {
@@ -47,7 +47,7 @@ func privileges(run fuzz.Run[int]) (counts []int) {
 
 // complaint is our own assertion. It is true of every run, however unlucky: leave
 // "in the end" to the suite's properties, which cannot raise a false alarm.
-func complaint(run fuzz.Run[int]) string {
+func complaint(run fuzz.Trial[int]) string {
 	if run.Violated != "" {
 		return run.Violated + " is violated"
 	}

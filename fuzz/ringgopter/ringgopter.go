@@ -53,7 +53,7 @@ func Cases[S comparable](suite fuzz.Suite[S]) gopter.Gen {
 		if malformed != nil {
 			panic(fmt.Errorf("ringcheck: %w", malformed))
 		}
-		c, err := runner.Draw(choices(params))
+		c, err := runner.Generate(choices(params))
 		if err != nil {
 			panic(fmt.Errorf("ringcheck: %w", err))
 		}
@@ -77,7 +77,7 @@ func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 	params := gopter.DefaultTestParametersWithSeed(int64(check.Suite.Seed))
 	params.MinSuccessfulTests = cmp.Or(check.Suite.Cases, defaultCases)
 	cases := func(params *gopter.GenParameters) *gopter.GenResult {
-		return shrinkable(check.Runner, check.Draw(choices(params)))
+		return shrinkable(check.Runner, check.Generate(choices(params)))
 	}
 	result := prop.ForAll(func(c fuzz.Case[S]) bool { return check.Violated(c) == "" }, cases).Check(params)
 	switch result.Status {

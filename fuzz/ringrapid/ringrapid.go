@@ -40,7 +40,7 @@ func Cases[S comparable](suite fuzz.Suite[S]) *rapid.Generator[fuzz.Case[S]] {
 		if malformed != nil {
 			t.Fatalf("ringcheck: %v", malformed)
 		}
-		c, err := runner.Draw(choices(t))
+		c, err := runner.Generate(choices(t))
 		if err != nil {
 			t.Fatalf("ringcheck: %v", err)
 		}
@@ -63,7 +63,7 @@ func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 	}
 	check := drive.Begin(t, suite)
 	defer check.End()
-	cases := rapid.Custom(func(t *rapid.T) fuzz.Case[S] { return check.Draw(choices(t)) })
+	cases := rapid.Custom(func(t *rapid.T) fuzz.Case[S] { return check.Generate(choices(t)) })
 	rapid.Check(t, func(t *rapid.T) {
 		if property := check.Violated(cases.Draw(t, "case")); property != "" {
 			// rapid stops shrinking if the message varies, so it tells nothing of the case.

@@ -42,7 +42,7 @@ func TestRapidsLeaningToSmallNumbersDoesNotReachSeedsOrSubsets(t *testing.T) {
 	assert.InDelta(t, 12, float64(ones)/draws, 0.5, "of a seed's 24 bits")
 	assert.InDelta(t, 5, float64(picked)/float64(picks), 0.3, "one process, and half of the next eight")
 	assert.InDelta(t, 0.6, float64(unedited)/draws, 0.1)
-	for tactic := range fuzz.Greedy + 1 {
+	for tactic := range fuzz.Lockstep + 1 {
 		assert.Greater(t, tactics[tactic], draws/25, tactic)
 	}
 }

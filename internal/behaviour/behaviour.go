@@ -3,10 +3,7 @@
 package behaviour
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"hash/fnv"
 	"iter"
 	"math"
 	"slices"
@@ -78,31 +75,6 @@ func Branches[S comparable](d core.Domain[S], outcomes []ring.Outcome[S]) []engi
 		branches[i].Probability = o.Probability
 	}
 	return engine.MergeBranches(branches)
-}
-
-// fingerprintViews is how many views of each size a fingerprint covers.
-const fingerprintViews = 1 << 12
-
-// Fingerprint returns a hash of what a protocol does in a sample of its views.
-func Fingerprint[S comparable](ctx context.Context, p ring.Protocol[S], sizes []int) (uint64, error) {
-	hash := fnv.New64a()
-	for _, n := range sizes {
-		s, err := NewSubject(ctx, p, n)
-		if err != nil {
-			return 0, err
-		}
-		for v := range s.Sample(fingerprintViews) {
-			outcomes, err := s.Outcomes(v)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return 0, err
-			}
-			for _, b := range Branches(s.Domain, outcomes) {
-				fmt.Fprint(hash, b.Next, float32(b.Probability), " ")
-			}
-			fmt.Fprint(hash, ";")
-		}
-	}
-	return hash.Sum64(), nil
 }
 
 // Alike reports whether two lists of outcomes give each next state the same

@@ -36,11 +36,12 @@ func (v *Variable) HasLabels() bool {
 	return reflect.PointerTo(v.goType).Implements(reflect.TypeFor[fmt.Stringer]())
 }
 
-// Label returns what the variable's String method gives for a value.
+// Label returns what the variable's String method gives for a value. It needs
+// HasLabels, and panics if the method does.
 func (v *Variable) Label(value uint64) string {
 	field := reflect.New(v.goType)
 	v.store(field.UnsafePointer(), value)
-	return fmt.Sprint(field.Interface()) // fmt survives a String that panics
+	return field.Interface().(fmt.Stringer).String()
 }
 
 // Fields are reached by offset, which is fast and works for unexported ones.

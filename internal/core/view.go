@@ -22,6 +22,9 @@ func Malformed(format string, args ...any) error {
 
 // View is what one process sees.
 type View[S comparable] struct {
+	// Comparing views would read the right neighbour unnoticed.
+	_ [0]func()
+
 	left, self, right S
 	n, role           int
 	readRight         *bool
@@ -29,7 +32,7 @@ type View[S comparable] struct {
 
 // NewView returns a view. If readRight is not nil, Right sets it.
 func NewView[S comparable](left, self, right S, n, role int, readRight *bool) View[S] {
-	return View[S]{left, self, right, n, role, readRight}
+	return View[S]{left: left, self: self, right: right, n: n, role: role, readRight: readRight}
 }
 
 // Left returns the left neighbour's state.
@@ -58,12 +61,12 @@ func (v *View[S]) States() (left, self, right *S) { return &v.left, &v.self, &v.
 // Project returns a view of part of v's states. Reading its right neighbour
 // counts as reading v's.
 func Project[S, T comparable](v *View[S], left, self, right T, role int) View[T] {
-	return View[T]{left, self, right, v.n, role, v.readRight}
+	return NewView(left, self, right, v.n, role, v.readRight)
 }
 
-// String describes the view for error messages.
+// String describes the view, and so counts as reading the right neighbour.
 func (v View[S]) String() string {
-	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.n, v.left, v.self, v.right)
+	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.n, v.left, v.self, v.Right())
 	if v.role != 0 {
 		text += fmt.Sprintf(", role=%d", v.role)
 	}

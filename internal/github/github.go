@@ -29,6 +29,9 @@ func Annotation(file, title, message string) string {
 	return fmt.Sprintf("::error %stitle=%s::%s", where, property.Replace(title), data.Replace(message))
 }
 
+// Warning returns the line that makes a warning show on a pull request.
+func Warning(message string) string { return "::warning title=ringcheck::" + data.Replace(message) }
+
 // inWorkspace returns a path as the repository knows it, where it can.
 func inWorkspace(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {

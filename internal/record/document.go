@@ -11,6 +11,9 @@ const (
 // Enabled is the mark that every document has: a guard holds at the process.
 const Enabled = "enabled"
 
+// MinimalWhenSaved is the Open of a document that replays a minimal one.
+const MinimalWhenSaved = "it was minimal when saved, but a replay does not check that"
+
 // Kind says what a document shows.
 type Kind string
 

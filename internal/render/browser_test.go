@@ -5,6 +5,7 @@ package render
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,6 +143,10 @@ func testEveryPage(t *testing.T, b *browser) {
 		b.open(name+".html", drawn(t, HTML, d))
 		b.press("End", "ArrowRight", "2", "Home", "PageDown", "ArrowLeft")
 		assert.Len(t, b.texts("#ring [data-process]"), min(d.Size, 96), name)
+		if d.Size <= 32 {
+			withRole := slices.DeleteFunc(slices.Clone(d.Roles), func(role int) bool { return role == 0 })
+			assert.Len(t, b.texts("#ring .role"), len(withRole), name)
+		}
 		assert.Positive(t, evaluate[int](b, "document.images[0].naturalWidth"), name)
 		if shared()[name] == nil {
 			continue

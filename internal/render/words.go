@@ -81,10 +81,14 @@ func (p *picture) summary() string {
 	text := fmt.Sprintf("ring of %d, %s", p.Size, extent)
 	switch {
 	case p.Kind == record.Run:
+	case p.Minimal && p.Sizes == fmt.Sprint(p.Size):
+		text += "; minimal at this size"
 	case p.Minimal && p.Sizes != "":
 		text += "; minimal among sizes " + p.Sizes
 	case p.Minimal:
 		text += "; minimal"
+	case p.Open == record.MinimalWhenSaved:
+		text += "; minimal when saved"
 	case p.Open != "":
 		text += "; not known to be minimal: " + p.Open
 	default:

@@ -88,13 +88,22 @@ func TestTheReasonSaysWhatIsWrongWithTheLeaders(t *testing.T) {
 
 type sleepy int
 
-func (sleepy) String() string { time.Sleep(time.Hour); return "" }
+func (s sleepy) String() string {
+	if s == 1 {
+		panic("boom")
+	}
+	time.Sleep(time.Hour)
+	return ""
+}
 
 func TestUserCodeThatOnlyDrawingCallsIsNamed(t *testing.T) {
 	p := copying(1, "copy")
 	p.Role = func(index, _ int) int { return 1 / (index - 2) }
 	_, err := write(t, p, properties.Fair[int]("k", func(int) int { return 1 }), properties.Counterexample[int]{Start: []int{0, 0, 0}, Steps: []ring.Step{{{}}}})
 	assert.ErrorContains(t, err, "Role panics for process 2 at N=3")
+
+	_, err = write(t, copying(sleepy(1), "copy"), properties.Converges(properties.Or[sleepy]()), standingStill[sleepy](1, 1))
+	assert.ErrorContains(t, err, "the String method of field x panics for the value 1: boom")
 
 	synctest.Test(t, func(t *testing.T) {
 		_, err := write(t, copying(sleepy(1), "copy"), properties.Converges(properties.Or[sleepy]()), standingStill[sleepy](0, 0))

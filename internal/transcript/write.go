@@ -156,9 +156,18 @@ func (w *Writer[S]) state(s S) record.State {
 		if described.Labels == nil {
 			described.Labels = map[uint64]string{}
 		}
-		described.Labels[values[i]] = w.labels[i](values[i])
+		described.Labels[values[i]] = w.label(i, values[i])
 	}
 	return values
+}
+
+func (w *Writer[S]) label(variable int, value uint64) string {
+	defer func() {
+		if r := recover(); r != nil {
+			w.fail(core.Malformed("protocol %s: the String method of field %s panics for the value %d: %v", w.Protocol, w.Variables[variable].Name, value, r))
+		}
+	}()
+	return w.labels[variable](value)
 }
 
 func (w *Writer[S]) outcomes(p int) []ring.Outcome[S] {

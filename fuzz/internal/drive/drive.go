@@ -16,7 +16,7 @@ type Check[S comparable] struct {
 
 	t       testing.TB
 	tried   int
-	failure fuzz.Run[S]
+	failure fuzz.Trial[S]
 }
 
 // Begin ends the test if the suite is malformed, or a saved counterexample is
@@ -27,7 +27,7 @@ func Begin[S comparable](t testing.TB, declared fuzz.Suite[S]) *Check[S] {
 	// Sizes narrowed by the environment must not excuse a saved counterexample.
 	replayer, err := declared.Runner()
 	c.must(err)
-	replayer.Replay(t)
+	replayer.ReplaySaved(t)
 	c.Suite, err = declared.WithEnv()
 	c.must(err)
 	c.Runner, err = c.Suite.Runner()
@@ -35,10 +35,10 @@ func Begin[S comparable](t testing.TB, declared fuzz.Suite[S]) *Check[S] {
 	return c
 }
 
-// Draw is [fuzz.Runner.Draw], but ends the test on an error.
-func (c *Check[S]) Draw(choose func(label string, n int) int) fuzz.Case[S] {
+// Generate is [fuzz.Runner.Generate], but ends the test on an error.
+func (c *Check[S]) Generate(choose func(label string, n int) int) fuzz.Case[S] {
 	c.t.Helper()
-	drawn, err := c.Runner.Draw(choose)
+	drawn, err := c.Runner.Generate(choose)
 	c.must(err)
 	return drawn
 }

@@ -125,6 +125,32 @@ function onCircle(turns, radius) {
 
 const longestText = model.texts.reduce((longest, text) => Math.max(longest, text.length), 1);
 
+// wrap breaks a state after commas, into lines of at most width where it can.
+function wrap(text, width) {
+  const lines = [];
+  for (const value of text.split(/(?<=,)/)) {
+    if (lines.length > 0 && lines.at(-1).length + value.length <= width) lines[lines.length - 1] += value;
+    else lines.push(value);
+  }
+  return lines;
+}
+
+// fit finds the line width that gives the largest type in a circle.
+function fit(texts, radius) {
+  let best = { fontSize: 0 };
+  for (let width = Math.min(longestText, 24); width > 0; width--) {
+    const diagonals = texts.map((text) => wrap(text, width))
+      .map((lines) => Math.hypot(0.62 * Math.max(...lines.map((line) => line.length)), 1.1 * lines.length - 0.4));
+    const fontSize = Math.min(15, (2 * radius - 5) / Math.max(...diagonals));
+    if (fontSize > best.fontSize) best = { fontSize, width };
+  }
+  return best;
+}
+
+// The type suits the longest states, so that it keeps its size from step to step.
+const longestTexts = [...model.texts].sort((a, b) => b.length - a.length).slice(0, 64);
+const roleOf = (process) => model.roles?.[process] ?? 0;
+
 function drawRing(processes) {
   const status = statuses();
   const whole = processes.length === model.size;
@@ -132,7 +158,8 @@ function drawRing(processes) {
   const track = processes.length > 16 ? 195 : 165;
   const radius = Math.min(36, (Math.PI * track) / slots - 1.5);
   const roomy = radius >= 18;
-  const fontSize = Math.min(15, (2 * radius - 5) / (0.62 * longestText));
+  const { fontSize, width } = fit(longestTexts, radius);
+  const fewRoles = processes.filter(roleOf).length <= 8;
   const parts = [svg("circle", { class: "track", r: track })];
   processes.forEach((process, i) => {
     const turns = (whole ? i : i + 3.5) / slots;
@@ -140,12 +167,17 @@ function drawRing(processes) {
     const group = svg("g", { "data-process": process }, svg("title", {}, describe(process)));
     group.append(svg("circle", { class: status(process), cx: x, cy: y, r: radius }));
     if (fontSize >= 7) {
-      const text = svg("text", { x, y }, stateOf(process));
+      const lines = wrap(stateOf(process), width);
+      const text = svg("text", { x, y },
+        ...lines.map((line, row) => svg("tspan", { x, y: y + 1.1 * fontSize * (row - (lines.length - 1) / 2) }, line)));
       text.style.fontSize = `${fontSize}px`;
       group.append(text);
     }
-    if (slots <= 32 || process % (model.size > 1000 ? 10 : 5) === 0) {
-      group.append(svg("text", { class: roomy ? "soft" : "soft small", ...onCircle(turns, track + radius + 16) }, `p${process}`));
+    if (slots <= 32 || process % (model.size > 1000 ? 10 : 5) === 0 || fewRoles && roleOf(process)) {
+      const place = onCircle(turns, track + radius + (roleOf(process) ? 22 : 16));
+      const shift = roleOf(process) ? 6 : 0;
+      group.append(svg("text", { class: roomy ? "soft" : "soft small", x: place.x, y: place.y - shift }, `p${process}`));
+      if (shift) group.append(svg("text", { class: "role small", x: place.x, y: place.y + shift }, `role ${roleOf(process)}`));
     }
     marksOf(process).forEach((mark, held) => {
       // On a crowded ring each mark keeps to a circle of its own.

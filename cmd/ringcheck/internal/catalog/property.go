@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
+	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/properties"
 )
 

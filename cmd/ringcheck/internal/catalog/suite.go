@@ -56,6 +56,7 @@ type WorstCase struct {
 		json.Marshaler
 	}
 	Sample, Trap *fuzz.Transcript
+	Stalled      bool
 }
 
 type suite[S comparable] struct {
@@ -95,5 +96,5 @@ func (s suite[S]) Worst(ctx context.Context, n int, predicate string) (WorstCase
 		return WorstCase{}, fmt.Errorf("%s: %w", s.entry.Name(), err)
 	}
 	w, err := s.Suite.Worst(ctx, n, to)
-	return WorstCase{Figure: w, Sample: w.Sample, Trap: w.Trap}, err
+	return WorstCase{Figure: w, Sample: w.Sample, Trap: w.Trap, Stalled: w.Stalled}, err
 }

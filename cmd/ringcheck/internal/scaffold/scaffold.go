@@ -17,7 +17,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/names"
+	"github.com/ringcheck/ringcheck/internal/names"
 )
 
 // Options are the flags of ringcheck init.
