@@ -217,7 +217,8 @@ func TestParallelTestsLoseNothing(t *testing.T) {
 	var tests sync.WaitGroup
 	runs := make([]func(testing.TB), 12)
 	for i := range runs {
-		runner, err := unfairDTC(3 + i%4).Runner()
+		n := 3 + i%4
+		runner, err := suiteOf(protocols.DTC(), []int{n}, fairness("0", n)).Runner()
 		require.NoError(t, err)
 		found := violatingRun(t, runner)
 		runs[i] = func(t testing.TB) { runner.Fail(t, found) }

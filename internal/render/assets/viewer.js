@@ -155,8 +155,8 @@ function drawRing(processes) {
   const status = statuses();
   const whole = processes.length === model.size;
   const slots = whole ? processes.length : processes.length + 6;
-  const track = processes.length > 16 ? 195 : 165;
-  const radius = Math.min(36, (Math.PI * track) / slots - 1.5);
+  const track = processes.length > 16 ? 195 : processes.length > 8 ? 165 : 150;
+  const radius = Math.min(processes.length > 8 ? 36 : 48, (Math.PI * track) / slots - 1.5);
   const roomy = radius >= 18;
   const { fontSize, width } = fit(longestTexts, radius);
   const fewRoles = processes.filter(roleOf).length <= 8;
