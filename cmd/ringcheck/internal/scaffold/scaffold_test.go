@@ -95,6 +95,7 @@ func TestInsideAModuleThePrintedStepsWork(t *testing.T) {
 	workflow := string(after["service/internal/token/"+workflowFile])
 	assert.Contains(t, workflow, `working-directory: "service/internal/token"`)
 	assert.Contains(t, workflow, `go-version-file: "service/go.mod"`)
+	assert.Contains(t, workflow, "run: go test -v ./...", "warnings show only with -v")
 	assert.Contains(t, advice, "../../../.github/workflows")
 
 	_, steps, _ := strings.Cut(advice, "Run the test:\n\n")
