@@ -79,7 +79,7 @@ func (o *overtaking) violated() bool { return o.peak > o.bound }
 
 // grow makes room for a step. A wait too long to be a trace is forgotten.
 func (o *overtaking) grow(moves int) {
-	if o.tail-o.anchor > MaxTraceMoves {
+	if o.tail-o.anchor+moves > MaxTraceMoves {
 		o.anchor, o.head, o.live = o.tail, o.tail, 0
 		for p := range o.processes {
 			o.processes[p].moves = 0

@@ -27,6 +27,10 @@ type Chooser func(label string, n int) int
 // maxEdits bounds the edits and picks of a drawn case, and so the work per input.
 const maxEdits = 1024
 
+// Stored fuzz inputs are read modulo these, so they stay as they are even if shapes
+// or tactics are added.
+const drawnShapes, drawnTactics = 9, 12
+
 // Recipe is a case whose start is still to be built.
 type Recipe struct {
 	Case
@@ -44,8 +48,8 @@ type edit struct {
 // seeds, and then a list of single changes to the start and of explicit picks.
 // The order and the ranges of the choices are part of the meaning of fuzz inputs.
 func Draw(choose Chooser, n int, variables []core.Variable) Recipe {
-	c := Recipe{shape: shape(choose("shape", int(shapes))), pattern: uint64(choose("pattern", 1<<16))}
-	c.Strategy = Strategy{Tactic(choose("tactic", int(Tactics))), choose("victim", n), choose("starve", 2) == 1}
+	c := Recipe{shape: shape(choose("shape", drawnShapes)), pattern: uint64(choose("pattern", 1<<16))}
+	c.Strategy = Strategy{Tactic(choose("tactic", drawnTactics)), choose("victim", n), choose("starve", 2) == 1}
 	c.Seed = uint64(choose("seed", 1<<24))
 	for range maxEdits {
 		kind := choose("edit", 16)

@@ -18,7 +18,6 @@ const (
 	inside                 // within the goal's premise, or else legitimate
 	corrupted              // that, with a few processes changed
 	stuck                  // terminal, and failing the goal if it can
-	shapes
 )
 
 // solveBudget is what one batch, or one drawn case, may spend in each sampler.
