@@ -17,8 +17,10 @@ PACKAGES      := ./... ./.ci/api
 test:
 	go test ./...
 
+# Only the library's concurrent parts: under the detector, everything takes ten minutes.
 race:
-	go test -race -short ./...
+	go test -race -short ./fuzz ./internal/watch
+	go test -race -short -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/exact ./internal/search ./internal/record
 
 long:
 	RINGCHECK_LONG=1 go test -timeout 0 ./...

@@ -101,7 +101,11 @@ func foundAtLargeSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
 
 func TestAFaultAtOneLargeSizeIsFoundAndNotCalledMinimal(t *testing.T) {
 	skipIfShort(t)
-	cx := run(t, faults.CappedAtFive().Suite()).Counterexample
+	s := faults.CappedAtFive().Suite()
+	if !long {
+		s.Sizes = sizes.Range(55, 64)
+	}
+	cx := run(t, s).Counterexample
 	require.NotNil(t, cx)
 	assert.Equal(t, 60, cx.Size)
 	assert.False(t, cx.Minimal)
