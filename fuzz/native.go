@@ -138,7 +138,7 @@ func seedInputs() [][]byte {
 		digit := '0' + i
 		const size, property, shape, tactic, starve = 0, 1, 2, 5, 7
 		seed := []byte("0001000000000000")
-		seed[size], seed[property], seed[shape], seed[tactic], seed[starve] = digit, digit, digit, digit, digit
+		seed[size], seed[property], seed[shape], seed[tactic], seed[starve] = '0'+i%9, digit, digit, digit, digit
 		seeds = append(seeds, seed)
 	}
 	return seeds

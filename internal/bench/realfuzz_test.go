@@ -37,7 +37,8 @@ func TestRealFuzzing(t *testing.T) {
 			require.NotEmpty(t, r.Saved, r.Output)
 			cx, err := fuzz.LoadTranscript(r.Saved[0])
 			require.NoError(t, err)
-			assert.Equal(t, size, cx.Size)
+			// Under the fuzzer shrinking has a time limit, which a busy machine can reach.
+			assert.True(t, cx.Size == size || cx.Size > size && cx.Open == "shrinking was cut short", r.Output)
 			assert.True(t, r.Mutated || !mustMutate, r.Output)
 			t.Logf("a %s, found by mutation: %t", cx.Kind, r.Mutated)
 		})

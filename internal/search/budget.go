@@ -41,7 +41,7 @@ func newBudget(p *engine.Problem, effort int) budget {
 		inside:     scaled(32+4*n, 1<<16),
 		traps:      scaled(2000+60*n+n*n/2, 1<<18),
 		lastResort: scaled(1<<20, 1<<20),
-		climb:      scaled(1<<15, 1<<15),
+		climb:      scaled(256*n*n, 1<<15),
 		probes:     scaled(1<<15, 1<<15),
 		moveCost:   1,
 	}

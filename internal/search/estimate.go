@@ -56,7 +56,7 @@ func Slowest(ctx context.Context, p *engine.Problem, seed uint64) (Estimate, err
 // slowerThan returns the estimate's case or, if no coin matters, a slower one that
 // climbing finds.
 func (r *Runner) slowerThan(ctx context.Context, e Estimate, dice *engine.Dice) Case {
-	for work := r.budget.climb; work <= estimateClimb; work *= 16 {
+	for work := estimateClimb >> 8; work <= estimateClimb; work *= 16 {
 		c := r.newClimber(dice)
 		if c.climb(ctx, work); c.chancy {
 			break
