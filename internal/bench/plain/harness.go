@@ -71,6 +71,9 @@ func NewHarness[S comparable](claim properties.Claim[S]) Harness {
 		if !slices.Contains([]ring.Daemon{ring.Distributed, ring.Central, ring.WeaklyFair}, claim.Daemon) {
 			return nil, fmt.Errorf("the plain harness has no %s daemon", claim.Daemon)
 		}
+		if supports := claim.Protocol.Supports; supports != nil && !supports(in.Size) {
+			return nil, nil
+		}
 		start, err := StartOf(claim.Protocol, in.Size, in.Start)
 		if err != nil {
 			return nil, err

@@ -135,3 +135,11 @@ func TestDecodeReadsShortInputs(t *testing.T) {
 	assert.Equal(t, plain.Input{Size: 2, Seed: 258, Start: []uint16{3, 4}, Schedule: []uint64{5, 6}},
 		plain.Decode([]byte("121304056"), []int{9, 2}))
 }
+
+func TestTheHarnessPassesOverSizesThatAProtocolDoesNotSupport(t *testing.T) {
+	claim := protocols.KStateClaims()[2]
+	claim.Protocol = protocols.KStateWith(func(n int) int { return n - 2 })
+	failure, err := plain.NewHarness(claim)(plain.Input{Size: 2}, plain.Limits{Patience: 1})
+	require.NoError(t, err)
+	assert.Nil(t, failure)
+}
