@@ -13,6 +13,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
@@ -50,6 +51,7 @@ const maxBytes = 1 << 28
 // returns nil if it finds none, and the budget that it spent.
 func Find(ctx context.Context, e *engine.Evaluator, lead *engine.Witness, o Options) (_ *engine.Witness, spent int, _ error) {
 	g := newGame(e, o)
+	defer g.release()
 	g.addRoot(ctx, lead)
 	found, err := g.solve(ctx)
 	if found == nil || err != nil {
@@ -65,9 +67,7 @@ type game struct {
 	goal       *engine.Goal
 	legitimate *engine.Formula
 
-	nodes     []node
-	picks     []pick
-	index     map[string]uint32
+	*board
 	preferred map[string][][]int
 	open      []uint32 // nodes that want another pick
 	terminal  []uint32 // a lone terminal node that is a trap, once found
@@ -76,6 +76,29 @@ type game struct {
 	place     []uint32 // scratch: a node's number in the last graph built
 
 	cursor
+}
+
+// board is the part of a game that grows. The search plays thousands of small
+// games, and collecting their boards would keep both cores from working.
+type board struct {
+	nodes []node
+	picks []pick
+	index map[string]uint32
+}
+
+var boards = sync.Pool{New: func() any { return &board{index: map[string]uint32{}} }}
+
+// reusedNodes is the largest board that is worth clearing for the next game.
+const reusedNodes = 1 << 14
+
+func (b *board) release() {
+	if len(b.nodes) <= reusedNodes {
+		clear(b.nodes)
+		clear(b.picks)
+		clear(b.index)
+		b.nodes, b.picks = b.nodes[:0], b.picks[:0]
+		boards.Put(b)
+	}
 }
 
 type node struct {
@@ -101,7 +124,7 @@ type pick struct {
 const root = 0
 
 func newGame(e *engine.Evaluator, o Options) *game {
-	g := &game{Evaluator: e, Options: o, goal: &e.Goals[0], legitimate: e.Goals[0].Legitimate(), index: map[string]uint32{}, cursor: newCursor(e.Model)}
+	g := &game{Evaluator: e, Options: o, goal: &e.Goals[0], legitimate: e.Goals[0].Legitimate(), board: boards.Get().(*board), cursor: newCursor(e.Model)}
 	for _, n := range o.Preferred {
 		if g.preferred == nil {
 			g.preferred = map[string][][]int{}
