@@ -267,7 +267,7 @@ func (r *Runner) reach() int {
 // lacksPremise reports whether only a run can find the way into the goal's premise.
 func (r *Runner) lacksPremise() bool {
 	p := &r.premise
-	return p.formula != nil && len(p.known) == 0 && (p.formula.Opaque || p.built && p.sampler == nil)
+	return p.formula != nil && len(p.known) == 0 && (p.formula.Opaque || p.samplerOf(r.ring.Evaluator) == nil)
 }
 
 // remember keeps the end of a run as a way into the formulas that it satisfies.

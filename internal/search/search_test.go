@@ -126,6 +126,21 @@ func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {
 	}
 }
 
+// Without tables there is no sampler, which a runner may not have found out yet.
+func TestAFreshRunnerWithoutTablesRunsABatchAsAUsedOneDoes(t *testing.T) {
+	plan := Plan{Seed: 7, Cases: 20 * BatchSize}
+	p, err := compile(t, protocols.LEClaims()[1], 0).At(t.Context(), 10)
+	require.NoError(t, err)
+	used := NewRunner(t.Context(), p)
+	for batch := range Batches(plan.Cases) {
+		want, err := NewRunner(t.Context(), p).Batch(t.Context(), plan, batch)
+		require.NoError(t, err)
+		got, err := used.Batch(t.Context(), plan, batch)
+		require.NoError(t, err)
+		assert.Equal(t, want, got, "batch %d", batch)
+	}
+}
+
 func TestShardsShareOutEveryBatchOnce(t *testing.T) {
 	claim := compile(t, protocols.SSCTCClaims()[2], engine.TableViews)
 	plan := Plan{Cases: 6*BatchSize + 3}
