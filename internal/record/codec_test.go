@@ -110,7 +110,7 @@ func TestDecodeNamesThePlaceAndCauseOfDamage(t *testing.T) {
 		"line 1, column 7: a: the string is not UTF-8: save the file as UTF-8":       "{\"a\": \"\xe9\"}",
 		"line 1, column 7: a: the string has an invalid backslash escape":            `{"a": "C:\x"}`,
 		"line 1, column 70: a: nested too deeply: the limit is 64 levels":            `{"a": ` + strings.Repeat("[", 1<<20),
-		"format version 2, but this ringcheck reads only up to 1: upgrade ringcheck": `{"steps": 7, "format": "ringcheck", "version": 2}`,
+		"format version 3, but this ringcheck reads only up to 2: upgrade ringcheck": `{"steps": 7, "format": "ringcheck", "version": 3}`,
 	} {
 		_, err := Decode([]byte(damaged))
 		assert.ErrorContains(t, err, want)
@@ -120,7 +120,7 @@ func TestDecodeNamesThePlaceAndCauseOfDamage(t *testing.T) {
 		{`  "size": 2,`, "\"size\": 2\n=======", "line 9, column 1: merge conflict marker ======="},
 		{`"size": 2,`, `"size": 2, "si\u007ae": 2,`, `line 8, column 14: duplicate key "size"`},
 		{`"1": "on"`, `"1": "on", "01": "up"`, "variables[1].labels.01: duplicate key 1"},
-		{`"1": "on"`, `"one": "on"`, "variables[1].labels.one: the key should be a non-negative integer"},
+		{`"1": "on"`, `"one": "on"`, "variables[1].labels.one: the key should be an integer"},
 		{`"ringcheck"`, `"other"`, `not a ringcheck counterexample: its format is "other", not "ringcheck"`},
 		{`"version": 1,`, ``, `the key "version" is missing`},
 		{`"version": 1`, `"version": "1"`, "line 3, column 14: version: found a string where an integer"},
@@ -130,9 +130,9 @@ func TestDecodeNamesThePlaceAndCauseOfDamage(t *testing.T) {
 		{`"process": 1`, `"process": null`, "steps[0].moves[1].process: found null where an integer"},
 		{`"process": 1`, `"process": 1.5`, "steps[0].moves[1].process: found 1.5 where an integer"},
 		{`, "to": 0`, ``, `trap[0].picks[0].outcomes[0]: the key "to" is missing`},
-		{`"state": [2, 1]`, `"state": [2, null]`, "steps[0].moves[1].state[1]: found null where a non-negative integer"},
-		{`"state": [2, 1]`, `"state": [-1, 1]`, "state[0]: found -1 where a non-negative integer"},
-		{`"state": [2, 1]`, `"state": [18446744073709551616, 1]`, "where a non-negative integer of at most 64 bits should be"},
+		{`"state": [2, 1]`, `"state": [2, null]`, "steps[0].moves[1].state[1]: found null where an integer"},
+		{`"state": [2, 1]`, `"state": [-1, 1]`, "state[0]: -1 is below 0"},
+		{`"state": [2, 1]`, `"state": [18446744073709551616, 1]`, "where an integer of at most 64 bits should be"},
 		{`"state": [2, 1]`, `"state": {}`, "steps[0].moves[1].state: found an object where a list should be"},
 		{`"protocol": "lamps"`, `"protocol": ["lamps"]`, "protocol: found a list where a string should be"},
 		{`"steps": [`, `"steps": [null, `, "steps[0]: found null where an object should be"},
@@ -193,12 +193,12 @@ func randomDocument(random *rand.Rand, steps int) *Document {
 		Actions: []string{name(0), name(1)}, Marks: []string{Enabled, name(0)}, Steps: []Step{},
 	}
 	for i := range 1 + random.IntN(3) {
-		top := random.Uint64() >> random.IntN(64)
-		d.Variables = append(d.Variables, Variable{Name: name(i), Max: top, Labels: map[uint64]string{top: name(0)}})
+		top := random.Int64() >> random.IntN(64)
+		d.Variables = append(d.Variables, Variable{Name: name(i), Max: top, Labels: map[int64]string{top: name(0)}})
 	}
 	state := func() (s State) {
 		for _, v := range d.Variables {
-			s = append(s, random.Uint64()&v.Max)
+			s = append(s, random.Int64()&v.Max)
 		}
 		return s
 	}

@@ -2,10 +2,15 @@
 // holds enough to be replayed with its protocol and drawn without it.
 package record
 
-// Format and Version identify the files that this package writes.
+// Format identifies the files that this package writes.
+const Format = "ringcheck"
+
+// The versions of the format. A file gets the first that can express it.
 const (
-	Format  = "ringcheck"
-	Version = 1
+	FirstVersion = 1
+	// Version adds overlapping guards, fair actions, the fair-central daemon,
+	// assumptions, and domains that do not begin at 0.
+	Version = 2
 )
 
 // Enabled is the mark that every document has: a guard holds at the process.
@@ -46,6 +51,12 @@ type Document struct {
 
 	Variables []Variable `json:"variables"`
 	Actions   []string   `json:"actions"`
+	// Overlap is set if guards may hold together, so that the daemon picks actions too.
+	Overlap bool `json:"overlap,omitempty"`
+	// FairActions names the actions that a fair daemon may not shun for ever.
+	FairActions []string `json:"fair_actions,omitempty"`
+	// Assume names the predicate outside which no configuration exists.
+	Assume string `json:"assume,omitempty"`
 	// Marks names the local predicates recorded for pictures, Enabled first.
 	Marks []string `json:"marks"`
 	// Roles has one entry a process, or none on an anonymous ring.
@@ -56,17 +67,18 @@ type Document struct {
 	Trap  []Node        `json:"trap,omitempty"`
 }
 
-// Variable is one field of the local state, ranging over 0..Max.
+// Variable is one field of the local state, ranging over Min..Max.
 type Variable struct {
 	// Name is the field's path, such as "Weak.T" or "Queue[2]".
 	Name string `json:"name"`
-	Max  uint64 `json:"max"`
+	Min  int64  `json:"min,omitempty"`
+	Max  int64  `json:"max"`
 	// Labels holds what the field's String method gives for the values in use.
-	Labels map[uint64]string `json:"labels,omitempty"`
+	Labels map[int64]string `json:"labels,omitempty"`
 }
 
 // State is the local state of one process: a value for each variable.
-type State []uint64
+type State []int64
 
 // Marked lists processes, ascending, by mark. Empty lists are left out.
 type Marked map[string][]int

@@ -112,8 +112,8 @@ func (v *validator) declarations() error {
 	return cmp.Or(
 		each("variables", v.Variables, func(x Variable) error {
 			for _, value := range slices.Sorted(maps.Keys(x.Labels)) {
-				if value > x.Max {
-					return under(".labels", aboveMax(value, x))
+				if err := x.check(value); err != nil {
+					return under(".labels", err)
 				}
 			}
 			return declare(variables, x.Name)
@@ -123,8 +123,14 @@ func (v *validator) declarations() error {
 	)
 }
 
-func aboveMax(value uint64, x Variable) error {
-	return fault("%d is above %d, the max of variable %.60q", value, x.Max, x.Name)
+func (x Variable) check(value int64) error {
+	switch {
+	case value < x.Min:
+		return fault("%d is below %d, the min of variable %.60q", value, x.Min, x.Name)
+	case value > x.Max:
+		return fault("%d is above %d, the max of variable %.60q", value, x.Max, x.Name)
+	}
+	return nil
 }
 
 func (v *validator) body() error {
@@ -148,8 +154,8 @@ func (v *validator) state(s State) error {
 		return fault("has length %d, but \"variables\" has length %d", len(s), len(v.Variables))
 	}
 	for i, value := range s {
-		if value > v.Variables[i].Max {
-			return fmt.Errorf("[%d]%w", i, aboveMax(value, v.Variables[i]))
+		if err := v.Variables[i].check(value); err != nil {
+			return fmt.Errorf("[%d]%w", i, err)
 		}
 	}
 	return nil

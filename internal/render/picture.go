@@ -96,7 +96,7 @@ func (p *picture) value(state record.State, variable int) string {
 	if label := p.Variables[variable].Labels[state[variable]]; label != "" {
 		return shortName(label)
 	}
-	return strconv.FormatUint(state[variable], 10)
+	return strconv.FormatInt(state[variable], 10)
 }
 
 func (p *picture) values(state record.State) []string {

@@ -42,7 +42,7 @@ func layered(size int) counters {
 func (c counters) passed(states []record.State, p int) record.State {
 	next := slices.Clone(states[(p+c.size-1)%c.size])
 	for i := range next {
-		next[i] = (next[i] + 1) % uint64(c.modulus)
+		next[i] = (next[i] + 1) % int64(c.modulus)
 	}
 	return next
 }
@@ -62,18 +62,18 @@ func (c counters) configuration(states []record.State) record.Configuration {
 
 func (c counters) document(kind record.Kind, states []record.State) *record.Document {
 	d := &record.Document{
-		Format: record.Format, Version: record.Version, Kind: kind, Protocol: c.name, Daemon: "distributed", Size: c.size,
+		Format: record.Format, Version: record.FirstVersion, Kind: kind, Protocol: c.name, Daemon: "distributed", Size: c.size,
 		Actions: []string{"A"}, Marks: append([]string{record.Enabled}, c.marks...), Start: c.configuration(states),
 	}
 	for _, name := range c.variables {
-		d.Variables = append(d.Variables, record.Variable{Name: name, Max: uint64(c.modulus - 1)})
+		d.Variables = append(d.Variables, record.Variable{Name: name, Max: int64(c.modulus - 1)})
 	}
 	return d
 }
 
 func (c counters) randomState(random *rand.Rand) (state record.State) {
 	for range c.variables {
-		state = append(state, random.Uint64N(uint64(c.modulus)))
+		state = append(state, random.Int64N(int64(c.modulus)))
 	}
 	return state
 }
@@ -184,7 +184,7 @@ func (c counters) apart(enabled []int) (picks [][]int) {
 func (c counters) keptApart(picksPerNode int) *record.Document {
 	states := make([]record.State, c.size)
 	for p := range states {
-		states[p] = record.State{uint64((p + 2*p/c.size) % c.modulus)}
+		states[p] = record.State{int64((p + 2*p/c.size) % c.modulus)}
 	}
 	return c.trap(states, func(enabled []int) [][]int {
 		picks := c.apart(enabled)
@@ -219,7 +219,7 @@ func sparseTrace(size, steps int) *record.Document {
 	d.Property, d.Open, d.Start.Marks = "fair:3", "smaller sizes were not proved", record.Marked{record.Enabled: {size / 2}}
 	for i := range steps {
 		d.Steps = append(d.Steps, record.Step{
-			Moves:   []record.Move{{Process: size/2 + i%2, Action: "A", State: record.State{uint64(1 - i/2%2)}}},
+			Moves:   []record.Move{{Process: size/2 + i%2, Action: "A", State: record.State{int64(1 - i/2%2)}}},
 			Toggled: record.Marked{record.Enabled: {size / 2, size/2 + 1}},
 		})
 	}
@@ -242,7 +242,7 @@ func terminalTrap() *record.Document {
 	d := tokens(4).trap([]record.State{{0}, {1}, {2}, {1}}, func([]int) [][]int { return nil })
 	d.Protocol, d.Property, d.Reason = "lights", "converges:all-green", "the configuration is not all green"
 	d.Start.Marks, d.Trap[0].Marks, d.Marks, d.Roles = nil, nil, d.Marks[:1], []int{1, 0, 0, 0}
-	d.Variables[0] = record.Variable{Name: "Lamp.Colour", Max: 2, Labels: map[uint64]string{0: "red", 1: "amber", 2: "green"}}
+	d.Variables[0] = record.Variable{Name: "Lamp.Colour", Max: 2, Labels: map[int64]string{0: "red", 1: "amber", 2: "green"}}
 	return d
 }
 
@@ -255,7 +255,7 @@ func hostileTrap() *record.Document {
 	d := c.keptApart(1)
 	c.record(d, slices.Clone(d.Start.States), record.Step{Moves: []record.Move{c.move(d.Start.States, 0, 0)}, Note: hostile})
 	d.Property, d.Daemon, d.Reason, d.Open, d.Actions[0] = hostile, hostile, hostile, hostile, hostile
-	d.Variables[0].Labels, d.Steps[0].Moves[0].Action = map[uint64]string{0: "<b>", 1: "::#", 2: "#["}, hostile
+	d.Variables[0].Labels, d.Steps[0].Moves[0].Action = map[int64]string{0: "<b>", 1: "::#", 2: "#["}, hostile
 	for _, node := range d.Trap {
 		node.Picks[0].Actions[0] = hostile
 	}

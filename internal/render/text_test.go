@@ -211,7 +211,7 @@ func oddDocuments() map[string]*record.Document {
 		}
 	})
 	add("huge values", unfairTrace(9), func(d *record.Document) {
-		d.Variables[0].Max, d.Start.States[1] = 1<<64-1, record.State{1<<64 - 1}
+		d.Variables[0].Max, d.Start.States[1] = 1<<63-1, record.State{1<<63 - 1}
 	})
 	add("start outside the trap", privileges(4).keptApart(1), func(d *record.Document) { d.Start.States = zeros(4) })
 	add("disconnected trap", privileges(4).keptApart(1), func(d *record.Document) { d.Trap[0].Picks = nil })

@@ -89,7 +89,7 @@ func convert(c record.Configuration, columns []int, variables []core.Variable) (
 			if columns[i] < 0 {
 				continue
 			}
-			value := state[columns[i]]
+			value := uint64(state[columns[i]])
 			if value >= v.Values && misfit == nil {
 				misfit = fmt.Errorf("the domains changed: %s = %d is now outside 0..%d", v.Name, value, v.Values-1)
 			}

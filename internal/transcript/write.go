@@ -32,14 +32,14 @@ type Writer[S comparable] struct {
 func NewWriter[S comparable](ctx context.Context, c *engine.Compiler[S], d core.Daemon, specs []core.Spec[S], start []S) *Writer[S] {
 	n, probe := len(start), watch.ProbeOf(ctx)
 	w := &Writer[S]{protocol: engine.WatchProtocol(probe, c.Protocol, n), Document: &record.Document{
-		Format: record.Format, Version: record.Version, Kind: record.Run,
+		Format: record.Format, Version: record.FirstVersion, Kind: record.Run,
 		Protocol: c.Protocol.Name, Daemon: d.String(), Size: n, Steps: []record.Step{},
 	}}
 	if w.domain, w.err = c.Domain(ctx, n); w.err != nil {
 		return w
 	}
 	for _, v := range w.domain.Variables {
-		w.Variables = append(w.Variables, record.Variable{Name: v.Name, Max: v.Values - 1})
+		w.Variables = append(w.Variables, record.Variable{Name: v.Name, Max: int64(v.Values - 1)})
 		var label func(uint64) string
 		if v.HasLabels() {
 			label = watch.Func1(probe, "the String method of field "+v.Name, v.Label)
@@ -149,14 +149,14 @@ func (w *Writer[S]) state(s S) record.State {
 	values := make(record.State, len(w.Variables))
 	for i := range values {
 		v, described := &w.domain.Variables[i], &w.Variables[i]
-		values[i] = v.Get(number)
+		values[i] = int64(v.Get(number))
 		if _, known := described.Labels[values[i]]; known || w.labels[i] == nil {
 			continue
 		}
 		if described.Labels == nil {
-			described.Labels = map[uint64]string{}
+			described.Labels = map[int64]string{}
 		}
-		described.Labels[values[i]] = w.label(i, values[i])
+		described.Labels[values[i]] = w.label(i, uint64(values[i]))
 	}
 	return values
 }
