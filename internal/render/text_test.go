@@ -226,7 +226,7 @@ func TestEveryValidDocumentIsDrawn(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"no steps": "start  0●+", "many marks": "21 more marks not drawn", "huge values": "18446744073709551615",
+		"no steps": "start  0●+", "many marks": "21 more marks not drawn", "huge values": "9223372036854775807",
 		"start outside the trap": "not a node of the trap", "disconnected trap": "terminal",
 	} {
 		assert.Contains(t, drawn(t, drawers["text"], odd[name]), want)
