@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,17 +11,23 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 )
 
 const (
 	libraryModule = "github.com/ringcheck/ringcheck"
 	// libraryCopy is not vendor, which the go command would take over.
 	libraryCopy = "third_party/ringcheck"
+	// newestPackage is the last that a project came to import, so an older copy lacks it.
+	newestPackage = "fuzz"
 )
 
 var (
-	libraryFolders = []string{"fuzz", "internal", "properties", "protocols", "ring", "shrink"}
-	// onlyForDevelopers need other modules, which a project should not have to fetch.
+	libraryParts = []string{"go.mod", "go.sum", "fuzz", "internal", "properties", "protocols", "ring", "shrink"}
+	// drivers need modules that a project should fetch only if it imports them.
+	drivers = []string{"fuzz/ringgopter", "fuzz/ringrapid"}
+	// onlyForDevelopers are the benchmark and the tests' own helpers.
 	onlyForDevelopers = []string{"internal/bench", "internal/modeltest"}
 )
 
@@ -50,41 +57,75 @@ func findClone(from string) (string, error) {
 	return "", errors.New("cannot find the library's source to copy: add --from with the path of a clone of ringcheck")
 }
 
-func isClone(dir string) bool { return dir != "" && directive(dir, "module") == libraryModule }
-
-// directive returns the value of a one-word line of a folder's go.mod, or "".
-func directive(dir, name string) string {
+func isClone(dir string) bool {
 	goMod, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
-	for line := range strings.Lines(string(goMod)) {
-		if words := strings.Fields(line); len(words) >= 2 && words[0] == name {
-			return words[1]
-		}
-	}
-	return ""
+	return dir != "" && modfile.ModulePath(goMod) == libraryModule
 }
 
-// addLibrary adds a clone's library, without tests, and returns its Go version.
-// The copy requires no module, so nothing is fetched unless the project imports
-// the rapid or gopter driver, and then go mod tidy adds that one.
-func (t tree) addLibrary(clone string) (goVersion string, _ error) {
-	source := os.DirFS(clone)
+// addLibrary adds a clone's library, without tests. A new module gets the library's
+// requirements and checksums, so that it builds with no go mod tidy.
+func (p *Project) addLibrary(files tree, from string) error {
+	clone, err := findClone(from)
+	if err != nil {
+		return err
+	}
+	library, err := readLibrary(clone)
+	if err != nil {
+		return fmt.Errorf("copying the library from %s: %w", clone, err)
+	}
+	goMod, err := readGoMod(clone)
+	if err != nil {
+		return err
+	}
+	for name, content := range library {
+		files[path.Join(libraryCopy, name)] = content
+	}
+	p.Clone = clone
+	if p.Module == "" {
+		return nil
+	}
+	files["go.sum"] = library["go.sum"]
+	if goMod.Go != nil {
+		p.GoVersion = goMod.Go.Version
+	}
+	for _, r := range goMod.Require {
+		if err := checkApart(p.Module, r.Mod.Path); err != nil {
+			return badModulePath(p, err)
+		}
+		if r.Indirect || library.importsOutsideDrivers(r.Mod.Path) {
+			p.Requirements = append(p.Requirements, r.Mod)
+		}
+	}
+	return nil
+}
+
+func readLibrary(clone string) (tree, error) {
+	library, source := tree{}, os.DirFS(clone)
 	add := func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case entry.IsDir() && (entry.Name() == "testdata" || slices.Contains(onlyForDevelopers, name)):
 			err = fs.SkipDir
 		case !entry.IsDir() && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(entry.Name(), "."):
-			t[path.Join(libraryCopy, name)], err = fs.ReadFile(source, name)
+			library[name], err = fs.ReadFile(source, name)
 		}
 		return err
 	}
 	licences, _ := fs.Glob(source, "LICENSE*") // the pattern is well formed
-	for _, root := range append(licences, libraryFolders...) {
+	for _, root := range append(licences, libraryParts...) {
 		if err := fs.WalkDir(source, root, add); err != nil {
-			return "", fmt.Errorf("copying the library from %s: %w", clone, err)
+			return nil, err
 		}
 	}
-	goVersion = directive(clone, "go")
-	t[path.Join(libraryCopy, "go.mod")] = fmt.Appendf(nil, "module %s\n\ngo %s\n", libraryModule, goVersion)
-	return goVersion, nil
+	return library, nil
+}
+
+// importsOutsideDrivers reports whether every project needs a module.
+func (t tree) importsOutsideDrivers(modulePath string) bool {
+	for name, content := range t {
+		if path.Ext(name) == ".go" && !slices.Contains(drivers, path.Dir(name)) && bytes.Contains(content, []byte(`"`+modulePath)) {
+			return true
+		}
+	}
+	return false
 }

@@ -4,18 +4,18 @@ package scaffold
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
 	"errors"
 	"fmt"
-	"go/token"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"text/template"
+
+	"golang.org/x/mod/module"
 
 	"github.com/ringcheck/ringcheck/internal/names"
 )
@@ -31,19 +31,22 @@ type Options struct {
 // Project is what was written, and where. Its fields fill the templates.
 type Project struct {
 	// Dir is as the user gave it.
-	Dir, Package string
+	Dir string
+	// Name is the protocol's.
+	Name                string
+	Package, ImportPath string
 	// Module is the path of the new module, or empty inside an existing one.
 	Module string
 	// Clone is where the library came from, or empty if the module already has it.
-	Clone     string
-	GoVersion string
-	// Vendored is set if the existing module has a vendor folder.
-	Vendored bool
-	// FromModule and FromRepository lead from those roots to the project, and
-	// ModuleFromRepository from one root to the other.
-	FromModule, FromRepository, ModuleFromRepository string
-	// ToRepository leads from the project up to the repository's root.
-	ToRepository string
+	Clone string
+	// GoVersion and Requirements are the library's, for a new module.
+	GoVersion    string
+	Requirements []module.Version
+	// Setup lists the commands to run in Dir before the project builds.
+	Setup []string
+	// FromRepository leads from the repository's root to the project, and
+	// ToRepository back.
+	FromRepository, ToRepository string
 }
 
 const workflowFile = ".github/workflows/ringcheck.yml"
@@ -55,40 +58,42 @@ var templateFiles embed.FS
 var templates = template.Must(template.New("").Delims("[[", "]]").Funcs(template.FuncMap{
 	"library": func() string { return libraryModule },
 	"copy":    func() string { return libraryCopy },
-	"join":    func(parts ...string) string { return filepath.ToSlash(filepath.Join(parts...)) },
+	"join":    path.Join,
 	"word":    names.ShellWord,
+	"folder":  folderWord,
 }).ParseFS(templateFiles, "templates/*"))
+
+// folderWord returns a folder as it must be typed after cd.
+func folderWord(dir string) string {
+	if strings.HasPrefix(dir, "-") {
+		dir = "./" + dir
+	}
+	return names.ShellWord(dir)
+}
 
 // Create writes a project in dir. It writes nothing if any of its files is there.
 func Create(dir string, o Options) (*Project, error) {
-	absolute, err := filepath.Abs(dir)
+	at, err := locate(dir, o.Module)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Dir: dir, Package: packageName(filepath.Base(absolute))}
-	needsLibrary, err := p.place(absolute, o.Module)
-	if err != nil {
+	p := &Project{Dir: dir, FromRepository: relative(at.repository, at.dir), ToRepository: relative(at.dir, at.repository)}
+	p.Name = protocolName(filepath.Base(at.dir))
+	p.Package = packageName(p.Name)
+	if err := p.chooseImportPath(at, o.Module); err != nil {
 		return nil, err
 	}
 	files := tree{}
-	if needsLibrary {
-		if p.Clone, err = findClone(o.From); err != nil {
-			return nil, err
-		}
-		if p.GoVersion, err = files.addLibrary(p.Clone); err != nil {
+	if at.needsCopy() {
+		if err := p.addLibrary(files, o.From); err != nil {
 			return nil, err
 		}
 	}
-	sources := map[string]string{"protocol.go": "protocol.go.tmpl", "protocol_test.go": "protocol_test.go.tmpl", workflowFile: "workflow.yml.tmpl"}
-	if p.Module != "" {
-		sources["go.mod"] = "go.mod.tmpl"
+	if p.Setup, err = at.setup(); err != nil {
+		return nil, err
 	}
-	for path, source := range sources {
-		var content bytes.Buffer
-		if err := templates.ExecuteTemplate(&content, source, p); err != nil {
-			return nil, err
-		}
-		files[path] = content.Bytes()
+	if err := p.addSources(files); err != nil {
+		return nil, err
 	}
 	if err := checkRoom(dir, files); err != nil {
 		return nil, err
@@ -99,36 +104,23 @@ func Create(dir string, o Options) (*Project, error) {
 // Explain says what was written, and what to do next.
 func (p *Project) Explain(w io.Writer) error { return templates.ExecuteTemplate(w, "next.txt.tmpl", p) }
 
-var modulePattern = regexp.MustCompile(`^\w[\w.~-]*(/\w[\w.~-]*)*$`)
-
-// place settles which module and repository the project belongs to.
-func (p *Project) place(dir, module string) (needsLibrary bool, err error) {
-	if module != "" && (!modulePattern.MatchString(module) || module == libraryModule) {
-		return false, fmt.Errorf("%q cannot be the module's path: write one such as example.com/you/%s", module, p.Package)
+func (p *Project) addSources(files tree) error {
+	sources := map[string]string{
+		"protocol.go":      "protocol.go.tmpl",
+		"protocol_test.go": "protocol_test.go.tmpl",
+		workflowFile:       "workflow.yml.tmpl",
 	}
-	moduleRoot, repository := enclosing(dir, "go.mod"), enclosing(dir, ".git")
-	if isClone(moduleRoot) {
-		// A first try from within the clone is a project of its own, not part of ringcheck.
-		moduleRoot, repository = "", ""
+	if p.Module != "" {
+		sources["go.mod"] = "go.mod.tmpl"
 	}
-	needsLibrary = true
-	if moduleRoot == "" || module != "" {
-		// A path without a dot could clash with the standard library.
-		moduleRoot, p.Module = dir, cmp.Or(module, "example.com/"+p.Package)
-	} else {
-		goMod, err := os.ReadFile(filepath.Join(moduleRoot, "go.mod"))
-		if err != nil {
-			return false, err
+	for name, source := range sources {
+		var content bytes.Buffer
+		if err := templates.ExecuteTemplate(&content, source, p); err != nil {
+			return err
 		}
-		needsLibrary = !slices.Contains(strings.Fields(string(goMod)), libraryModule)
-		p.Vendored = exists(filepath.Join(moduleRoot, "vendor", "modules.txt"))
+		files[name] = content.Bytes()
 	}
-	if repository == "" || len(repository) > len(moduleRoot) {
-		repository = moduleRoot
-	}
-	p.FromModule, p.FromRepository = relative(moduleRoot, dir), relative(repository, dir)
-	p.ModuleFromRepository, p.ToRepository = relative(repository, moduleRoot), relative(dir, repository)
-	return needsLibrary, nil
+	return nil
 }
 
 // checkRoom refuses a folder in which the files would replace or break something.
@@ -138,19 +130,21 @@ func checkRoom(dir string, files tree) error {
 	}
 	var taken []error
 	paths := files.paths()
-	for i, path := range paths {
-		if strings.HasPrefix(path, libraryCopy) {
+	for i, name := range paths {
+		if strings.HasPrefix(name, libraryCopy) {
 			paths[i] = libraryCopy // which must be new as a whole
 		}
 	}
-	for _, path := range slices.Compact(paths) {
-		if full := filepath.Join(dir, path); exists(full) {
+	for _, name := range slices.Compact(paths) {
+		if full := filepath.Join(dir, name); exists(full) {
 			taken = append(taken, fmt.Errorf("%s is already there", full))
 		}
 	}
-	entries, _ := os.ReadDir(dir) // the folder need not exist yet
-	if len(taken) == 0 && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) == ".go" }) {
-		taken = append(taken, fmt.Errorf("%s already holds a Go package", dir))
+	for _, name := range paths {
+		folder := filepath.Join(dir, path.Dir(name))
+		if len(taken) == 0 && path.Ext(name) == ".go" && holdsGoFiles(folder) {
+			taken = append(taken, fmt.Errorf("%s already holds a Go package", folder))
+		}
 	}
 	if len(taken) > 0 {
 		return fmt.Errorf("%w\nnothing was written: name a new folder, such as %s", errors.Join(taken...), filepath.Join(dir, "protocol"))
@@ -158,12 +152,7 @@ func checkRoom(dir string, files tree) error {
 	return nil
 }
 
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
-
-func packageName(folder string) string {
-	name := notInName.ReplaceAllString(strings.ToLower(folder), "")
-	if !token.IsIdentifier(name) || name == "main" || name == "init" {
-		return "protocol"
-	}
-	return name
+func holdsGoFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir) // the folder need not exist yet
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) == ".go" })
 }

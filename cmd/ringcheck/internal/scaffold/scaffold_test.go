@@ -4,19 +4,20 @@ import (
 	"go/format"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/mod/modfile"
 )
 
 // start moves to a new folder that holds some files.
 func start(t *testing.T, files tree) {
 	t.Helper()
 	t.Chdir(t.TempDir())
+	t.Setenv("GOWORK", "")
 	require.NoError(t, files.write("."))
 }
 
@@ -45,24 +46,6 @@ func mustCreate(t *testing.T, dir string, o Options) (advice string) {
 	return text.String()
 }
 
-// offline runs a script with no modules to be had.
-func offline(t *testing.T, script string) (string, error) {
-	t.Helper()
-	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
-		t.Skip("it compiles the library, through a shell")
-	}
-	const quickly = "GOFLAGS=-vet=off -buildvcs=false '-gcflags=" + libraryModule + "/...=-N -l -dwarf=false'"
-	cmd := exec.Command("sh", "-ec", script)
-	for _, entry := range os.Environ() {
-		if !strings.HasPrefix(entry, "RINGCHECK_") && !strings.HasPrefix(entry, "GITHUB_") {
-			cmd.Env = append(cmd.Env, entry)
-		}
-	}
-	cmd.Env = append(cmd.Env, "GOPROXY=off", "GOWORK=off", quickly, "GOMODCACHE="+t.TempDir(), "RINGCHECK_SIZES=2..5")
-	output, err := cmd.CombinedOutput()
-	return string(output), err
-}
-
 func TestANewModuleStandsAlone(t *testing.T) {
 	start(t, nil)
 	advice := mustCreate(t, "My Ring", Options{})
@@ -70,11 +53,11 @@ func TestANewModuleStandsAlone(t *testing.T) {
 	assert.NotContains(t, advice, "move ringcheck.yml")
 	files := snapshot(t)
 	assert.Contains(t, string(files["My Ring/go.mod"]), "module example.com/myring\n")
-	assert.Contains(t, string(files["My Ring/"+workflowFile]), `go-version-file: "go.mod"`)
-	assert.NotContains(t, string(files["My Ring/"+libraryCopy+"/go.mod"]), "require")
+	assert.Contains(t, string(files["My Ring/go.mod"]), "golang.org/x/text ")
+	assert.NotRegexp(t, "rapid|gopter|testify", string(files["My Ring/go.mod"]))
 	assert.Contains(t, files, "My Ring/"+libraryCopy+"/fuzz/doc.go")
 	for path := range files {
-		assert.NotRegexp(t, `ringcheck/.*(_test\.go|testdata|bench$|cmd$)`, path)
+		assert.NotRegexp(t, `ringcheck/.*(_test\.go|testdata|bench$|/cmd$)`, path)
 	}
 	for _, name := range []string{"My Ring/protocol.go", "My Ring/protocol_test.go"} {
 		formatted, err := format.Source(files[name])
@@ -83,7 +66,7 @@ func TestANewModuleStandsAlone(t *testing.T) {
 	}
 }
 
-func TestInsideAModuleThePrintedStepsWork(t *testing.T) {
+func TestInsideAModuleNothingElseChanges(t *testing.T) {
 	start(t, tree{".git/HEAD": nil, "service/go.mod": []byte("module example.com/service\n\ngo 1.22\n")})
 	before := snapshot(t)
 	advice := mustCreate(t, "service/internal/token", Options{})
@@ -94,26 +77,17 @@ func TestInsideAModuleThePrintedStepsWork(t *testing.T) {
 	assert.NotContains(t, after, "service/internal/token/go.mod")
 	workflow := string(after["service/internal/token/"+workflowFile])
 	assert.Contains(t, workflow, `working-directory: "service/internal/token"`)
-	assert.Contains(t, workflow, `go-version-file: "service/go.mod"`)
 	assert.Contains(t, workflow, "run: go test -v ./...", "warnings show only with -v")
 	assert.Contains(t, advice, "../../../.github/workflows")
-
-	_, steps, _ := strings.Cut(advice, "Run the test:\n\n")
-	steps, _, _ = strings.Cut(steps, "\n\n")
-	output, err := offline(t, steps)
-	require.NoError(t, err, output)
-	assert.Contains(t, output, "proved    token: converges:one-privilege")
-
-	assert.NotContains(t, mustCreate(t, "service/second", Options{}), "go mod")
-	assert.NoDirExists(t, "service/second/third_party", "the module has the library by now")
 }
 
 func TestAModuleOfItsOwnInsideAnother(t *testing.T) {
 	start(t, tree{"outer/go.mod": []byte("module example.com/outer\n"), "clone/go.mod": []byte("module " + libraryModule + "\n")})
 	mustCreate(t, "outer/inner", Options{Module: "example.com/inner"})
-	assert.Equal(t, "example.com/inner", directive("outer/inner", "module"))
 	mustCreate(t, "clone/first", Options{})
-	assert.Equal(t, "example.com/first", directive("clone/first", "module"))
+	files := snapshot(t)
+	assert.Equal(t, "example.com/inner", modfile.ModulePath(files["outer/inner/go.mod"]))
+	assert.Equal(t, "example.com/first", modfile.ModulePath(files["clone/first/go.mod"]))
 }
 
 func TestNothingIsWrittenUnlessAllCanBe(t *testing.T) {
@@ -154,8 +128,40 @@ func TestTheEnclosingCloneIsFound(t *testing.T) {
 	assert.Equal(t, clone, found)
 }
 
-func TestPackageNames(t *testing.T) {
-	for folder, want := range map[string]string{"Token-Ring": "tokenring", "3state": "protocol", "go": "protocol", "main": "protocol", "环": "protocol"} {
-		assert.Equal(t, want, packageName(folder))
+func TestNames(t *testing.T) {
+	for _, c := range []struct{ folder, protocol, pkg string }{
+		{"Token-Ring", "tokenring", "tokenring"},
+		{"fmt", "fmt", "fmt"},
+		{"环", "protocol", "protocol"},
+		{"3state", "3state", "protocol"},
+	} {
+		assert.Equal(t, c.protocol, protocolName(c.folder))
+		assert.Equal(t, c.pkg, packageName(c.protocol))
 	}
+	for _, name := range strings.Fields("go main init documentation testdata vendor aux nul com1 lpt9 v0 v1") {
+		assert.Equal(t, "protocol", packageName(name), name)
+	}
+}
+
+func TestAPathThatWouldNotBuildIsRefused(t *testing.T) {
+	start(t, tree{"m/go.mod": []byte("module example.com/m\n"), "broken/go.mod": []byte("module a\nrequire (\n"), "blank/go.mod": nil})
+	before := snapshot(t)
+	for _, path := range []string{
+		"a.", "a//b", "/a", "a/", "-a", "a/../b", "é", "a@v1", "a/aux", "a/Con.txt", "a/b~1", "a/v1", "a/vendor", "a/vendor/b",
+		"fmt", "Net/http", "std", "cmd", "go", "C", libraryModule, libraryModule + "/fuzz", "golang.org/x/text",
+	} {
+		_, err := Create("p", Options{From: clone, Module: path})
+		assert.ErrorContains(t, err, "cannot be the module's path", path)
+	}
+	for dir, complaint := range map[string]string{
+		"m/My Ring":  "cannot be a package of the module",
+		"m/aux":      "cannot be a package of the module",
+		"m/vendor/p": "cannot be a package of the module",
+		"broken/p":   "go.mod:",
+		"blank/p":    "go.mod has no module line",
+	} {
+		_, err := Create(dir, Options{From: clone})
+		assert.ErrorContains(t, err, complaint, dir)
+	}
+	assert.Equal(t, before, snapshot(t))
 }
