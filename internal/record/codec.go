@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ func Encode(d *Document) ([]byte, error) {
 	var compact bytes.Buffer
 	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(d); err != nil {
+	if err := encoder.Encode(toStore(d)); err != nil {
 		return nil, err
 	}
 	text := layOut(compact.Bytes())
@@ -76,42 +77,36 @@ func layOut(compact []byte) []byte {
 // Decode reads a document as tolerantly as Unmarshal does, requires every key
 // that Encode always writes, and validates the result.
 func Decode(data []byte) (*Document, error) {
-	text, err := toUTF8(data)
+	file, err := unmarshal[stored](data, true)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(checkHeader(data), err)
 	}
-	if err := checkHeader(text); err != nil {
-		return nil, err
-	}
-	d, err := parse[Document](text, true)
+	d, err := file.restore()
 	if err != nil {
 		return nil, err
 	}
 	if err := d.Validate(); err != nil {
-		return nil, err
+		return nil, d.BlameRounding(err)
 	}
-	return &d, nil
+	return d, nil
 }
 
-// checkHeader comes first because another format, or a later version of this
-// one, may give the other keys any shape.
-func checkHeader(text []byte) error {
-	if first := (&scanner{text: text}).peek(); first == '[' || first == '"' {
-		return errors.New("not a ringcheck counterexample: the file is not a JSON object")
-	}
-	header, err := parse[struct {
-		Format  json.RawMessage `json:"format"`
-		Version json.RawMessage `json:"version"`
-	}](text, false)
+// checkHeader looks for the better reason why a file cannot be read: another
+// format, or a later version of this one, may give the other keys any shape.
+func checkHeader(data []byte) error {
+	text, err := jsonText(data)
 	if err != nil {
 		return err
 	}
-	format, _ := parse[string](header.Format, false)
+	var keys map[string]json.RawMessage
+	if json.Unmarshal(text, &keys) != nil {
+		return errors.New("not a ringcheck counterexample: the file is not a JSON object")
+	}
+	format, _ := Unmarshal[string](keys["format"])
 	if err := checkFormat(format); err != nil {
 		return err
 	}
-	// A missing or malformed version is reported later, with its place.
-	if version, err := parse[int](header.Version, false); err == nil {
+	if version, err := Unmarshal[int](keys["version"]); err == nil {
 		return checkVersion(version)
 	}
 	return nil
@@ -131,7 +126,7 @@ func checkVersion(version int) error {
 	switch {
 	case version > Version:
 		return fmt.Errorf("version: the file has format version %d, but this ringcheck reads only up to %d: upgrade ringcheck", version, Version)
-	case version < 1:
+	case version < FirstVersion:
 		return fmt.Errorf("version: there is no format version %d", version)
 	}
 	return nil

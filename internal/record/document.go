@@ -65,6 +65,9 @@ type Document struct {
 	Start Configuration `json:"start"`
 	Steps []Step        `json:"steps"`
 	Trap  []Node        `json:"trap,omitempty"`
+
+	// looksRounded is set for a file whose wide numbers may have lost digits.
+	looksRounded bool
 }
 
 // Variable is one field of the local state, ranging over Min..Max.

@@ -13,8 +13,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 	"unicode"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
 // Load reads and decodes a file. Its errors name the file.
@@ -105,7 +106,10 @@ func WriteFile(path string, data []byte) error {
 	return nil
 }
 
-const fileMode = 0o644
+const (
+	fileMode = 0o644
+	lockName = ".ringcheck.lock"
+)
 
 // writeTemp writes a new file under a name that no *.json pattern matches.
 func writeTemp(dir string, data []byte) (string, error) {
@@ -170,20 +174,14 @@ func saveNew(stem string, data []byte, link func(from, to string) error) (string
 }
 
 // renameIfAbsent stands in for a hard link on file systems that have none. It
-// locks a name beside path, as reserving path itself would show readers an
+// locks a hidden file beside path, as reserving path itself would show readers an
 // empty file.
 func renameIfAbsent(temp, path string) error {
-	lock := path + ".lock"
-	// A lock that outlasts the wait was left by a crash: the name counts as taken.
-	err := os.Mkdir(lock, 0o755)
-	for tries := 0; errors.Is(err, fs.ErrExist) && tries < 200; tries++ {
-		time.Sleep(5 * time.Millisecond)
-		err = os.Mkdir(lock, 0o755)
-	}
+	unlock, err := lockedfile.MutexAt(filepath.Join(filepath.Dir(path), lockName)).Lock()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(lock) }()
+	defer unlock()
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return cmp.Or(err, fs.ErrExist)
 	}

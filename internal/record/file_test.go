@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -150,7 +151,7 @@ func TestParallelSavesLoseNothing(t *testing.T) {
 			for i, path := range paths {
 				assert.Equal(t, fmt.Sprint(i%contents), contentOf(t, path))
 			}
-			assert.Len(t, filesIn(t, dir), contents)
+			assert.Len(t, slices.DeleteFunc(filesIn(t, dir), func(name string) bool { return name == lockName }), contents)
 		})
 	}
 }

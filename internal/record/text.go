@@ -2,70 +2,79 @@ package record
 
 import (
 	"bytes"
-	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"unicode/utf16"
+	"io"
+	"regexp"
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// The limits on what is read. Both are far above real use.
-const (
-	// MaxFileSize is the size in bytes of the largest file.
-	MaxFileSize = 256 << 20
-	// MaxDepth is the deepest nesting of lists and objects.
-	MaxDepth = 64
+// MaxFileSize is the size in bytes of the largest file, far above real use.
+const MaxFileSize = 256 << 20
+
+var (
+	errTooLarge    = fmt.Errorf("too large: the limit is %d MiB", MaxFileSize>>20)
+	conflictMarker = regexp.MustCompile(`^(<{7}|\|{7}|={7}|>{7})`)
 )
 
-var errTooLarge = fmt.Errorf("too large: the limit is %d MiB", MaxFileSize>>20)
-
-// toUTF8 undoes what editors and shells do to a file's encoding.
-func toUTF8(data []byte) ([]byte, error) {
+// jsonText returns a copy of a file's content in UTF-8, or says why it is not JSON.
+func jsonText(data []byte) ([]byte, error) {
 	if len(data) > MaxFileSize {
 		return nil, errTooLarge
 	}
-	if order := utf16Order(data); order != nil {
-		if len(data)%2 != 0 {
-			return nil, errors.New("truncated: the file ends in the middle of a UTF-16 character")
-		}
-		data = fromUTF16(data, order)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
 	}
-	// A file that two tools have converted may have two marks.
-	return bytes.TrimLeft(data, "\uFEFF"), nil
+	// A file that two tools have converted has two marks.
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	if !json.Valid(text) {
+		return nil, syntaxError(text)
+	}
+	// encoding/json would replace such bytes without a word, and so change a name.
+	if !utf8.Valid(text) {
+		return nil, errorAt(text, bytes.IndexRune(text, utf8.RuneError), "the text is not UTF-8: save the file as UTF-8")
+	}
+	return text, nil
 }
 
-// utf16Order is nil for UTF-8. JSON starts with an ASCII character, so a zero
-// byte gives UTF-16 away even without a byte-order mark.
-func utf16Order(data []byte) binary.ByteOrder {
-	switch {
-	case len(data) < 2:
-		return nil
-	case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
+// syntaxError explains what json.Valid refused.
+func syntaxError(text []byte) error {
+	// A cut may have split a character, and an editor may then have ended the line.
+	whole := bytes.TrimRight(text, " \t\r\n\uFFFD")
+	var value json.RawMessage
+	if err := json.NewDecoder(bytes.NewReader(whole)).Decode(&value); errors.Is(err, io.ErrUnexpectedEOF) {
+		return errorAt(text, len(whole), "truncated: the file ends before its JSON does")
 	}
-	return nil
+	if len(bytes.TrimSpace(text)) == 0 {
+		return errors.New("the file is empty")
+	}
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal(text, &value); !errors.As(err, &syntax) {
+		return err
+	}
+	at := int(syntax.Offset) - 1
+	if marker := conflictMarker.Find(text[at:]); marker != nil {
+		return errorAt(text, at, "merge conflict marker %s: resolve the conflict by keeping one side whole", marker)
+	}
+	if text[at] == 0 {
+		return errorAt(text, at, "a zero byte: save the file as UTF-8, or as UTF-16 with a byte-order mark")
+	}
+	if strings.Contains(syntax.Error(), "max depth") {
+		return errorAt(text, at, "nested too deeply")
+	}
+	return errorAt(text, at, "%w", syntax)
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) []byte {
-	text := make([]byte, 0, len(data)/2)
-	for i := 0; i < len(data); i += 2 {
-		r := rune(order.Uint16(data[i:]))
-		if utf16.IsSurrogate(r) && i+2 < len(data) {
-			if pair := utf16.DecodeRune(r, rune(order.Uint16(data[i+2:]))); pair != utf8.RuneError {
-				r = pair
-				i += 2
-			}
-		}
-		text = utf8.AppendRune(text, r)
-	}
-	return text
-}
-
-// position gives the line and column of an offset, both from 1.
-func position(text []byte, offset int) (line, column int) {
+// errorAt puts the line and column of an offset before a message.
+func errorAt(text []byte, offset int, format string, args ...any) error {
 	before := text[:offset]
-	line = 1 + bytes.Count(before, []byte("\n")) + bytes.Count(before, []byte("\r")) - bytes.Count(before, []byte("\r\n"))
-	return line, 1 + utf8.RuneCount(before[bytes.LastIndexAny(before, "\r\n")+1:])
+	lineEnds := bytes.Count(before, []byte("\n")) + bytes.Count(before, []byte("\r")) - bytes.Count(before, []byte("\r\n"))
+	inLine := before[bytes.LastIndexAny(before, "\r\n")+1:]
+	return fmt.Errorf("line %d, column %d: %w", lineEnds+1, utf8.RuneCount(inLine)+1, fmt.Errorf(format, args...))
 }

@@ -1,222 +1,196 @@
 package record
 
 import (
-	"encoding"
+	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// Unmarshal reads JSON as people keep it: in UTF-8 or UTF-16, with or without
-// a byte-order mark, with any line ends, layout, key order and unknown keys.
-// Unlike json.Unmarshal it matches keys exactly, and refuses duplicate keys and
-// a null that would read as zero. An error gives the line, column and path.
-func Unmarshal[T any](data []byte) (T, error) {
-	text, err := toUTF8(data)
+// Unmarshal reads JSON as people keep it: in UTF-8 or UTF-16, with any line ends,
+// layout, key order and unknown keys. Unlike json.Unmarshal it matches keys
+// exactly, and refuses a repeated key and a null that would read as zero. An error
+// gives the line, column and path. T's fields need json tags.
+func Unmarshal[T any](data []byte) (T, error) { return unmarshal[T](data, false) }
+
+// unmarshal is Unmarshal. If complete, a key may be missing only if json.Marshal
+// could have left it out.
+func unmarshal[T any](data []byte, complete bool) (T, error) {
+	var result T
+	text, err := jsonText(data)
 	if err != nil {
-		var zero T
-		return zero, err
+		return result, err
 	}
-	return parse[T](text, false)
+	c := shapeCheck{text: text, tokens: json.NewDecoder(bytes.NewReader(text)), complete: complete, fields: map[reflect.Type][]field{}}
+	c.tokens.UseNumber()
+	if err := c.value(reflect.TypeFor[T](), ""); err != nil {
+		return result, err
+	}
+	err = json.Unmarshal(text, &result)
+	return result, err
 }
 
-// parse reads UTF-8 text. If complete, a key may be missing only if
-// json.Marshal could have left it out.
-func parse[T any](text []byte, complete bool) (T, error) {
-	var result, zero T
-	p := parser{scanner: scanner{text: text}, complete: complete, shapes: map[reflect.Type]shape{}}
-	if p.peek(); p.at == len(text) {
-		return zero, errors.New("the file is empty")
-	}
-	if err := p.value(reflect.ValueOf(&result).Elem()); err != nil {
-		return zero, err
-	}
-	if p.peek(); p.at < len(text) {
-		return zero, p.unexpected("the end of the file")
-	}
-	return result, nil
-}
-
-// parser fills Go values from a scanner.
-type parser struct {
-	scanner
+// shapeCheck compares valid JSON with a Go type, and blanks out of the text what
+// json.Unmarshal would then take amiss.
+type shapeCheck struct {
+	text     []byte
+	tokens   *json.Decoder
 	complete bool
-	shapes   map[reflect.Type]shape
+	fields   map[reflect.Type][]field
 }
 
-// shape is what the parser needs to know about a type.
-type shape struct {
-	// delegated is set for the types that are left to encoding/json.
-	delegated bool
-	fields    map[string][]int
-	required  []string
+type field struct {
+	key      string
+	of       reflect.Type
+	required bool
 }
 
-func (p *parser) shapeOf(t reflect.Type) shape {
-	sh, ok := p.shapes[t]
-	if ok {
-		return sh
+var anyValue = reflect.TypeFor[json.RawMessage]()
+
+// next returns the next token and where it stands in the text.
+func (c *shapeCheck) next() (token json.Token, start, end int) {
+	start = len(c.text) - len(bytes.TrimLeft(c.text[c.tokens.InputOffset():], " \t\r\n,:"))
+	token, _ = c.tokens.Token() // the text is valid
+	return token, start, int(c.tokens.InputOffset())
+}
+
+func (c *shapeCheck) blank(start, end int) { copy(c.text[start:end], strings.Repeat(" ", end-start)) }
+
+func (c *shapeCheck) fault(offset int, path, format string, args ...any) error {
+	place := strings.TrimPrefix(strings.TrimPrefix(path+": ", "."), ": ")
+	return errorAt(c.text, offset, "%s%w", place, fmt.Errorf(format, args...))
+}
+
+func (c *shapeCheck) value(t reflect.Type, path string) error {
+	if t == anyValue {
+		return c.tokens.Decode(new(json.RawMessage))
 	}
-	kind, pointer := t.Kind(), reflect.PointerTo(t)
-	sh.delegated = kind == reflect.Interface || kind == reflect.Array ||
-		kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8 ||
-		pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) ||
-		pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
-	if kind == reflect.Struct {
-		sh.fields = map[string][]int{}
-		sh.addFields(t, nil)
-	}
-	p.shapes[t] = sh
-	return sh
-}
-
-func (sh *shape) addFields(t reflect.Type, outer []int) {
-	for i := range t.NumField() {
-		f := t.Field(i)
-		index := append(outer[:len(outer):len(outer)], i)
-		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if f.Anonymous && name == "" && f.Type.Kind() == reflect.Struct {
-			sh.addFields(f.Type, index)
-			continue
-		}
-		if name == "" {
-			name = f.Name
-		}
-		if other, taken := sh.fields[name]; !f.IsExported() || name == "-" || taken && len(other) < len(index) {
-			continue
-		}
-		sh.fields[name] = index
-		if !strings.Contains(options, "omit") {
-			sh.required = append(sh.required, name)
-		}
-	}
-}
-
-func (p *parser) value(v reflect.Value) error {
-	first, start, kind := p.peek(), p.at, v.Kind()
-	sh := p.shapeOf(v.Type())
-	switch {
-	case sh.delegated:
-		if err := p.skip(); err != nil {
-			return err
-		}
-		if err := json.Unmarshal(p.text[start:p.at], v.Addr().Interface()); err != nil {
-			return p.errorAt(start, "%w", err)
-		}
+	token, start, end := c.next()
+	if token == nil && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, t.Kind()) {
 		return nil
-	case kind == reflect.Pointer && first != 'n':
-		v.Set(reflect.New(v.Type().Elem()))
-		return p.value(v.Elem())
-	case kind == reflect.Struct && first == '{':
-		return p.structure(v, sh)
-	case kind == reflect.Map && first == '{':
-		return p.mapping(v)
-	case kind == reflect.Slice && first == '[':
-		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
-		return p.list(func(i int) error {
-			v.Grow(1)
-			v.SetLen(i + 1)
-			return p.value(v.Index(i))
-		})
-	case kind == reflect.String && first == '"':
-		text, err := p.quoted()
-		v.SetString(text)
-		return err
 	}
-	found, composite := composites[first]
-	if !composite {
-		word, err := p.literal()
-		if err != nil || setLiteral(v, word) {
-			return err
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	found := string(c.text[start:end])
+	switch token := token.(type) {
+	case json.Delim:
+		if token == '[' && t.Kind() == reflect.Slice {
+			return c.list(t, path)
 		}
-		found = word
+		if token == '{' && (t.Kind() == reflect.Struct || t.Kind() == reflect.Map) {
+			return c.object(t, path, start)
+		}
+		found = map[json.Delim]string{'[': "a list", '{': "an object"}[token]
+	case string:
+		if t.Kind() == reflect.String {
+			return nil
+		}
+		found = "a string"
+	case bool:
+		if t.Kind() == reflect.Bool {
+			return nil
+		}
+	case json.Number:
+		// Tools that keep every number as a float write 3 as 3.0.
+		if whole := strings.TrimSuffix(found, ".0"); fits(whole, t) {
+			c.blank(start+len(whole), end)
+			return nil
+		}
+		if isRoundedFloat(token) {
+			return c.fault(start, path, "found %.60s where %s should be: %w", found, describe(t), errRounded)
+		}
 	}
-	return p.errorAt(start, "found %.60s where %s should be", found, describe(v))
+	return c.fault(start, path, "found %.60s where %s should be", found, describe(t))
 }
 
-var composites = map[byte]string{'{': "an object", '[': "a list", '"': "a string"}
-
-func (p *parser) structure(v reflect.Value, sh shape) error {
-	start := p.at
-	seen, err := p.object(func(key string) error {
-		if index, known := sh.fields[key]; known {
-			return p.value(v.FieldByIndex(index))
+func (c *shapeCheck) list(t reflect.Type, path string) error {
+	for i := 0; c.tokens.More(); i++ {
+		if err := c.value(t.Elem(), path+"["+strconv.Itoa(i)+"]"); err != nil {
+			return err
 		}
-		return p.skip()
-	})
-	if err != nil || !p.complete {
-		return err
 	}
-	for _, key := range sh.required {
-		if !seen[key] {
-			return p.errorAt(start, "the key %q is missing", key)
+	c.next()
+	return nil
+}
+
+func (c *shapeCheck) object(t reflect.Type, path string, opening int) error {
+	fields, seen := c.fieldsOf(t), map[string]bool{}
+	for c.tokens.More() {
+		token, start, end := c.next()
+		key, _ := token.(string)
+		member := anyValue
+		at := slices.IndexFunc(fields, func(f field) bool { return f.key == key })
+		switch {
+		case seen[key]:
+			return c.fault(start, path, "duplicate key %.60q", key)
+		case at >= 0:
+			member = fields[at].of
+		case t.Kind() != reflect.Map:
+			c.blank(start+1, end-1) // or a user's own "Size" would be read as "size"
+		case t.Key().Kind() != reflect.String && !fits(key, t.Key()):
+			return c.fault(start, path, "the key %.60q should be %s", key, describe(t.Key()))
+		default:
+			member = t.Elem()
+		}
+		seen[key] = true
+		if err := c.value(member, path+"."+pathKey(key)); err != nil {
+			return err
+		}
+	}
+	c.next()
+	for _, f := range fields {
+		if c.complete && f.required && !seen[f.key] {
+			return c.fault(opening, path, "the key %q is missing", f.key)
 		}
 	}
 	return nil
 }
 
-func (p *parser) mapping(v reflect.Value) error {
-	v.Set(reflect.MakeMap(v.Type()))
-	_, err := p.object(func(name string) error {
-		key, element := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
-		if key.Kind() == reflect.String {
-			key.SetString(name)
-		} else if name == "null" || !setLiteral(key, name) {
-			return p.errorAt(p.at, "the key should be %s", describe(key))
-		}
-		if v.MapIndex(key).IsValid() {
-			return p.errorAt(p.at, "duplicate key %v", key)
-		}
-		err := p.value(element)
-		v.SetMapIndex(key, element)
-		return err
-	})
-	return err
-}
-
-// setLiteral stores a number, true, false or null, if v can hold it.
-func setLiteral(v reflect.Value, word string) bool {
-	// Tools that keep every number as a float write 3 as 3.0.
-	whole := strings.TrimSuffix(word, ".0")
-	switch kind := v.Kind(); {
-	case word == "null":
-		return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map
-	case kind == reflect.Bool:
-		v.SetBool(word == "true")
-		return word == "true" || word == "false"
-	case v.CanInt():
-		n, err := strconv.ParseInt(whole, 10, v.Type().Bits())
-		v.SetInt(n)
-		return err == nil
-	case v.CanUint():
-		n, err := strconv.ParseUint(whole, 10, v.Type().Bits())
-		v.SetUint(n)
-		return err == nil
-	case v.CanFloat():
-		x, err := strconv.ParseFloat(word, v.Type().Bits())
-		v.SetFloat(x)
-		return err == nil
+func (c *shapeCheck) fieldsOf(t reflect.Type) []field {
+	if c.fields[t] != nil || t.Kind() != reflect.Struct {
+		return c.fields[t]
 	}
-	return false
+	for _, f := range reflect.VisibleFields(t) {
+		key, options, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if key != "" && key != "-" {
+			c.fields[t] = append(c.fields[t], field{key: key, of: f.Type, required: !strings.Contains(options, "omit")})
+		}
+	}
+	return c.fields[t]
 }
 
-// describe names the JSON values that v can hold.
-func describe(v reflect.Value) string {
-	switch kind := v.Kind(); {
-	case v.CanInt():
-		return fmt.Sprintf("an integer of at most %d bits", v.Type().Bits())
-	case v.CanUint():
-		return fmt.Sprintf("a non-negative integer of at most %d bits", v.Type().Bits())
-	case v.CanFloat():
+// fits reports whether a type can hold a number.
+func fits(number string, t reflect.Type) bool {
+	err := strconv.ErrSyntax
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt():
+		_, err = strconv.ParseInt(number, 10, t.Bits())
+	case zero.CanUint():
+		_, err = strconv.ParseUint(number, 10, t.Bits())
+	case zero.CanFloat():
+		_, err = strconv.ParseFloat(number, t.Bits())
+	}
+	return err == nil
+}
+
+// describe names the JSON values that a type can hold.
+func describe(t reflect.Type) string {
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt():
+		return fmt.Sprintf("an integer of at most %d bits", t.Bits())
+	case zero.CanUint():
+		return fmt.Sprintf("a non-negative integer of at most %d bits", t.Bits())
+	case zero.CanFloat():
 		return "a number"
-	case kind == reflect.Bool:
+	case t.Kind() == reflect.Bool:
 		return "true or false"
-	case kind == reflect.String:
+	case t.Kind() == reflect.String:
 		return "a string"
-	case kind == reflect.Slice:
+	case t.Kind() == reflect.Slice:
 		return "a list"
 	}
 	return "an object"

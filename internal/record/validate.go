@@ -22,7 +22,7 @@ func (d *Document) Validate() error {
 		return errors.New("there is no document")
 	}
 	v := validator{Document: d}
-	for _, check := range []func() error{v.header, v.declarations, v.body} {
+	for _, check := range []func() error{v.header, v.version, v.declarations, v.body} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -38,29 +38,6 @@ type validator struct {
 	// lastGroup holds, by process, the last step or pick that listed it.
 	lastGroup []int
 	group     int
-}
-
-// each checks the items of the list at path.
-func each[T any](path string, items []T, check func(T) error) error {
-	for i, item := range items {
-		if err := check(item); err != nil {
-			return fmt.Errorf("%s[%d]%w", path, i, err)
-		}
-	}
-	return nil
-}
-
-// under puts an error, if any, below path.
-func under(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s%w", path, err)
-}
-
-// fault is an error at the place being checked.
-func fault(format string, args ...any) error {
-	return fmt.Errorf(": "+format, args...)
 }
 
 // declare adds a name to a set that must not have it yet.
@@ -108,19 +85,30 @@ func (v *validator) declarations() error {
 		return fmt.Errorf("marks: the first must be %q", Enabled)
 	}
 	v.actions, v.marks = map[string]bool{}, map[string]bool{}
-	variables := map[string]bool{}
+	variables, fair := map[string]bool{}, map[string]bool{}
 	return cmp.Or(
 		each("variables", v.Variables, func(x Variable) error {
-			for _, value := range slices.Sorted(maps.Keys(x.Labels)) {
-				if err := x.check(value); err != nil {
-					return under(".labels", err)
-				}
-			}
-			return declare(variables, x.Name)
+			return cmp.Or(x.validate(), declare(variables, x.Name))
 		}),
 		each("actions", v.Actions, func(name string) error { return declare(v.actions, name) }),
+		each("fair_actions", v.FairActions, func(name string) error { return cmp.Or(v.action(name), declare(fair, name)) }),
 		each("marks", v.Marks, func(name string) error { return declare(v.marks, name) }),
 	)
+}
+
+func (x Variable) validate() error {
+	if x.Min > x.Max {
+		return fault("the min, %d, is above the max, %d", x.Min, x.Max)
+	}
+	if x.Max-x.Min < 0 { // it overflows
+		return fault("%d..%d has more values than a state may have", x.Min, x.Max)
+	}
+	for _, value := range slices.Sorted(maps.Keys(x.Labels)) {
+		if err := x.check(value); err != nil {
+			return under(".labels", err)
+		}
+	}
+	return nil
 }
 
 func (x Variable) check(value int64) error {

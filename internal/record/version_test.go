@@ -1,0 +1,61 @@
+package record
+
+import (
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func secondVersion(t *testing.T) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/version-2.json")
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func TestTheSecondVersionKeepsItsMeaningAndLayout(t *testing.T) {
+	d := decoded(t, secondVersion(t))
+	assert.Equal(t, []Variable{{Name: "Level", Min: -2, Max: 1, Labels: map[int64]string{-2: "low"}}, {Name: "ID", Min: 1, Max: 2}}, d.Variables)
+	assert.Equal(t, []State{{-2, 1}, {0, 2}}, d.Start.States)
+	assert.True(t, d.Overlap)
+	assert.Equal(t, []string{"lower"}, d.FairActions)
+	assert.Equal(t, "distinct-ids", d.Assume)
+	assert.Equal(t, secondVersion(t), encoded(t, d))
+}
+
+func TestEachNewKeyNeedsTheSecondVersion(t *testing.T) {
+	for key, use := range map[string]func(*Document){
+		"daemon":           func(d *Document) { d.Daemon = "fair-central" },
+		"variables[1].min": func(d *Document) { d.Variables[1].Min = -1 },
+		"overlap":          func(d *Document) { d.Overlap = true },
+		"fair_actions":     func(d *Document) { d.FairActions = []string{"B"} },
+		"assume":           func(d *Document) { d.Assume = "lit" },
+	} {
+		d := decoded(t, sample(t))
+		require.Equal(t, FirstVersion, d.LeastVersion())
+		use(d)
+		assert.EqualError(t, d.Validate(), key+": this needs format version 2, but the file has version 1")
+		d.Version = d.LeastVersion()
+		assert.NoError(t, d.Validate())
+	}
+}
+
+func TestTheNewKeysAreValidated(t *testing.T) {
+	for want, damage := range map[string]func(*Document){
+		`variables[1]: the min, 3, is above the max, 2`:                      func(d *Document) { d.Variables[1].Min = 3 },
+		`variables[0]: -9223372036854775808..1 has more values than`:         func(d *Document) { d.Variables[0].Min = math.MinInt64 },
+		`variables[0].labels: -3 is below -2, the min of variable "Level"`:   func(d *Document) { d.Variables[0].Labels[-3] = "lower" },
+		`start.states[1][1]: 0 is below 1, the min of variable "ID"`:         func(d *Document) { d.Start.States[1][1] = 0 },
+		`steps[0].moves[0].state[0]: -3 is below -2`:                         func(d *Document) { d.Steps[0].Moves[0].State[0] = -3 },
+		`fair_actions[0]: unknown action "drop": "actions" does not list it`: func(d *Document) { d.FairActions[0] = "drop" },
+		`fair_actions[1]: duplicate name "lower"`:                            func(d *Document) { d.FairActions = []string{"lower", "lower"} },
+	} {
+		d := decoded(t, secondVersion(t))
+		damage(d)
+		assert.ErrorContains(t, d.Validate(), want)
+	}
+}
