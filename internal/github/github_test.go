@@ -1,19 +1,37 @@
 package github
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
+// newStep gives the test a job summary of its own, and returns a way to read it.
+func newStep(t *testing.T) func() string {
+	path := filepath.Join(t.TempDir(), "summary")
+	t.Setenv("GITHUB_STEP_SUMMARY", path)
+	return func() string {
+		content, err := os.ReadFile(path)
+		require.NoError(t, err)
+		return string(content)
+	}
+}
+
 func TestAnnotationEscapesWhatWouldEndIt(t *testing.T) {
+	newStep(t)
 	assert.Equal(t, "::error title=a%3A%3Ab%2Cc%0A%25::x%0D%0A::stop %250A ## [y]", Annotation("", "a::b,c\n%", "x\r\n::stop %0A ##[y]"))
 }
 
 func TestAnnotationNamesAFileAsTheRepositoryDoes(t *testing.T) {
+	newStep(t)
 	here, err := os.Getwd()
 	require.NoError(t, err)
 	for workspace, want := range map[string]string{filepath.Dir(here): "github/a%2Cb.json", t.TempDir(): "a%2Cb.json", "": "a%2Cb.json"} {
@@ -36,4 +54,77 @@ func TestSummarizeAppendsText(t *testing.T) {
 
 	t.Setenv("GITHUB_STEP_SUMMARY", filepath.Dir(path))
 	assert.ErrorContains(t, Summarize("three", ""), "writing the job summary")
+}
+
+// TestOneProcessOfAStep is run by the next test.
+func TestOneProcessOfAStep(t *testing.T) {
+	name := os.Getenv("PROCESS_OF_A_STEP")
+	if name == "" {
+		t.Skip("it is a part of TestProcessesShareTheLimitsOfAStep")
+	}
+	for i := range 6 {
+		title := fmt.Sprint(name, "-", i)
+		fmt.Println(Annotation("", title, "it fails\n::error::for ##[error]a reason"))
+		fmt.Println(Warning(title + " is idle"))
+		require.NoError(t, Summarize(title, strings.Repeat("0 1 <0> 1\n", 10_000)))
+	}
+}
+
+func TestProcessesShareTheLimitsOfAStep(t *testing.T) {
+	summary := newStep(t)
+	outputs := make([]string, 3)
+	var group sync.WaitGroup
+	for i := range outputs {
+		group.Go(func() {
+			process := exec.Command(os.Args[0], "-test.run=^TestOneProcessOfAStep$")
+			process.Env = append(os.Environ(), fmt.Sprint("PROCESS_OF_A_STEP=p", i))
+			output, err := process.CombinedOutput()
+			assert.NoError(t, err, string(output))
+			outputs[i] = "\n" + string(output)
+		})
+	}
+	group.Wait()
+	log := strings.Join(outputs, "")
+	for _, kind := range []string{"error", "warning"} {
+		assert.Equal(t, 10, strings.Count(log, "\n::"+kind), kind)
+		assert.Equal(t, 1, strings.Count(log, "GitHub keeps 10 "+kind+"s a step"))
+		assert.Contains(t, log, "\n"+kind+" 18 of this step, not annotated: ")
+		assert.Equal(t, 8, strings.Count(summary(), "<p>"+kind+" "))
+	}
+	assert.NotContains(t, log, "##[")
+	assert.Less(t, len(summary()), 1<<20)
+	assert.Equal(t, 18, strings.Count(summary(), "<h3>"), "every failure is named")
+	assert.Equal(t, 18, strings.Count(summary(), "</pre>")+strings.Count(summary(), sectionLeftOut))
+}
+
+func TestWithoutASummaryAProcessKeepsItsOwnCount(t *testing.T) {
+	t.Setenv("GITHUB_STEP_SUMMARY", filepath.Join(t.TempDir(), "absent", "summary"))
+	for i := 1; i <= 12; i++ {
+		assert.Equal(t, i <= 10, strings.HasPrefix(Warning("w"), "::warning"), i)
+	}
+}
+
+func TestALongSectionIsCut(t *testing.T) {
+	for _, text := range []string{strings.Repeat("é & <\n", 400_000), "x" + strings.Repeat("é", 1<<20), strings.Repeat("'", 2<<20)} {
+		summary := newStep(t)
+		require.NoError(t, Summarize(text, text))
+		assert.Less(t, len(summary()), 1<<20)
+		assert.True(t, utf8.ValidString(summary()))
+		assert.Regexp(t, `^\n\[\d+ more bytes are in the log\]\n</pre>\n\n$`, summary()[strings.LastIndex(summary(), "\n["):])
+	}
+}
+
+func TestAFullSummarySaysSoOnce(t *testing.T) {
+	for _, fromOthers := range []int{900 << 10, roomForLines, 1<<20 - 1} {
+		summary := newStep(t)
+		require.NoError(t, os.WriteFile(summaryPath(), []byte(strings.Repeat("x", fromOthers)), 0o644))
+		for range 120 {
+			require.NoError(t, Summarize(strings.Repeat("t", 1000), "text"))
+		}
+		assert.Less(t, len(summary()), 1<<20)
+		if fromOthers <= roomForLines {
+			assert.Equal(t, 1, strings.Count(summary(), summaryIsFull))
+			assert.True(t, strings.HasSuffix(summary(), summaryIsFull))
+		}
+	}
 }
