@@ -5,6 +5,7 @@ linters:
   enable:
     - depguard
     - errorlint
+    - exhaustive
     - misspell
     - revive
     - unconvert
@@ -14,6 +15,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    exhaustive:
+      # A default must reject what it doesn't know, or be right for any new value.
+      default-signifies-exhaustive: true
     revive:
       rules:
         - name: exported
@@ -24,7 +28,7 @@ linters:
         - name: indent-error-flow
         - name: receiver-naming
         - name: var-naming
-    # The layers of docs/architecture.md. A trailing $ allows one package, not
+    # The layers of docs/architecture.md. A trailing $ names one package, not
     # those below it. Tests may import anything.
     depguard:
       rules:
@@ -38,6 +42,8 @@ linters:
           allow:
             - $gostd
             - github.com/ringcheck/ringcheck/internal/core$
+        # A violation rests on the checker alone, so it shares no reading of daemons
+        # or properties with the engine: neither internal/daemon nor internal/goal.
         properties:
           list-mode: strict
           files: ["${base-path}/properties/*.go", "!$test"]
@@ -45,6 +51,11 @@ linters:
             - $gostd
             - github.com/ringcheck/ringcheck/internal/core$
             - github.com/ringcheck/ringcheck/ring$
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/daemon
+              desc: the checker reads daemons independently
+            - pkg: github.com/ringcheck/ringcheck/internal/goal
+              desc: the checker reads properties independently
         protocols:
           list-mode: strict
           files: ["${base-path}/protocols/*.go", "!$test"]
@@ -52,20 +63,6 @@ linters:
             - $gostd
             - github.com/ringcheck/ringcheck/properties$
             - github.com/ringcheck/ringcheck/ring$
-        internal-and-shrink:
-          list-mode: strict
-          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "!**/internal/bench/**", "!**/internal/modeltest/**", "!$test"]
-          allow:
-            - $gostd
-            - github.com/ringcheck/ringcheck/internal/
-            - github.com/ringcheck/ringcheck/properties$
-            - github.com/ringcheck/ringcheck/ring$
-        bench-is-a-leaf:
-          list-mode: lax
-          files: ["$all", "!**/internal/bench/**", "!$test"]
-          deny:
-            - pkg: github.com/ringcheck/ringcheck/internal/bench
-              desc: the baselines and planted faults stay out of the product
         modeltest:
           list-mode: strict
           files: ["**/internal/modeltest/**", "!$test"]
@@ -74,39 +71,40 @@ linters:
             - github.com/ringcheck/ringcheck/properties$
             - github.com/ringcheck/ringcheck/ring$
             - pgregory.net/rapid$
-        modeltest-is-for-tests:
+        engine:
           list-mode: lax
-          files: ["$all", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!$test"]
           deny:
-            - pkg: github.com/ringcheck/ringcheck/internal/modeltest
-              desc: the random protocols and the naive solver stay out of the product
-        fuzz:
-          list-mode: strict
-          files: ["${base-path}/fuzz/*.go", "!$test"]
-          allow:
-            - $gostd
-            - github.com/ringcheck/ringcheck/internal/
-            - github.com/ringcheck/ringcheck/properties$
-            - github.com/ringcheck/ringcheck/ring$
-            - github.com/ringcheck/ringcheck/shrink$
+            - pkg: github.com/ringcheck/ringcheck/protocols
+              desc: the engine knows no protocol
+            - pkg: github.com/ringcheck/ringcheck/fuzz$
+              desc: the public layer stands on the engine
         drivers:
           list-mode: lax
-          files: ["${base-path}/fuzz/ring*/*.go", "!$test"]
+          files: ["${base-path}/fuzz/*/**", "!$test"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/protocols
               desc: a driver knows no protocol
-            - pkg: github.com/spf13
-              desc: the command's libraries stay in the command
+        product:
+          list-mode: lax
+          files: ["$all", "!**/internal/bench/**", "!$test"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/bench
+              desc: the baselines and planted faults stay out of the product
+            - pkg: github.com/ringcheck/ringcheck/internal/modeltest
+              desc: the random protocols and the naive solver stay out of the product
         command:
           list-mode: lax
-          files: ["${base-path}/cmd/**", "!$test"]
+          files: ["${base-path}/cmd/**", "${base-path}/fuzz/ringcmd/**", "!$test"]
           deny:
-            - pkg: github.com/ringcheck/ringcheck/fuzz/ring
-              desc: rapid and gopter stay out of the command
+            - pkg: github.com/ringcheck/ringcheck/fuzz/ringrapid
+              desc: rapid registers flags
             - pkg: pgregory.net/rapid
-              desc: it registers flags
+              desc: rapid registers flags
+            - pkg: github.com/ringcheck/ringcheck/fuzz/ringgopter
+              desc: gopter stays out of the command
             - pkg: github.com/leanovate/gopter
-              desc: rapid and gopter stay out of the command
+              desc: gopter stays out of the command
 
 formatters:
   enable:

@@ -1,18 +1,19 @@
-# docs/ci.md describes these targets.
+# docs/contributing.md describes these targets.
 
 TOOLS     ?= bin
 FUZZTIME  ?= 20000x
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 DIST      ?= dist
+# The commit whose API must keep working.
+RELEASED  ?= 911e040609a4d2effb9db4d9767f290c198fa236
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT    := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+APIDIFF       := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 TAGS          := browser,realfuzz
-# Wildcards skip folders whose names start with a dot.
-PACKAGES      := ./... ./.ci/api
 
-.PHONY: test race long fuzz realfuzz browser bench lint vet tools api api-check dist
+.PHONY: test race long fuzz realfuzz browser bench lint vet vet32 tools api-check dist
 
 test:
 	go test ./...
@@ -39,13 +40,18 @@ bench:
 	go run ./internal/bench/cmd/bench
 
 vet:
-	go vet -tags $(TAGS) $(PACKAGES)
+	go vet -tags $(TAGS) ./...
 	go mod tidy -diff
-	@echo "checking that package fuzz compiles no other module"
-	@deps=$$(go list -deps -f '{{with .Module}}{{if not .Main}}{{$$.ImportPath}}{{end}}{{end}}' ./fuzz) && echo "$$deps" && test -z "$$deps"
+	@echo "checking that package fuzz compiles neither the drivers' libraries nor the command's"
+	@deps=$$(go list -deps ./fuzz) && ! echo "$$deps" | grep -E '^(pgregory.net/rapid|github.com/leanovate/gopter|github.com/spf13/)'
+
+# Constants that overflow an int show only when it has 32 bits.
+vet32:
+	GOARCH=386 GOOS=linux go vet ./...
+	GOARCH=arm GOOS=linux go vet ./...
 
 lint: vet tools
-	$(TOOLS)/golangci-lint run --build-tags $(TAGS) $(PACKAGES)
+	$(TOOLS)/golangci-lint run --build-tags $(TAGS) ./...
 	$(TOOLS)/actionlint .github/workflows/*.yml
 	@echo "linting the workflow that ringcheck init writes"
 	@dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && go run ./cmd/ringcheck init "$$dir/new" >/dev/null && \
@@ -59,12 +65,11 @@ $(TOOLS)/golangci-lint:
 $(TOOLS)/actionlint:
 	GOBIN=$(abspath $(TOOLS)) go install -ldflags='-s -w' $(ACTIONLINT)
 
-api:
-	go run ./.ci/api -record .ci/api.txt
+$(TOOLS)/apidiff:
+	GOBIN=$(abspath $(TOOLS)) go install -ldflags='-s -w' $(APIDIFF)
 
-api-check:
-	go test ./.ci/api
-	go run ./.ci/api .ci/api.txt
+api-check: $(TOOLS)/apidiff
+	.ci/api $(abspath $(TOOLS))/apidiff $(RELEASED)
 
 dist:
 	.ci/dist $(DIST) $(VERSION) $(PLATFORMS)

@@ -1,6 +1,6 @@
 # Eight shards of one check, as a Kubernetes Indexed Job. docs/ci.md explains it.
 #
-# Supply an image that has sh and ringcheck, and a volume claim that all the pods
+# Supply an image that has sh, grep and ringcheck, and a volume claim that all the pods
 # can write to. When the job is complete: ringcheck merge /reports
 apiVersion: batch/v1
 kind: Job
@@ -35,14 +35,19 @@ spec:
           command: [sh, -c]
           args:
             # Kubernetes counts from 0, and shards from 1. A violated or inconclusive
-            # shard has done its work: the merge gives the verdict.
+            # shard has done its work: the merge gives the verdict. One that was cut
+            # short, as by an eviction, has not: it fails, and Kubernetes runs it again.
             - |
               shard=$((JOB_COMPLETION_INDEX + 1))
-              ringcheck check ssle --shard "$shard/$SHARDS" --json > "/reports/$shard.part"
+              part="/reports/$shard.part"
+              trap 'kill $!; rm -f "$part"; exit 143' TERM INT
+              ringcheck check ssle --shard "$shard/$SHARDS" --json > "$part" &
+              wait $!
               status=$?
+              if grep -q '"cut_short": *true' "$part"; then status=143; fi
               case $status in
-                0 | 1 | 3) mv "/reports/$shard.part" "/reports/$shard.json" ;;
-                *) exit $status ;;
+                0 | 1 | 3) mv "$part" "/reports/$shard.json" ;;
+                *) rm -f "$part"; exit $status ;;
               esac
           resources:
             requests:
