@@ -5,15 +5,16 @@ FUZZTIME  ?= 20000x
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 DIST      ?= dist
+BENCH     ?=
 # The commit whose API must keep working.
 RELEASED  ?= 911e040609a4d2effb9db4d9767f290c198fa236
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT    := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 APIDIFF       := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
-TAGS          := browser,realfuzz
+TAGS          := bench,browser,realfuzz
 
-.PHONY: test race long fuzz realfuzz browser bench lint vet vet32 tools api-check dist
+.PHONY: test race long fuzz realfuzz browser bench bench-test lint vet vet32 tools api-check dist
 
 test:
 	go test ./...
@@ -31,13 +32,17 @@ fuzz:
 	.ci/fuzz $(FUZZTIME)
 
 realfuzz:
-	go test -tags realfuzz -run RealFuzz $$(grep -rl --include='*_test.go' '^//go:build realfuzz' . | xargs -n1 dirname | sort -u)
+	go test -tags bench,realfuzz -run RealFuzz $$(grep -rl --include='*_test.go' '^//go:build realfuzz' . | xargs -n1 dirname | sort -u)
 
 browser:
 	go test -tags browser ./internal/render
 
 bench:
-	go run ./internal/bench/cmd/bench
+	go run -tags bench ./internal/bench/cmd/bench $(BENCH)
+	go run -tags bench ./internal/bench/cmd/bench $(BENCH) -heldout recall drivers baselines shrinking
+
+bench-test:
+	go test -tags bench ./internal/bench ./internal/bench/gofuzz ./internal/bench/plain ./internal/bench/spin
 
 vet:
 	go vet -tags $(TAGS) ./...

@@ -1,3 +1,5 @@
+//go:build bench
+
 package bench
 
 import (
@@ -7,44 +9,59 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/ringcheck/ringcheck/internal/search"
+	"github.com/ringcheck/ringcheck/internal/bench/catalogue"
+	"github.com/ringcheck/ringcheck/internal/bench/gofuzz"
+	"github.com/ringcheck/ringcheck/internal/bench/tasks"
 )
 
 // envJob carries a job to a copy of this program.
-const envJob = "RINGCHECK_BENCH_JOB"
+const envJob = "BENCH_JOB"
+
+// The kinds of job.
+const (
+	search      = "search" // Suite.Run with SearchOnly
+	test        = "test"   // Suite.Run, which is Suite.Test without its files
+	prove       = "prove"
+	byRapid     = "rapid"
+	byGopter    = "gopter"
+	byFuzzer    = "fuzz"
+	plainRapid  = "plain, rapid"
+	plainGopter = "plain, gopter"
+	plainFuzzer = "plain, go test -fuzz"
+	estimate    = "worst"
+	timedTask   = "task"
+)
 
 // job is one measurement. Each gets a process of its own, so that it has its own
-// cores, flags, heap and peak memory.
+// cores, flags, folder, heap and peak memory.
 type job struct {
-	// Kind is a key of workers.
-	Kind    string
-	Subject string
-	Sizes   []int
-	Seed    uint64
-	// Cap is the time to find a failure, and Shrink the time to shrink it.
+	Kind string
+	// Subject names an entry of the catalogue, a worst case or a task.
+	Subject  string
+	Settings catalogue.Settings
+	// Cap, if set, is the time to find a failure. Shrink is the time to shrink it.
 	Cap, Shrink time.Duration
 	// Patience is that of the plain harness.
 	Patience int
-	Without  search.Technique
 	// Scale is that of a task.
 	Scale int
 }
 
 // outcome is what a job measured.
 type outcome struct {
-	// Found is set if a failure showed within the cap, After that long and that
-	// many Cases. Size and Steps are its own after shrinking.
-	Found       bool
-	After       time.Duration
-	Cases       int
-	Size, Steps int
-	// Answer is the result of any other job.
+	// Found is set if a failure showed, After that long, or if a warning is a right
+	// answer and the suite Warned. Size and Steps are the failure's after shrinking.
+	Found, Warned bool
+	After         time.Duration
+	Size, Steps   int
+	// Answer or Figure is the result of any other job.
 	Answer string
+	Figure float64
+
+	TimedOut, FalseAlarm, Minimal, NotMinimal bool
 
 	Wall, CPU time.Duration
 	// Memory is the peak in bytes, or 0 where the system does not say.
@@ -53,13 +70,11 @@ type outcome struct {
 
 func (o outcome) found() bool { return o.Found }
 
-var workers = map[string]func(context.Context, job) (outcome, error){
-	"ringcheck":   findBySuite,
-	"search-only": findBySuite,
-	"rapid":       findByRapid,
-	"gopter":      findByGopter,
-	"ablation":    findWithout,
-	"task":        doTask,
+// finders are the jobs on an entry of the catalogue, but for those of Go's fuzzer.
+var finders = map[string]func(context.Context, job, catalogue.Entry) (outcome, error){
+	search: findBySuite, test: findBySuite, prove: decide,
+	byRapid: findByDriver, byGopter: findByDriver,
+	plainRapid: plainByRapid, plainGopter: plainByGopter,
 }
 
 // ServeJob does a job and exits, if this process was started for one.
@@ -77,10 +92,10 @@ func ServeJob() {
 
 func serve(spec string) error {
 	var j job
-	if err := json.Unmarshal([]byte(spec), &j); err != nil || workers[j.Kind] == nil {
-		return fmt.Errorf("%s holds no job: %s", envJob, spec)
+	if err := json.Unmarshal([]byte(spec), &j); err != nil {
+		return fmt.Errorf("%s: %w", envJob, err)
 	}
-	o, err := workers[j.Kind](context.Background(), j)
+	o, err := j.do(context.Background())
 	if err != nil {
 		return err
 	}
@@ -88,11 +103,33 @@ func serve(spec string) error {
 	return json.NewEncoder(os.Stdout).Encode(o)
 }
 
+func (j job) do(ctx context.Context) (outcome, error) {
+	switch j.Kind {
+	case timedTask:
+		return doTask(ctx, j)
+	case estimate:
+		steps, err := tasks.EstimateWorst(ctx, j.Subject, j.Settings.Seed, j.Settings.Disguise)
+		return outcome{Figure: steps}, err
+	}
+	find := finders[j.Kind]
+	if find == nil {
+		return outcome{}, fmt.Errorf("there is no job %q", j.Kind)
+	}
+	e, err := catalogue.Named(j.Subject)
+	if err != nil {
+		return outcome{}, err
+	}
+	return find(ctx, j, e)
+}
+
 func peakMemory() int64 {
 	status, err := os.ReadFile("/proc/self/status")
+	if err != nil {
+		return 0
+	}
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	var kibibytes int64
-	if _, unread := fmt.Sscan(peak, &kibibytes); err != nil || unread != nil {
+	if _, err := fmt.Sscan(peak, &kibibytes); err != nil {
 		return 0
 	}
 	return kibibytes << 10
@@ -109,45 +146,23 @@ func (j job) run(ctx context.Context, cores int) (o outcome, err error) {
 		return o, err
 	}
 	cmd := exec.CommandContext(ctx, self)
-	cmd.Env = append(os.Environ(), envJob+"="+string(spec), fmt.Sprint("GOMAXPROCS=", cores))
-	output, timing, err := timed(cmd)
-	if err == nil {
-		err = json.Unmarshal(output, &o)
+	cmd.Env = append(gofuzz.Environ(), envJob+"="+string(spec), fmt.Sprint("GOMAXPROCS=", cores))
+	if cmd.Dir, err = os.MkdirTemp("", "ringcheck-job"); err != nil {
+		return o, err
 	}
-	if err != nil {
-		return o, fmt.Errorf("%s, %s: %w", j.Kind, j.Subject, err)
-	}
-	o.Wall, o.CPU = timing.Wall, timing.CPU
-	return o, nil
-}
+	defer func() { err = errors.Join(err, os.RemoveAll(cmd.Dir)) }()
 
-// timed runs a command, and returns its output and its times.
-func timed(cmd *exec.Cmd) ([]byte, outcome, error) {
 	var complaints strings.Builder
 	cmd.Stderr = &complaints
 	began := time.Now()
 	output, err := cmd.Output()
+	if err == nil {
+		err = json.Unmarshal(output, &o)
+	}
+	o.Wall = time.Since(began)
+	o.CPU = gofuzz.CPU(cmd)
 	if err != nil {
-		return nil, outcome{}, fmt.Errorf("%w\n%s%s", err, output, &complaints)
+		return o, fmt.Errorf("%s: %w\n%s%s", spec, err, output, &complaints)
 	}
-	return output, outcome{Wall: time.Since(began), CPU: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}, nil
-}
-
-// trials runs a trial for each seed from 1, two at a time if there are the cores.
-// A trial must keep to one.
-func (b *bench) trials(trial func(seed uint64) (outcome, error)) ([]outcome, error) {
-	var (
-		outcomes, errs = make([]outcome, b.Seeds), make([]error, b.Seeds)
-		cores          = make(chan struct{}, min(2, runtime.NumCPU()))
-		running        sync.WaitGroup
-	)
-	for i := range b.Seeds {
-		cores <- struct{}{}
-		running.Go(func() {
-			outcomes[i], errs[i] = trial(uint64(i + 1))
-			<-cores
-		})
-	}
-	running.Wait()
-	return outcomes, errors.Join(errs...)
+	return o, nil
 }

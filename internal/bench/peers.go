@@ -1,3 +1,5 @@
+//go:build bench
+
 package bench
 
 import (
@@ -5,26 +7,26 @@ import (
 	"fmt"
 
 	"github.com/ringcheck/ringcheck/internal/bench/spin"
-	"github.com/ringcheck/ringcheck/internal/bench/subjects"
+	"github.com/ringcheck/ringcheck/internal/bench/tasks"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
 const prism = "PRISM 4.9, mtbdd"
 
-var closure = task{name: "SSLE one-privilege closed, central, N=4", do: subjects.ProveSSLEClosed, scale: 4, peer: "Spin 6.5.2", peerSeconds: 26}
+var closure = task{name: "SSLE one-privilege closed, central, N=4", do: tasks.ProveSSLEClosed, scale: 4, peer: "Spin 6.5.2", peerSeconds: 26}
 
 var peerTasks = []task{
-	{name: "SSLE converges, distributed, N=5", do: subjects.ProveSSLE(ring.Distributed), scale: 5, peer: prism, peerSeconds: 24},
-	{name: "SSLE converges, distributed, N=4", do: subjects.ProveSSLE(ring.Distributed), scale: 4, peer: prism, peerSeconds: 150, unfinished: true},
-	{name: "SSLE converges, central, N=4", do: subjects.ProveSSLE(ring.Central), scale: 4, peer: prism, peerSeconds: 47},
-	{name: "SSCTC converges, distributed, N=9", do: subjects.ProveSSCTC, scale: 9, peer: prism, peerSeconds: 30},
-	{name: "SSLE worst expected steps, central, N=5", do: subjects.WorstSSLE, scale: 5, peer: "PRISM 4.9, sparse", peerSeconds: 32},
+	{name: "SSLE converges, distributed, N=5", do: tasks.ProveSSLE(ring.Distributed), scale: 5, peer: prism, peerSeconds: 24},
+	{name: "SSLE converges, distributed, N=4", do: tasks.ProveSSLE(ring.Distributed), scale: 4, peer: prism, peerSeconds: 150, unfinished: true},
+	{name: "SSLE converges, central, N=4", do: tasks.ProveSSLE(ring.Central), scale: 4, peer: prism, peerSeconds: 47},
+	{name: "SSCTC converges, distributed, N=9", do: tasks.ProveSSCTC, scale: 9, peer: prism, peerSeconds: 30},
+	{name: "SSLE worst expected steps, central, N=5", do: tasks.WorstSSLE, scale: 5, peer: "PRISM 4.9, sparse", peerSeconds: 32},
 	closure,
 }
 
 var largeProofs = []task{
-	{name: "SSCTC converges, distributed, N=11", do: subjects.ProveSSCTC, scale: 11},
-	{name: "SSLE converges, distributed, N=7", do: subjects.ProveSSLE(ring.Distributed), scale: 7},
+	{name: "SSCTC converges, distributed, N=11", do: tasks.ProveSSCTC, scale: 11},
+	{name: "SSLE converges, distributed, N=7", do: tasks.ProveSSLE(ring.Distributed), scale: 7},
 }
 
 func (b *bench) peers(ctx context.Context) error {

@@ -1,27 +1,27 @@
-//go:build realfuzz
+//go:build realfuzz && bench
 
 package bench_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/bench"
+	"github.com/ringcheck/ringcheck/internal/bench/catalogue"
 	"github.com/ringcheck/ringcheck/internal/bench/gofuzz"
-	"github.com/ringcheck/ringcheck/internal/bench/subjects"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 )
 
 // TestRealFuzzing runs go test -fuzz on Suite.Fuzz, with exhaustion off and no
 // corpus but the built-in seeds:
 //
-//	go test -tags realfuzz ./internal/bench
+//	go test -tags realfuzz,bench ./internal/bench
 func TestRealFuzzing(t *testing.T) {
 	fuzzer, err := gofuzz.Build(t.Context(), t.TempDir())
 	require.NoError(t, err)
@@ -30,12 +30,14 @@ func TestRealFuzzing(t *testing.T) {
 	caught := func(subject string, among []int, size int, mustMutate bool) {
 		t.Run(fmt.Sprint(subject, "/", size), func(t *testing.T) {
 			t.Parallel()
-			r, err := fuzzer.Run(t.Context(), gofuzz.Target{Subject: subject, Sizes: among, Executions: 100_000})
+			r, err := fuzzer.Run(t.Context(), gofuzz.Target{Subject: subject, Settings: catalogue.Settings{Sizes: among, SearchOnly: true}, Executions: 100_000})
 			require.NoError(t, err)
 			require.True(t, r.Failed, r.Output)
 			require.Contains(t, r.Output, "VIOLATED")
-			require.NotEmpty(t, r.Saved, r.Output)
-			cx, err := fuzz.LoadTranscript(r.Saved[0])
+			saved, err := filepath.Glob(filepath.Join(r.Dir, "testdata", "ringcheck", "*", "*"))
+			require.NoError(t, err)
+			require.NotEmpty(t, saved, r.Output)
+			cx, err := fuzz.LoadTranscript(saved[0])
 			require.NoError(t, err)
 			// Under the fuzzer shrinking has a time limit, which a busy machine can reach.
 			assert.True(t, cx.Size == size || cx.Size > size && cx.Open == "shrinking was cut short", r.Output)
@@ -43,8 +45,9 @@ func TestRealFuzzing(t *testing.T) {
 			t.Logf("a %s, found by mutation: %t", cx.Kind, r.Mutated)
 		})
 	}
-	for _, s := range subjects.Faults() {
-		if s.Violated[0] < 6 {
+	for _, s := range catalogue.Faults() {
+		// A single value in 2^32 is for the benchmark to measure, not for a test to demand.
+		if len(s.Violated) > 0 && s.Violated[0] < 6 && !strings.HasPrefix(s.Name, "wide-") {
 			caught(s.Name, sizes.Range(2, 5), s.Violated[0], false)
 		}
 	}
@@ -58,6 +61,6 @@ func TestRealFuzzing(t *testing.T) {
 
 func TestRealFuzzingOfThePlainHarness(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, bench.Run(t.Context(), &out, bench.Options{Seeds: 1, Cap: time.Minute, Only: "fixed-at-2"}, "faults"))
-	assert.Equal(t, 5, strings.Count(out.String(), "| 1/1, "), "every finder finds it:\n%s", &out)
+	require.NoError(t, bench.Run(t.Context(), &out, "-seeds=1", "-cap=1m", "-only=fixed-at-2", "shrinking"))
+	assert.Equal(t, 10, strings.Count(out.String(), "| 1/1, "), "each of five finders finds it, in its row and in the total:\n%s", &out)
 }

@@ -1,3 +1,5 @@
+//go:build bench
+
 package bench
 
 import (
@@ -5,15 +7,15 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ringcheck/ringcheck/internal/bench/subjects"
+	"github.com/ringcheck/ringcheck/internal/bench/tasks"
 )
 
 var scaleTasks = []task{
-	{name: "Ring size: simulate SSLE, central, 100 steps a process", scale: 10_000, do: subjects.SimulateRing},
-	{name: "Ring size: find, shrink and confirm CTC's trap", scale: 63, do: subjects.FindTrap},
-	{name: "Trace length: find, confirm, save, load and replay", scale: 10_000, do: subjects.LongTrace},
-	{name: "Domain size: search K-state at N=16, small K", scale: 100, do: subjects.SearchDomain},
-	{name: "Domain size: search K-state at N=16, large K", scale: 100_000_000, do: subjects.SearchDomain},
+	{name: "Ring size: simulate SSLE, central, 100 steps a process", scale: 10_000, do: tasks.SimulateRing},
+	{name: "Ring size: find, shrink and confirm CTC's trap", scale: 63, do: tasks.FindTrap},
+	{name: "Trace length: find, confirm, save, load and replay", scale: 10_000, do: tasks.LongTrace},
+	{name: "Domain size: search K-state at N=16, small K", scale: 100, do: tasks.SearchDomain},
+	{name: "Domain size: search K-state at N=16, large K", scale: 100_000_000, do: tasks.SearchDomain},
 }
 
 func (b *bench) scale(ctx context.Context) error {

@@ -1,3 +1,5 @@
+//go:build bench
+
 package bench
 
 import (
@@ -5,13 +7,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/bench/subjects"
+	"github.com/ringcheck/ringcheck/internal/bench/tasks"
 )
 
 // task is a job that is timed as a whole process, start-up included.
 type task struct {
 	name string
-	do   subjects.Task
+	do   tasks.Task
 	// scale is the ring size, or whatever else the task varies.
 	scale int
 	// peer and peerSeconds are a published figure. With unfinished, the peer was
@@ -22,7 +24,7 @@ type task struct {
 }
 
 func (t task) run(ctx context.Context, scale, cores int) (outcome, error) {
-	return job{Kind: "task", Subject: t.name, Scale: scale}.run(ctx, cores)
+	return job{Kind: timedTask, Subject: t.name, Scale: scale}.run(ctx, cores)
 }
 
 func doTask(ctx context.Context, j job) (o outcome, err error) {

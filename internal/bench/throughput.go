@@ -1,3 +1,5 @@
+//go:build bench
+
 package bench
 
 import (
@@ -9,7 +11,7 @@ import (
 	"time"
 
 	"github.com/ringcheck/ringcheck/internal/bench/plain"
-	"github.com/ringcheck/ringcheck/internal/bench/subjects"
+	"github.com/ringcheck/ringcheck/internal/bench/tasks"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/protocols"
 )
@@ -22,16 +24,17 @@ type stepper func(steps int) error
 
 // simulated is SSLE under the central daemon, by Suite.Simulate.
 func simulated(ctx context.Context, n int, check bool) stepper {
-	return func(steps int) error { return subjects.Simulate(ctx, n, steps, check) }
+	return func(steps int) error { return tasks.Simulate(ctx, n, steps, check) }
 }
 
-// baselines returns the plain simulator, the one by hand, and the table loop.
-func baselines(n int) ([]stepper, error) {
-	dice, numbers := rand.New(rand.NewPCG(0, 0)), make([]uint16, n)
-	for p := range numbers {
-		numbers[p] = uint16(dice.Uint32())
+// simulators returns the plain simulator, the one by hand, and the table loop.
+func simulators(n int) ([]stepper, error) {
+	dice := rand.New(rand.NewPCG(0, 0))
+	in := plain.Input{Size: n}
+	for range n {
+		in.Start = append(in.Start, dice.Uint32())
 	}
-	start, err := plain.StartOf(protocols.SSLE(), n, numbers)
+	start, err := plain.StartOf(protocols.SSLE(), in)
 	return []stepper{
 		func(steps int) error {
 			plain.NewSimulator(protocols.SSLE(), start, 0).Run(steps)
@@ -58,7 +61,7 @@ func (b *bench) speeds(steppers ...stepper) ([]float64, error) {
 	// Two first rounds only find out how many steps fill the time.
 	for round := -2; round < rounds; round++ {
 		for i, run := range steppers {
-			length := b.Cap
+			length := b.cap
 			if round < 0 {
 				length /= 4
 			}
@@ -74,7 +77,7 @@ func (b *bench) speeds(steppers ...stepper) ([]float64, error) {
 
 func (b *bench) throughput(ctx context.Context) error {
 	const n = 63
-	steppers, err := baselines(n)
+	steppers, err := simulators(n)
 	if err != nil {
 		return err
 	}
@@ -85,7 +88,7 @@ func (b *bench) throughput(ctx context.Context) error {
 	b.say("## Throughput")
 	b.say("SSLE under a uniformly random central daemon: the best of %d runs of about %v. Both plain simulators\n"+
 		"rescan and copy the ring at each step. The first calls the same Protocol value that ringcheck is given;\n"+
-		"the second has SSLE's rule written into its loop.", rounds, b.Cap)
+		"the second has SSLE's rule written into its loop.", rounds, b.cap)
 	b.table("Simulator", "N", "Steps a second", "× plain", "× plain, by hand", "× table loop")
 	for i, name := range []string{"Plain", "Plain, by hand", "Bare table loop", "Suite.Simulate", "Suite.Simulate, checking all claims"} {
 		b.row(name, fmt.Sprint(n), figure(speeds[i]), figure(speeds[i]/speeds[0]), figure(speeds[i]/speeds[1]), figure(speeds[i]/speeds[2]))
@@ -128,7 +131,7 @@ func (b *bench) casesPerSecond(ctx context.Context) (one, two float64, _ error) 
 	for i := range 2 * rounds {
 		runtime.GOMAXPROCS(1 + i%2)
 		began := time.Now()
-		cases, err := subjects.SearchSSLE(ctx, sizes.Range(2, 32), 1+int(149*b.Cap.Seconds()))
+		cases, err := tasks.SearchSSLE(ctx, sizes.Range(2, 32), 1+int(149*b.cap.Seconds()))
 		if err != nil {
 			return 0, 0, err
 		}

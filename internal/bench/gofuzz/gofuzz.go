@@ -1,4 +1,6 @@
-// Package gofuzz runs Go's real fuzzer on a subject. The targets are in this
+//go:build bench
+
+// Package gofuzz runs Go's real fuzzer on an entry of the catalogue. The targets are in this
 // package's tests, which it builds with the fuzzer's instrumentation.
 package gofuzz
 
@@ -16,20 +18,21 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ringcheck/ringcheck/internal/bench/catalogue"
 	"github.com/ringcheck/ringcheck/internal/bench/plain"
 )
 
 // envTarget carries a Target to the fuzzer and its workers.
-const envTarget = "RINGCHECK_BENCH_TARGET"
+const envTarget = "BENCH_TARGET"
 
 // Target says what to fuzz.
 type Target struct {
 	Subject string
-	Sizes   []int
-	// Plain selects the plain harness, rather than Suite.Fuzz without exhaustion.
+	// Settings are the suite's. Their seed decides the plain harness's one seed input:
+	// Go's fuzzer takes none.
+	Settings catalogue.Settings
+	// Plain selects the plain harness, rather than Suite.Fuzz.
 	Plain bool
-	// Seed decides the plain harness's one seed input. Go's fuzzer takes no seed.
-	Seed uint64
 	// Patience is that of [plain.Limits].
 	Patience int
 	// Executions ends the run, or else Time does.
@@ -52,8 +55,9 @@ type Result struct {
 	Output string
 	// Mutated is set if the fuzzer made the failing input, and no seed was one.
 	Mutated bool
-	// Saved lists the files of ringcheck's counterexamples.
-	Saved   []string
+	// Dir is where it ran.
+	Dir     string
+	CPU     time.Duration
 	Journal []Event
 }
 
@@ -64,7 +68,7 @@ type Fuzzer struct{ dir string }
 // leave. The working directory must be within this module.
 func Build(ctx context.Context, dir string) (Fuzzer, error) {
 	f := Fuzzer{dir}
-	output, err := exec.CommandContext(ctx, "go", "test", "-c", "-fuzz", ".", "-o", f.binary(), reflect.TypeFor[Fuzzer]().PkgPath()).CombinedOutput()
+	output, err := exec.CommandContext(ctx, "go", "test", "-c", "-tags", "bench", "-fuzz", ".", "-o", f.binary(), reflect.TypeFor[Fuzzer]().PkgPath()).CombinedOutput()
 	if err != nil {
 		return f, fmt.Errorf("building the fuzz targets: %w\n%s", err, output)
 	}
@@ -92,21 +96,31 @@ func (f Fuzzer) Run(ctx context.Context, t Target) (r Result, err error) {
 	}
 	cmd := exec.CommandContext(ctx, f.binary(), "-test.run=^$", "-test.fuzz=^"+name+"$", "-test.fuzztime="+limit,
 		"-test.fuzzminimizetime=100x", "-test.parallel=1", "-test.fuzzcachedir=cache")
-	inherited := slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return strings.HasPrefix(setting, "GITHUB_") || strings.HasPrefix(setting, "RINGCHECK_")
-	})
-	cmd.Dir, cmd.Env = dir, append(inherited, envTarget+"="+string(spec), "GOMAXPROCS=1")
+	cmd.Dir = dir
+	cmd.Env = append(Environ(), envTarget+"="+string(spec), "GOMAXPROCS=1")
 	output, err := cmd.CombinedOutput()
-	r.Output, r.Failed = string(output), cmd.ProcessState.ExitCode() == 1
+	r = Result{Output: string(output), Failed: cmd.ProcessState.ExitCode() == 1, Dir: dir, CPU: CPU(cmd)}
 	if err != nil && !r.Failed {
 		return r, fmt.Errorf("fuzzing %s: %w\n%s", t.Subject, err, output)
 	}
 	r.Mutated = strings.Contains(r.Output, "Failing input written to")
-	if r.Saved, err = filepath.Glob(filepath.Join(dir, "testdata", "ringcheck", name, "*")); err != nil {
-		return r, err
-	}
 	r.Journal, err = readJournal(filepath.Join(dir, journalFile))
 	return r, err
+}
+
+// Environ returns the environment without the settings that would change a trial.
+func Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "GITHUB_") || strings.HasPrefix(setting, "RINGCHECK_")
+	})
+}
+
+// CPU returns the time that a command and its children used, or 0 if it never started.
+func CPU(cmd *exec.Cmd) time.Duration {
+	if cmd.ProcessState == nil {
+		return 0
+	}
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
 
 func readJournal(path string) (events []Event, _ error) {

@@ -1,3 +1,5 @@
+//go:build bench
+
 package gofuzz
 
 import (
@@ -9,23 +11,23 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ringcheck/ringcheck/internal/bench/catalogue"
 	"github.com/ringcheck/ringcheck/internal/bench/plain"
-	"github.com/ringcheck/ringcheck/internal/bench/subjects"
 )
 
 // This file does without testify: the fuzzer scans the coverage counters of all
 // linked code after every input.
 
 // target returns what [Fuzzer.Run] asked for or, under plain go test, a true claim.
-func target(f *testing.F) (t Target, s subjects.Subject, asked bool) {
-	t = Target{Subject: "dtc-n-2-fair-central", Sizes: []int{3, 5, 7}, Patience: plain.UsualPatience}
+func target(f *testing.F) (t Target, s catalogue.Drivers, asked bool) {
+	t = Target{Subject: "dtc-n-2-fair-central", Settings: catalogue.Settings{Sizes: []int{3, 5, 7}}, Patience: plain.UsualPatience}
 	spec := os.Getenv(envTarget)
 	if spec != "" {
 		must(f, json.Unmarshal([]byte(spec), &t))
 	}
-	s, err := subjects.Named(t.Subject)
+	e, err := catalogue.Named(t.Subject)
 	must(f, err)
-	return t, s, spec != ""
+	return t, e.Drivers(), spec != ""
 }
 
 func must(t testing.TB, err error) {
@@ -37,11 +39,12 @@ func must(t testing.TB, err error) {
 
 func FuzzSuite(f *testing.F) {
 	t, subject, _ := target(f)
-	subject.Fuzz(f, subjects.Settings{Sizes: t.Sizes, SearchOnly: true})
+	subject.Fuzz(f, t.Settings)
 }
 
 func FuzzPlain(f *testing.F) {
 	target, subject, asked := target(f)
+	harness := subject.Plain(target.Settings)
 	limits := plain.Limits{Patience: target.Patience}
 	if target.Time > 0 {
 		limits.Deadline = time.Now().Add(target.Time)
@@ -57,7 +60,7 @@ func FuzzPlain(f *testing.F) {
 
 	// A seed that is long enough for a whole start and some picks. One that failed
 	// would not be minimized, so it is passed as it stands.
-	dice, seed := rand.New(rand.NewPCG(target.Seed, 0)), make([]byte, 4*slices.Max(target.Sizes))
+	dice, seed := rand.New(rand.NewPCG(target.Settings.Seed, 0)), make([]byte, 6*slices.Max(target.Settings.Sizes))
 	for i := range seed {
 		seed[i] = byte(dice.Uint32())
 	}
@@ -66,8 +69,9 @@ func FuzzPlain(f *testing.F) {
 		if asked && slices.Equal(data, seed) {
 			return
 		}
-		failure, err := subject.Plain(plain.Decode(data, target.Sizes), limits)
-		if must(t, err); failure != nil {
+		failure, err := harness(plain.Decode(data, target.Settings.Sizes), limits)
+		must(t, err)
+		if failure != nil {
 			note(t, failure)
 			t.Errorf("%+v", *failure)
 		}

@@ -1,45 +1,17 @@
+//go:build bench
+
 package plain
 
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
-
-// Input is what a library draws for the harness.
-type Input struct {
-	Size int
-	// Start numbers the processes' states, modulo how many there are. Missing ones are 0.
-	Start []uint16
-	// Schedule holds the first picks: masks over the enabled processes or, under the
-	// central daemon, places among them. A uniformly random daemon carries on.
-	Schedule []uint64
-	// Seed decides that daemon and the coins, which are fair.
-	Seed uint64
-}
-
-// Decode reads an input off a fuzzer's bytes. Its minimizer deletes bytes and
-// rewrites them to '0', so both count as 0.
-func Decode(data []byte, sizes []int) Input {
-	take := func(count int) (number uint64) {
-		for i := range min(count, len(data)) {
-			number, data = number|uint64(data[0]-'0')<<(8*i), data[1:]
-		}
-		return number
-	}
-	in := Input{Size: sizes[take(1)%uint64(len(sizes))], Seed: take(2)}
-	for range in.Size {
-		in.Start = append(in.Start, uint16(take(2)))
-	}
-	for len(data) > 0 {
-		in.Schedule = append(in.Schedule, take(min(8, (in.Size+7)/8)))
-	}
-	return in
-}
 
 // Limits bounds a run.
 type Limits struct {
@@ -68,24 +40,32 @@ func NewHarness[S comparable](claim properties.Claim[S]) Harness {
 	spec := core.Property[S](claim.Property).Spec()
 	return func(in Input, limits Limits) (*Failure, error) {
 		// A random daemon is weakly fair, and a finite schedule before it is too.
-		if !slices.Contains([]ring.Daemon{ring.Distributed, ring.Central, ring.WeaklyFair}, claim.Daemon) {
+		if !slices.Contains([]ring.Daemon{ring.Distributed, ring.Central, ring.LocallyCentral, ring.WeaklyFair}, claim.Daemon) {
 			return nil, fmt.Errorf("the plain harness has no %s daemon", claim.Daemon)
 		}
 		if supports := claim.Protocol.Supports; supports != nil && !supports(in.Size) {
 			return nil, nil
 		}
-		start, err := StartOf(claim.Protocol, in.Size, in.Start)
+		start, err := StartOf(claim.Protocol, in)
 		if err != nil {
 			return nil, err
 		}
+		if !in.Scheduler.legalUnder(claim.Daemon) {
+			in.Scheduler = Random
+		}
+		if in.Scheduler != Random {
+			in.Schedule = nil
+		}
 		r := run[S]{
-			Simulator: NewSimulator(claim.Protocol, start, in.Seed), central: claim.Daemon == ring.Central,
-			schedule: in.Schedule, deadline: limits.Deadline,
+			Simulator: NewSimulator(claim.Protocol, start, in.Seed), central: movesOne(claim.Daemon),
+			scheduler: in.Scheduler, lastMover: -1, schedule: in.Schedule, deadline: limits.Deadline,
 			limit: len(in.Schedule) + limits.Patience*in.Size*in.Size, settle: len(in.Schedule) + 2*in.Size*in.Size + 32,
 		}
 		switch spec.Kind {
 		case core.Closed:
 			return r.closed(properties.Predicate[S](core.NewPredicate(spec.From))), nil
+		case core.NoDeadlock:
+			return r.neverStops(), nil
 		case core.Converges:
 			return r.converges(properties.Predicate[S](core.NewPredicate(spec.To))), nil
 		case core.ConvergesWithin:
@@ -100,24 +80,13 @@ func NewHarness[S comparable](claim properties.Claim[S]) Harness {
 	}
 }
 
-// StartOf returns the configuration of n processes with the states numbered as in [Input].
-func StartOf[S comparable](p ring.Protocol[S], n int, numbers []uint16) ([]S, error) {
-	domain, err := core.NewDomain(p.Max(n))
-	if err != nil {
-		return nil, err
-	}
-	start := make([]S, n)
-	for i, number := range numbers[:min(n, len(numbers))] {
-		start[i] = domain.Decode(uint64(number) % domain.States)
-	}
-	return start, nil
-}
-
 type run[S comparable] struct {
 	*Simulator[S]
-	central  bool
-	schedule []uint64
-	deadline time.Time
+	central   bool
+	scheduler Scheduler
+	lastMover int
+	schedule  []uint64
+	deadline  time.Time
 	// settle is the steps for which something must last to count as lasting.
 	steps, limit, settle int
 	late                 bool
@@ -130,10 +99,37 @@ func (r *run[S]) step() ring.Step {
 	if r.late || len(enabled) == 0 {
 		return nil
 	}
-	var (
-		pick ring.Step
-		mask uint64
-	)
+	pick := r.pick(enabled)
+	r.Take(pick)
+	r.lastMover = pick[0].Process
+	r.steps++
+	return pick
+}
+
+func (r *run[S]) pick(enabled ring.Step) ring.Step {
+	// firstFrom is the place of the first enabled process from p on.
+	firstFrom := func(p int) int {
+		return sort.Search(len(enabled), func(i int) bool { return enabled[i].Process >= p })
+	}
+	var place int
+	switch r.scheduler {
+	case Random:
+		return r.pickAtRandom(enabled)
+	case Everyone:
+		return enabled
+	case First:
+	case Last:
+		place = len(enabled) - 1
+	case SweepRight:
+		place = firstFrom(r.lastMover + 1)
+	case SweepLeft:
+		place = firstFrom(r.lastMover) + len(enabled) - 1
+	}
+	return ring.Step{enabled[place%len(enabled)]}
+}
+
+func (r *run[S]) pickAtRandom(enabled ring.Step) (pick ring.Step) {
+	var mask uint64
 	for i, move := range enabled {
 		if r.steps < len(r.schedule) {
 			mask = r.schedule[r.steps]
@@ -147,8 +143,6 @@ func (r *run[S]) step() ring.Step {
 	if len(pick) == 0 {
 		pick = append(pick, enabled[(mask>>r.usedBits(len(enabled)))%uint64(len(enabled))])
 	}
-	r.Take(pick)
-	r.steps++
 	return pick
 }
 
@@ -181,6 +175,15 @@ func (r *run[S]) closed(p properties.Predicate[S]) *Failure {
 	return nil
 }
 
+func (r *run[S]) neverStops() *Failure {
+	for r.steps < r.settle {
+		if r.step() == nil {
+			return r.failure(false)
+		}
+	}
+	return nil
+}
+
 func (r *run[S]) converges(p properties.Predicate[S]) *Failure {
 	for !p.Holds(r.Config()) {
 		if r.steps == r.limit || r.step() == nil {
@@ -200,7 +203,9 @@ func (r *run[S]) unique(leads func(core.View[S]) bool) *Failure {
 			}
 		}
 		if len(leaders) != 1 || !slices.Equal(leaders, before) {
-			if reign, before = 0, leaders; r.steps >= r.limit {
+			reign = 0
+			before = leaders
+			if r.steps >= r.limit {
 				return r.failure(true)
 			}
 		}
@@ -227,7 +232,8 @@ func (r *run[S]) fair(k int) *Failure {
 		}
 		for _, counts := range overtaken {
 			for i := 0; counts != nil && i < len(step); i++ {
-				if counts[step[i].Process]++; counts[step[i].Process] > k {
+				counts[step[i].Process]++
+				if counts[step[i].Process] > k {
 					return r.failure(false)
 				}
 			}

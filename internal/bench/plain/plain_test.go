@@ -1,3 +1,5 @@
+//go:build bench
+
 package plain_test
 
 import (
@@ -9,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/internal/bench/catalogue"
 	"github.com/ringcheck/ringcheck/internal/bench/plain"
-	"github.com/ringcheck/ringcheck/internal/bench/subjects"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -18,13 +20,13 @@ import (
 func input(n int, seed uint64) plain.Input {
 	dice, in := rand.New(rand.NewPCG(seed, 0)), plain.Input{Size: n, Seed: seed}
 	for range n {
-		in.Start, in.Schedule = append(in.Start, uint16(dice.Uint32())), append(in.Schedule, dice.Uint64())
+		in.Start, in.Schedule = append(in.Start, dice.Uint32()), append(in.Schedule, dice.Uint64())
 	}
 	return in
 }
 
 func start[S comparable](t *testing.T, p ring.Protocol[S], n int, seed uint64) []S {
-	states, err := plain.StartOf(p, n, input(n, seed).Start)
+	states, err := plain.StartOf(p, input(n, seed))
 	require.NoError(t, err)
 	return states
 }
@@ -115,12 +117,11 @@ func TestTheHarnessBlamesFaultsOfEachKindOnlyWhereTheyShow(t *testing.T) {
 		"ssctc-m-fixed-at-2":   {4, 3, false},
 		"ssle-a1-keeps-colour": {2, 3, true},
 	} {
-		subject, err := subjects.Named(name)
-		require.NoError(t, err)
-		failures := blamed(t, subject.Plain, c.fails, limits)
+		harness := harnessOf(t, name)
+		failures := blamed(t, harness, c.fails, limits)
 		assert.True(t, slices.ContainsFunc(failures, func(f plain.Failure) bool { return f.ByLimit == c.byLimit }), name)
-		assert.Empty(t, blamed(t, subject.Plain, c.holds, limits), name)
-		assert.Empty(t, blamed(t, subject.Plain, c.fails, plain.Limits{Patience: 100, Deadline: time.Unix(1, 0)}), name)
+		assert.Empty(t, blamed(t, harness, c.holds, limits), name)
+		assert.Empty(t, blamed(t, harness, c.fails, plain.Limits{Patience: 100, Deadline: time.Unix(1, 0)}), name)
 	}
 }
 
@@ -130,10 +131,31 @@ func TestAStepLimitBlamesACorrectProtocol(t *testing.T) {
 	assert.NotEmpty(t, blamed(t, plain.NewHarness(converges), 5, plain.Limits{Patience: 1}))
 }
 
+func harnessOf(t *testing.T, name string) plain.Harness {
+	e, err := catalogue.Named(name)
+	require.NoError(t, err)
+	return e.Drivers().Plain(catalogue.Settings{})
+}
+
+func TestShapesAndFixedSchedulersFindWhatRandomInputsMiss(t *testing.T) {
+	limits := plain.Limits{Patience: plain.UsualPatience}
+	for name, n := range map[string]int{"dtc-n-2-fair": 31, "kstate-n-1": 12} {
+		harness := harnessOf(t, name)
+		assert.Empty(t, blamed(t, harness, n, limits), name)
+		found := false
+		for i := range plain.Shapes * plain.Schedulers {
+			failure, err := harness(plain.Input{Size: n, Shape: plain.Shape(i % plain.Shapes), Scheduler: plain.Scheduler(i / plain.Shapes)}, limits)
+			require.NoError(t, err)
+			found = found || failure != nil
+		}
+		assert.True(t, found, name)
+	}
+}
+
 func TestDecodeReadsShortInputs(t *testing.T) {
-	assert.Equal(t, plain.Input{Size: 2, Start: []uint16{0, 0}}, plain.Decode(nil, []int{2, 3}))
-	assert.Equal(t, plain.Input{Size: 2, Seed: 258, Start: []uint16{3, 4}, Schedule: []uint64{5, 6}},
-		plain.Decode([]byte("121304056"), []int{9, 2}))
+	assert.Equal(t, plain.Input{Size: 2, Start: []uint32{0, 0}}, plain.Decode(nil, []int{2, 3}))
+	assert.Equal(t, plain.Input{Size: 2, Shape: plain.Rising, Scheduler: plain.First, Seed: 258, Start: []uint32{3, 4}, Schedule: []uint64{5, 6}},
+		plain.Decode([]byte("121213000400056"), []int{9, 2}))
 }
 
 func TestTheHarnessPassesOverSizesThatAProtocolDoesNotSupport(t *testing.T) {

@@ -1,3 +1,5 @@
+//go:build bench
+
 // Package plain holds the baselines: what somebody would write without ringcheck.
 // They share none of its engine or search.
 package plain

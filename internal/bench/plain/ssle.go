@@ -1,3 +1,5 @@
+//go:build bench
+
 package plain
 
 import (
@@ -59,10 +61,12 @@ type TableLoop struct {
 	next    [256][4]uint8
 	moves   [256]bool
 	states  []uint8
-	enabled []int32
-	place   []int32 // in enabled, or -1
+	enabled []int
+	place   []int // in enabled, or idle
 	dice    uint64
 }
+
+const idle = -1
 
 // NewTableLoop tabulates SSLE, and returns the loop at a start.
 func NewTableLoop(start []protocols.SSLEState, seed uint64) (*TableLoop, error) {
@@ -78,7 +82,7 @@ func NewTableLoop(start []protocols.SSLEState, seed uint64) (*TableLoop, error) 
 		number, _ := domain.Encode(s)
 		return uint8(number)
 	}
-	t := &TableLoop{domain: domain, place: slices.Repeat([]int32{-1}, n), dice: seed}
+	t := &TableLoop{domain: domain, place: slices.Repeat([]int{idle}, n), dice: newDice(seed).Uint64() | 1}
 	for view := range uint64(len(t.next)) {
 		self := domain.Decode(view & 15)
 		outcomes, err := ssle.Outcomes(ring.View[protocols.SSLEState](core.NewView(domain.Decode(view>>4), self, self, n, 0, nil)))
@@ -93,7 +97,10 @@ func NewTableLoop(start []protocols.SSLEState, seed uint64) (*TableLoop, error) 
 	}
 	for p := range start {
 		t.states = append(t.states, number(start[p]))
-		t.update(int32(p), number(start[(p+n-1)%n])<<4|t.states[p])
+		if t.moves[number(start[(p+n-1)%n])<<4|t.states[p]] {
+			t.place[p] = len(t.enabled)
+			t.enabled = append(t.enabled, p)
+		}
 	}
 	return t, nil
 }
@@ -106,34 +113,47 @@ func (t *TableLoop) States() (states []protocols.SSLEState) {
 	return states
 }
 
-// Run takes steps under a uniformly random central daemon.
+// Run takes steps under a uniformly random central daemon. It relies on a move
+// disabling the mover, and changing nothing else but whether its right neighbour is
+// enabled.
 func (t *TableLoop) Run(steps int) {
-	last := int32(len(t.states) - 1)
+	// Locals stay in registers.
+	states := t.states
+	enabled := t.enabled
+	place := t.place
+	dice := t.dice
+	drop := func(p int) {
+		last := enabled[len(enabled)-1]
+		enabled[place[p]] = last
+		place[last] = place[p]
+		enabled = enabled[:len(enabled)-1]
+		place[p] = idle
+	}
 	for range steps {
-		// Knuth's linear congruential generator, of which only the high bits are good.
-		t.dice = t.dice*6364136223846793005 + 1442695040888963407
-		p := t.enabled[(t.dice>>30&(1<<32-1))*uint64(len(t.enabled))>>32]
-		left, right := p-1, p+1
-		switch p {
-		case 0:
-			left = last
-		case last:
+		// Marsaglia's xorshift.
+		dice ^= dice << 13
+		dice ^= dice >> 7
+		dice ^= dice << 17
+		p := enabled[(dice>>32)*uint64(len(enabled))>>32]
+		left := p - 1
+		if left < 0 {
+			left = len(states) - 1
+		}
+		right := p + 1
+		if right == len(states) {
 			right = 0
 		}
-		next := t.next[t.states[left]<<4|t.states[p]][t.dice>>62]
-		t.states[p] = next
-		t.update(p, t.states[left]<<4|next)
-		t.update(right, next<<4|t.states[right])
+		next := t.next[states[left]<<4|states[p]][dice&3]
+		states[p] = next
+		drop(p)
+		switch moves := t.moves[next<<4|states[right]]; {
+		case moves && place[right] == idle:
+			place[right] = len(enabled)
+			enabled = append(enabled, right)
+		case !moves && place[right] != idle:
+			drop(right)
+		}
 	}
-}
-
-func (t *TableLoop) update(p int32, view uint8) {
-	switch at := t.place[p]; {
-	case t.moves[view] && at < 0:
-		t.place[p], t.enabled = int32(len(t.enabled)), append(t.enabled, p)
-	case !t.moves[view] && at >= 0:
-		last := t.enabled[len(t.enabled)-1]
-		t.enabled[at], t.place[last] = last, at
-		t.enabled, t.place[p] = t.enabled[:len(t.enabled)-1], -1
-	}
+	t.enabled = enabled
+	t.dice = dice
 }

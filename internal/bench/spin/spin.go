@@ -1,3 +1,5 @@
+//go:build bench
+
 // Package spin runs the Spin model checker on a Promela model of SSLE.
 package spin
 

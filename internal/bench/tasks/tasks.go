@@ -1,4 +1,7 @@
-package subjects
+//go:build bench
+
+// Package tasks holds the jobs that are timed as a whole.
+package tasks
 
 import (
 	"context"
