@@ -73,7 +73,7 @@ linters:
             - pgregory.net/rapid$
         engine:
           list-mode: lax
-          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!**/internal/catalog/**", "!**/internal/command/**", "!$test"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/protocols
               desc: the engine knows no protocol
@@ -81,7 +81,7 @@ linters:
               desc: the public layer stands on the engine
         drivers:
           list-mode: lax
-          files: ["${base-path}/fuzz/*/**", "!$test"]
+          files: ["${base-path}/fuzz/*/**", "${base-path}/internal/catalog/**", "${base-path}/internal/command/**", "!$test"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/protocols
               desc: a driver knows no protocol
@@ -95,7 +95,7 @@ linters:
               desc: the random protocols and the naive solver stay out of the product
         command:
           list-mode: lax
-          files: ["${base-path}/cmd/**", "${base-path}/fuzz/ringcmd/**", "!$test"]
+          files: ["${base-path}/cmd/**", "${base-path}/fuzz/ringcmd/**", "${base-path}/internal/catalog/**", "${base-path}/internal/command/**", "!$test"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/fuzz/ringrapid
               desc: rapid registers flags

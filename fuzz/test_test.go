@@ -281,7 +281,7 @@ func TestTheEnvironmentChangesTheSuite(t *testing.T) {
 func TestABadSettingIsNamed(t *testing.T) {
 	inEmptyFolder(t)
 	for setting, want := range map[string]string{
-		"SEED=-1":    `"-1" is not a whole number from 0`,
+		"SEED=-1":    `"-1" is not a seed: a whole number from 0`,
 		"CASES=0":    `"0" is not a whole number from 1 up`,
 		"EFFORT=max": `"max" is not a whole number`,
 		"TIME=10":    `"10" is not a length of time such as 90s`,

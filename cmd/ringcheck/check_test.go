@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/catalog"
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/catalog"
 )
 
 const ctcTrap = "check ctc --daemon distributed --property converges:one-privilege"

@@ -4,9 +4,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/scaffold"
+	"github.com/ringcheck/ringcheck/internal/command"
 )
 
-func (a *app) initialize() *cobra.Command {
+func initialize() *cobra.Command {
 	var options scaffold.Options
 	cmd := &cobra.Command{
 		Use:   "init DIR",
@@ -15,14 +16,14 @@ func (a *app) initialize() *cobra.Command {
 workflow, and copies in the library, which is not published. Inside a module it
 makes a package of that module. It writes only in DIR, and overwrites nothing.`,
 		Example:           "  ringcheck init myprotocol",
-		Args:              arguments(1, 1),
+		Args:              command.Arguments(1, 1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			project, err := scaffold.Create(args[0], options)
 			if err != nil {
 				return err
 			}
-			return project.Explain(a.stdout)
+			return project.Explain(cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&options.From, "from", "", "the `CLONE` of ringcheck to copy (default the one that you are in, or that this command came from)")

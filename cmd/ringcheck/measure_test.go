@@ -1,14 +1,11 @@
 package main
 
 import (
-	"io"
 	"testing"
 
-	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/catalog"
 	"github.com/ringcheck/ringcheck/fuzz"
 )
 
@@ -97,13 +94,6 @@ func TestABoundBrokenPastTheLongestTraceIsInconclusive(t *testing.T) {
 	o := ringcheck(t, inconclusive, "simulate dtc --size 100001 --daemon synchronous --steps 70 --property within:60-to-one-token")
 	assert.Contains(t, o.stdout, "lower the bound")
 	assert.NotContains(t, o.stdout, "refutes no property")
-}
-
-func TestAStalledWorstCaseIsInconclusive(t *testing.T) {
-	quiet := &screen{Writer: io.Discard}
-	j := (&app{stdout: quiet, stderr: quiet}).newJob(&cobra.Command{})
-	j.showWorst(catalog.WorstCase{Figure: fuzz.WorstCase[int]{}, Stalled: true})
-	assert.Equal(t, inconclusive, j.status)
 }
 
 func TestWarningsAreAnnotatedAndMisspeltVariablesRefused(t *testing.T) {

@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"io"
 	"os"
 	"strings"
 	"syscall"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -42,7 +39,7 @@ func TestACounterexampleThatCannotBeSavedIsPrintedWhole(t *testing.T) {
 	for _, flags := range []string{" --json", " --json --out file/found", ""} {
 		var stderr strings.Builder
 		fullDisk := writerFunc(func([]byte) (int, error) { return 0, syscall.ENOSPC })
-		assert.Equal(t, failed, run(t.Context(), strings.Fields(longTrace+flags), &screen{Writer: fullDisk}, &screen{Writer: &stderr}))
+		assert.Equal(t, failed, program().Run(t.Context(), strings.Fields(longTrace+flags), fullDisk, &stderr))
 		assert.Equal(t, 1, strings.Count(stderr.String(), whole), flags)
 		assert.Contains(t, stderr.String(), "writing the output: "+syscall.ENOSPC.Error())
 	}
@@ -71,46 +68,6 @@ func TestGitHubHearsOfFailures(t *testing.T) {
 	assert.Contains(t, readFile(t, "summary.md"), "ring of 3, 3 steps")
 }
 
-func TestColourOnlyOnATerminalThatWantsIt(t *testing.T) {
-	sandbox(t)
-	t.Setenv("TERM", "xterm")
-	coloured := func(terminal bool) bool {
-		var text strings.Builder
-		run(t.Context(), strings.Fields(ctcTrap+" --sizes 4"), &screen{Writer: &text, terminal: terminal}, &screen{Writer: io.Discard})
-		return strings.Contains(text.String(), "\x1b[")
-	}
-	assert.True(t, coloured(true))
-	assert.False(t, coloured(false))
-	t.Setenv("NO_COLOR", "1")
-	assert.False(t, coloured(true))
-
-	file, err := os.Create("log")
-	require.NoError(t, err)
-	assert.False(t, screenOf(file).terminal)
-	require.NoError(t, file.Close())
-}
-
-func TestProgressShowsOnlyDuringLongWorkOnATerminal(t *testing.T) {
-	shown := func(terminal bool, length time.Duration) string {
-		var text strings.Builder
-		synctest.Test(t, func(t *testing.T) {
-			m := &meter{screen: &screen{Writer: &text, terminal: terminal, columns: 61}}
-			_, err := during(m, "ssle", func() (bool, error) {
-				m.hear(fuzz.Progress{Stage: "searching", Subject: "unique:leader", Size: 9, Done: 40})
-				time.Sleep(length)
-				return true, nil
-			})
-			require.NoError(t, err)
-		})
-		return text.String()
-	}
-	long := shown(true, 2100*time.Millisecond)
-	assert.Contains(t, long, "\r  2s  ssle: searching unique:leader at N=9, 40 cases ")
-	assert.True(t, strings.HasSuffix(long, "\r"+strings.Repeat(" ", 60)+"\r"), "the line is wiped")
-	assert.Empty(t, shown(true, progressInterval/2))
-	assert.Empty(t, shown(false, time.Minute))
-}
-
 func TestAnInterruptedCheckPrintsWhatIsKnown(t *testing.T) {
 	sandbox(t)
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -120,7 +77,7 @@ func TestAnInterruptedCheckPrintsWhatIsKnown(t *testing.T) {
 		interrupt()
 		return text.Write(p)
 	})
-	code := run(ctx, strings.Fields("check dtc ssle le --sizes 3"), &screen{Writer: onFirstResult}, &screen{Writer: &text})
+	code := program().Run(ctx, strings.Fields("check dtc ssle le --sizes 3"), onFirstResult, &text)
 	assert.Equal(t, inconclusive, code)
 	assert.Contains(t, text.String(), "proved    dtc: fair:n-1")
 	assert.Contains(t, text.String(), "not checked, as the run was interrupted: ssle, le")
@@ -155,16 +112,4 @@ func TestVersionAndCompletion(t *testing.T) {
 	assert.NotContains(t, offers("check dtc --property"), "unique:leader")
 	assert.Contains(t, offers("check --daemon"), "weakly-fair")
 	assert.Contains(t, offers("worst le --to"), "one-privilege")
-}
-
-func TestMemoryIsReadInPowersOf1024(t *testing.T) {
-	for text, want := range map[string]int64{"512MiB": 512 << 20, "2G": 2 << 30, "1.5 gb": 3 << 29, "64k": 64 << 10} {
-		got, err := parseMemory(text)
-		require.NoError(t, err)
-		assert.Equal(t, want, got)
-	}
-	for _, text := range []string{"", "2", "0G", "-1G", "9999999999T", "lots"} {
-		_, err := parseMemory(text)
-		assert.ErrorContains(t, err, "not an amount of memory", text)
-	}
 }

@@ -13,6 +13,17 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/command"
+)
+
+type status = command.Status
+
+const (
+	success      = command.Success
+	violated     = command.Violated
+	failed       = command.Failed
+	inconclusive = command.Inconclusive
 )
 
 var update = flag.Bool("update", false, "rewrite the transcripts in testdata")
@@ -36,7 +47,7 @@ type outcome struct {
 
 func execute(ctx context.Context, args ...string) outcome {
 	var stdout, stderr strings.Builder
-	code := run(ctx, args, &screen{Writer: &stdout}, &screen{Writer: &stderr})
+	code := program().Run(ctx, args, &stdout, &stderr)
 	return outcome{stdout.String(), stderr.String(), code}
 }
 

@@ -1,15 +1,40 @@
-// Package names puts names into messages: it suggests one for a near miss, and
-// quotes one for a shell.
+// Package names finds the name that a user typed, suggests one for a near miss,
+// and quotes one for a shell.
 package names
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
+
+// Find returns the place of a name among the known names of some kind of thing.
+// Letter case and the space around a name count only where they tell two apart.
+func Find(kind, name string, known []string) (int, error) {
+	if at := slices.Index(known, name); at >= 0 {
+		return at, nil
+	}
+	var alike []string
+	for _, candidate := range known {
+		if strings.EqualFold(strings.TrimSpace(candidate), strings.TrimSpace(name)) {
+			alike = append(alike, candidate)
+		}
+	}
+	switch len(alike) {
+	case 0:
+		return 0, Unknown(kind, name, known)
+	case 1:
+		return slices.Index(known, alike[0]), nil
+	}
+	return 0, fmt.Errorf("the %s %q could be any of %q: write it exactly", kind, name, alike)
+}
 
 // Unknown says that name is none of the known names of some kind of thing. It
 // suggests the nearest, or else lists them.
 func Unknown(kind, name string, known []string) error {
+	if len(known) == 0 {
+		return fmt.Errorf("unknown %s %q: there is none", kind, name)
+	}
 	if near := Nearest(name, known); near != "" {
 		return fmt.Errorf("unknown %s %q: did you mean %s?", kind, name, near)
 	}
@@ -26,12 +51,15 @@ func Nearest(name string, known []string) string {
 		if len(name) > 2*len(candidate) {
 			continue
 		}
-		switch d := distance(name, candidate); {
+		lower := strings.ToLower(candidate)
+		d := distance(name, lower)
+		switch {
 		case d < least:
-			nearest, least = []string{candidate}, d
+			nearest = []string{candidate}
+			least = d
 		case d == least:
 			nearest = append(nearest, candidate)
-		case len(name) >= 3 && strings.Contains(candidate, name):
+		case len(name) >= 3 && strings.Contains(lower, name):
 			longer = append(longer, candidate)
 		}
 	}

@@ -12,5 +12,10 @@ func ShellWord(word string) string {
 	if plainWord.MatchString(word) {
 		return word
 	}
+	return ShellQuoted(word)
+}
+
+// ShellQuoted returns a name in a shell's quotes, whether it needs them or not.
+func ShellQuoted(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -1,0 +1,77 @@
+package catalog
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// Description is what the list command says of a protocol.
+type Description struct {
+	Name    string      `json:"name"`
+	Summary string      `json:"summary"`
+	Daemon  ring.Daemon `json:"daemon"`
+	Space   []Space     `json:"space"`
+	Claims  []string    `json:"claims"`
+	// Others are properties with names of their own that are not checked by default.
+	Others     []string `json:"other_properties,omitempty"`
+	Predicates []string `json:"predicates"`
+	Marks      []string `json:"marks,omitempty"`
+}
+
+// Space is the memory of one process on a ring of some size.
+type Space struct {
+	Size   int    `json:"size"`
+	States uint64 `json:"states"`
+	Bits   int    `json:"bits"`
+}
+
+// Describe gives the protocol's words, and its states at the sizes that it supports.
+func (p *Protocol) Describe(sizes []int) (Description, error) {
+	// JSON has an empty list where a nil one would give null.
+	d := Description{
+		Name:       p.Name,
+		Summary:    p.Summary,
+		Daemon:     cmp.Or(*p.Defaults().Daemon, ring.Distributed),
+		Space:      []Space{},
+		Claims:     append([]string{}, p.declared[:p.claims]...),
+		Others:     slices.Clone(p.declared[p.claims:]),
+		Predicates: append([]string{}, p.predicates...),
+		Marks:      slices.Clone(p.marks),
+	}
+	for _, n := range sizes {
+		if !p.Supports(n) {
+			continue
+		}
+		states, err := p.typed.states(n)
+		if err != nil {
+			return d, err
+		}
+		d.Space = append(d.Space, Space{Size: n, States: states, Bits: bits.Len64(states - 1)})
+	}
+	return d, nil
+}
+
+// Predicates lists the names of the predicates.
+func (p *Protocol) Predicates() []string { return slices.Clone(p.predicates) }
+
+// Properties lists the names worth offering: the declared ones, and the usual forms
+// for each predicate and mark.
+func (p *Protocol) Properties() []string {
+	usual := []string{"no-deadlock", "fair:n-1", "fair:n-2"}
+	for _, predicate := range p.predicates {
+		usual = append(usual, "closed:"+predicate, "converges:"+predicate)
+	}
+	for _, mark := range p.marks {
+		usual = append(usual, "unique:"+mark, "circulates:"+mark)
+	}
+	all := slices.Clone(p.declared)
+	for _, name := range usual {
+		if isNew(name, all) {
+			all = append(all, name)
+		}
+	}
+	return all
+}

@@ -1,0 +1,99 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ringcheck/ringcheck/internal/catalog"
+	"github.com/ringcheck/ringcheck/internal/names"
+	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/settings"
+	"github.com/ringcheck/ringcheck/internal/sizes"
+)
+
+func (a *app) about() string {
+	if a.program.About != "" {
+		return a.program.About
+	}
+	protocols := render.Plain(strings.Join(catalog.Names(a.program.Protocols), ", "))
+	return fmt.Sprintf(`This command plays the adversary against %s,
+and turns any failure into a confirmed, minimal, drawn counterexample.`, protocols)
+}
+
+// examples words the examples of a subcommand. In its lines, {protocol}, {size},
+// {property} and {file} stand for words that suit the program's first protocol.
+func (a *app) examples(subcommand string, lines ...string) string {
+	if own, ok := a.program.Examples[subcommand]; ok {
+		lines = own
+	}
+	p := a.program.Protocols[0]
+	property := p.Properties()[0]
+	fill := strings.NewReplacer(
+		"{protocol}", names.ShellWord(p.Name),
+		"{size}", strconv.Itoa(exampleSize(p)),
+		"{property}", names.ShellWord(property),
+		"{file}", "found/"+record.SafeName(property)+".json",
+	)
+	worded := make([]string, len(lines))
+	for i, line := range lines {
+		worded[i] = render.Plain("  " + names.ShellWord(a.program.Name) + " " + fill.Replace(line))
+	}
+	return strings.Join(worded, "\n")
+}
+
+// ownSizes returns the supported sizes of a protocol's suite, if it names any.
+func ownSizes(p *catalog.Protocol) []int {
+	own, _ := sizes.Clean(*p.Defaults().Sizes) // a bad size is reported when the suite runs
+	return slices.DeleteFunc(own, func(n int) bool { return !p.Supports(n) })
+}
+
+// exampleSize returns a size that is supported, and small but not trivial if it can.
+func exampleSize(p *catalog.Protocol) int {
+	const preferred, largest = 4, 64
+	candidates := ownSizes(p)
+	if len(candidates) == 0 {
+		candidates = sizes.Range(2, largest)
+	}
+	size := preferred
+	for _, n := range candidates {
+		if !p.Supports(n) {
+			continue
+		}
+		size = n
+		if n >= preferred {
+			break
+		}
+	}
+	return size
+}
+
+// defaultOf words a setting's default, which the protocols may not agree on.
+func (a *app) defaultOf(s *settings.Setting) string {
+	first := s.In(a.program.Protocols[0].Defaults())
+	for _, p := range a.program.Protocols[1:] {
+		if s.In(p.Defaults()) != first {
+			return "default the protocol's own"
+		}
+	}
+	if first == "" {
+		return ""
+	}
+	return "default " + first
+}
+
+// defaultTarget words the default of --to.
+func (a *app) defaultTarget() string {
+	if len(a.program.Protocols) > 1 {
+		return catalog.Legitimate + ", or else the protocol's first"
+	}
+	return render.Plain(cmp.Or(a.program.Protocols[0].Target(), "none"))
+}
+
+// noneHasSizes reports whether every suite leaves its sizes to the default.
+func (a *app) noneHasSizes() bool {
+	return !slices.ContainsFunc(a.program.Protocols, func(p *catalog.Protocol) bool { return len(*p.Defaults().Sizes) > 0 })
+}

@@ -1,0 +1,84 @@
+package command
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+)
+
+func (a *app) merge() *cobra.Command {
+	j := a.newJob(&cobra.Command{
+		Use:   "merge REPORT...",
+		Short: "Join the JSON reports of shards",
+		Long: `Merge gives the verdicts and counterexamples of the run without shards. A folder
+stands for the JSON files in it. A shard that is missing, repeated or from another
+run is an error.`,
+		Example: a.examples("merge",
+			"check {protocol} --shard 1/2 --json > 1.json",
+			"check {protocol} --shard 2/2 --json > 2.json",
+			"merge 1.json 2.json"),
+	})
+	j.takeFiles(unlimited)
+	j.inputs = reportPaths
+	j.outFlag()
+	j.reportFlags()
+	j.cmd.RunE = func(_ *cobra.Command, _ []string) error {
+		shards, err := loadReports(j.guard.inputs)
+		if err != nil {
+			return err
+		}
+		merged, err := fuzz.Merge(shards...)
+		if err != nil {
+			return err
+		}
+		j.publish(merged)
+		j.conclude(merged)
+		return nil
+	}
+	return j.cmd
+}
+
+func loadReports(paths []string) ([]fuzz.Report, error) {
+	var reports []fuzz.Report
+	for _, path := range paths {
+		report, err := fuzz.LoadReport(path)
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, report)
+	}
+	return reports, nil
+}
+
+func reportPaths(args []string) ([]string, error) {
+	var all []string
+	for _, arg := range args {
+		paths, err := reportsIn(arg)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, paths...)
+	}
+	return all, nil
+}
+
+// reportsIn returns the JSON files of a folder, and any other path as it is.
+func reportsIn(path string) (paths []string, _ error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, nil
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if !entry.IsDir() && hasJSONName(entry.Name()) {
+			paths = append(paths, filepath.Join(path, entry.Name()))
+		}
+	}
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("%s: the folder holds no JSON report", path)
+	}
+	return paths, err
+}
