@@ -15,10 +15,14 @@ func Encode(d *Document) ([]byte, error) {
 	if err := d.Validate(); err != nil {
 		return nil, err
 	}
+	return toStore(d).text()
+}
+
+func (file stored) text() ([]byte, error) {
 	var compact bytes.Buffer
 	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(toStore(d)); err != nil {
+	if err := encoder.Encode(file); err != nil {
 		return nil, err
 	}
 	text := layOut(compact.Bytes())
@@ -77,7 +81,7 @@ func layOut(compact []byte) []byte {
 // Decode reads a document as tolerantly as Unmarshal does, requires every key
 // that Encode always writes, and validates the result.
 func Decode(data []byte) (*Document, error) {
-	file, err := unmarshal[stored](data, true)
+	file, err := readStored(data)
 	if err != nil {
 		return nil, cmp.Or(checkHeader(data), err)
 	}
@@ -89,6 +93,18 @@ func Decode(data []byte) (*Document, error) {
 		return nil, d.BlameRounding(err)
 	}
 	return d, nil
+}
+
+// readStored checks the shape of a file, which is most of the work of reading it,
+// unless the file is just as Encode wrote it.
+func readStored(data []byte) (stored, error) {
+	var file stored
+	if json.Unmarshal(data, &file) == nil {
+		if text, err := file.text(); err == nil && bytes.Equal(text, data) {
+			return file, nil
+		}
+	}
+	return unmarshal[stored](data, true)
 }
 
 // checkHeader looks for the better reason why a file cannot be read: another

@@ -238,6 +238,7 @@ func TestRoundTrip(t *testing.T) {
 		d := randomDocument(random, random.IntN(6))
 		text := encoded(t, d)
 		require.Equal(t, d, decoded(t, text))
+		require.Equal(t, d, decoded(t, text+" "), "with its shape checked")
 		var plain Document
 		require.NoError(t, json.Unmarshal([]byte(text), &plain))
 		require.Equal(t, d, &plain)
@@ -261,7 +262,7 @@ func TestALongTraceRoundTripsWithLinearWork(t *testing.T) {
 			d.Steps[i] = Step{Moves: []Move{{Process: i % 2, Action: d.Actions[0], State: d.Start.States[i%2]}}}
 		}
 		var loaded *Document
-		bytes := allocated(func() { loaded = decoded(t, encoded(t, d)) })
+		bytes := allocated(func() { loaded = decoded(t, encoded(t, d)+" ") })
 		require.True(t, assert.ObjectsAreEqual(d, loaded))
 		return bytes
 	}
@@ -290,5 +291,6 @@ func FuzzDecode(f *testing.F) {
 		}
 		text := encoded(t, d)
 		require.Equal(t, text, encoded(t, decoded(t, text)))
+		require.Equal(t, decoded(t, text), decoded(t, text+" "))
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 )
 
 const (
@@ -96,6 +97,7 @@ func (p *Project) addLibrary(files tree, from string) error {
 			p.Requirements = append(p.Requirements, r.Mod)
 		}
 	}
+	module.Sort(p.Requirements)
 	return nil
 }
 
