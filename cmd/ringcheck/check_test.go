@@ -157,6 +157,9 @@ func TestFilesOfOtherProtocolsAreDrawnButNotReplayed(t *testing.T) {
 		assert.Regexp(t, `(?i)^<!doctype html>`, ringcheck(t, success, "show other.json --html -").stdout)
 	}
 
+	write(t, "other.json", strings.Replace(saved, `"ctc"`, `"mine"`, 1))
+	assert.Regexp(t, `(?s)ringcheck init DIR.*ringcmd\.Main`, ringcheck(t, failed, "replay other.json").stderr, "it says how to get there")
+
 	require.NoError(t, os.WriteFile("cut.json", []byte(saved[:len(saved)/2]), 0o644))
 	o := ringcheck(t, failed, "replay cut.json found/converges-one-privilege.json")
 	assert.Contains(t, o.stderr, "cut.json")

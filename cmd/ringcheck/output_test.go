@@ -113,3 +113,13 @@ func TestVersionAndCompletion(t *testing.T) {
 	assert.Contains(t, offers("check --daemon"), "weakly-fair")
 	assert.Contains(t, offers("worst le --to"), "one-privilege")
 }
+
+func TestEveryWayToAskForHelp(t *testing.T) {
+	sandbox(t)
+	want := ringcheck(t, success, "check --help").stdout
+	for _, line := range []string{"help check", "HELP Check", "--help check", "-h check", "check ssle -h", "help check ssle"} {
+		assert.Equal(t, want, ringcheck(t, success, line).stdout, line)
+	}
+	assert.Contains(t, ringcheck(t, success, "help").stdout, "Available Commands")
+	assert.Contains(t, ringcheck(t, success, "completion").stdout, "powershell")
+}

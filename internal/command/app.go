@@ -94,7 +94,8 @@ func (a *app) root() *cobra.Command {
 
 func checkBeforeAny(cmd *cobra.Command, args []string) error {
 	if cmd.Name() == "help" {
-		return noSuchTopic(cmd.Root(), args)
+		_, err := findTopic(cmd.Root(), args)
+		return err
 	}
 	return settings.CheckEnvironment()
 }

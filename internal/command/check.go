@@ -50,7 +50,7 @@ func (a *app) prove() *cobra.Command {
 		Short: "Check claims by exhaustion alone",
 		Long: `Prove tries every start, pick and coin at the sizes given. A size that does not
 fit in memory makes the verdict inconclusive, at once.`,
-		Example: a.examples("prove", "prove {protocol} --sizes 2..{size} --property {property}"),
+		Example: a.examples("prove", "prove {protocol} --sizes {sizes} --property {property}"),
 	})
 	j.takeProtocols(1, unlimited)
 	j.claimFlags()

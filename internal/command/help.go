@@ -25,16 +25,18 @@ and turns any failure into a confirmed, minimal, drawn counterexample.`, protoco
 }
 
 // examples words the examples of a subcommand. In its lines, {protocol}, {size},
-// {property} and {file} stand for words that suit the program's first protocol.
+// {sizes}, {property} and {file} stand for words that suit the program's first protocol.
 func (a *app) examples(subcommand string, lines ...string) string {
 	if own, ok := a.program.Examples[subcommand]; ok {
 		lines = own
 	}
 	p := a.program.Protocols[0]
 	property := p.Properties()[0]
+	small := exampleSizes(p)
 	fill := strings.NewReplacer(
 		"{protocol}", names.ShellWord(p.Name),
-		"{size}", strconv.Itoa(exampleSize(p)),
+		"{size}", strconv.Itoa(small[len(small)-1]),
+		"{sizes}", strings.ReplaceAll(sizes.Format(small), " ", ""),
 		"{property}", names.ShellWord(property),
 		"{file}", "found/"+record.SafeName(property)+".json",
 	)
@@ -51,24 +53,27 @@ func ownSizes(p *catalog.Protocol) []int {
 	return slices.DeleteFunc(own, func(n int) bool { return !p.Supports(n) })
 }
 
-// exampleSize returns a size that is supported, and small but not trivial if it can.
-func exampleSize(p *catalog.Protocol) int {
-	const preferred, largest = 4, 64
+// exampleSizes returns the smallest supported sizes, up to one that is not trivial.
+func exampleSizes(p *catalog.Protocol) []int {
+	const enough, largest = 4, 64
 	candidates := ownSizes(p)
 	if len(candidates) == 0 {
 		candidates = sizes.Range(2, largest)
 	}
-	size := preferred
+	var small []int
 	for _, n := range candidates {
 		if !p.Supports(n) {
 			continue
 		}
-		size = n
-		if n >= preferred {
+		small = append(small, n)
+		if n >= enough {
 			break
 		}
 	}
-	return size
+	if len(small) == 0 {
+		return []int{enough}
+	}
+	return small
 }
 
 // defaultOf words a setting's default, which the protocols may not agree on.

@@ -27,12 +27,13 @@ func noSuchCommand(parent *cobra.Command, args []string) error {
 	return names.Unknown("command", args[0], known)
 }
 
-func noSuchTopic(root *cobra.Command, topic []string) error {
-	found, rest, err := root.Find(topic)
+// findTopic returns the command that some words name, below a parent.
+func findTopic(parent *cobra.Command, words []string) (*cobra.Command, error) {
+	found, rest, err := parent.Find(words)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return noSuchCommand(found, rest)
+	return found, noSuchCommand(found, rest)
 }
 
 // helpFunc is how cobra shows help.
@@ -42,11 +43,13 @@ type helpFunc = func(*cobra.Command, []string)
 // its parent and exit code 0.
 func (a *app) unlessMistyped(help helpFunc) helpFunc {
 	return func(cmd *cobra.Command, args []string) {
-		if err := noSuchCommand(cmd, cmd.Flags().Args()); err != nil {
+		topic, err := findTopic(cmd, cmd.Flags().Args())
+		if err != nil {
 			a.fail(err)
 			return
 		}
-		help(cmd, args)
+		topic.InitDefaultHelpFlag()
+		help(topic, args)
 	}
 }
 
