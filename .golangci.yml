@@ -73,7 +73,7 @@ linters:
             - pgregory.net/rapid$
         engine:
           list-mode: lax
-          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!**/internal/catalog/**", "!**/internal/command/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!**/internal/catalog/**", "!**/internal/command/**", "!**/internal/disguise/**", "!$test"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/protocols
               desc: the engine knows no protocol

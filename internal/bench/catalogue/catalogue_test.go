@@ -11,6 +11,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/disguise"
+	"github.com/ringcheck/ringcheck/internal/sizes"
 )
 
 var long = os.Getenv("RINGCHECK_LONG") == "1"
@@ -41,6 +42,18 @@ func TestTheAnswersOnSmallRingsAreRightInDisguiseToo(t *testing.T) {
 				assert.Equal(t, want, prove(t, e.Claim, n, disguise.Random(uint64(i))), "%s in disguise, N=%d", e.Name, n)
 			}
 		}
+	}
+}
+
+func TestNoFaultShowsBelowItsFirstSize(t *testing.T) {
+	for _, e := range slices.Concat(Faults(), HeldOut()) {
+		if len(e.Violated) == 0 || e.Violated[0] == 2 || e.Violated[0] > 5 {
+			continue
+		}
+		report, err := e.Claim.Prove(t.Context(), Settings{Sizes: sizes.Range(2, e.Violated[0])})
+		require.NoError(t, err)
+		require.NotNil(t, report.Results[0].Counterexample, e.Name)
+		assert.Equal(t, e.Violated[0], report.Results[0].Counterexample.Size, e.Name)
 	}
 }
 

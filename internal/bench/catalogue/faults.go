@@ -13,7 +13,7 @@ func hard() []Entry {
 	shortTail, allNear := unison(func(n int) int { return n - 3 }, func(n int) int { return n + 1 })
 	all := []Entry{{
 		// In disguise, its ramp is no ramp.
-		Name: "kstate-n-1-wide", Violated: at(3, 4, 5, 6), Large: at(19, 31),
+		Name: "kstate-n-1-large", Violated: at(3, 4, 5, 6), Large: at(19, 31),
 		Claim: converges(protocols.KStateWith(func(n int) int { return n - 1 }), ring.Distributed, protocols.KStateOnePrivilege()),
 	}, {
 		Name: "le-central", Violated: at(4, 5), Holds: at(2, 3), Large: at(9, 17, 31, 47, 63),

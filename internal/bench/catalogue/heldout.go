@@ -60,7 +60,7 @@ func HeldOut() []Entry {
 		Claim: converges(protocols.LE(), ring.LocallyCentral, protocols.LELegitimate()),
 	}, {
 		// The daemon moves each of two privileges only while the next place is free.
-		Name: "biased-walk-central", Violated: at(4, 5), Large: at(30),
+		Name: "biased-walk-central", Violated: at(3, 4, 5), Large: at(30),
 		Claim: biasedWalk(),
 	}}...)
 }

@@ -13,18 +13,18 @@ import (
 
 // Mutant returns the claim that a shipped protocol converges under the central
 // daemon, though one of its views has a wrong result. Its answer is not known: ask
-// Prove, which can settle its one Large size, whereas Run can only search it.
+// Prove, which can exhaust its one Large size, which is too large for Run to.
 func Mutant(seed uint64) (e Entry, err error) {
 	dice := rand.New(rand.NewPCG(seed, 0))
 	switch seed % 4 {
 	case 0:
-		e, err = mutate(dice, protocols.KState(), protocols.KStateOnePrivilege(), 7)
+		e, err = mutate(dice, protocols.KStateWith(func(n int) int { return n - 1 }), protocols.KStateOnePrivilege(), 8)
 	case 1:
-		e, err = mutate(dice, protocols.ThreeState(), protocols.ThreeStateOnePrivilege(), 13)
+		e, err = mutate(dice, protocols.ThreeState(), protocols.ThreeStateOnePrivilege(), 12)
 	case 2:
 		e, err = mutate(dice, protocols.SSCTC(), protocols.SSCTCOnePrivilege(), 11)
 	default:
-		e, err = mutate(dice, protocols.SSLE(), protocols.SSLELegitimate(), 4)
+		e, err = mutate(dice, protocols.Colouring(), protocols.ColouringLegitimate(), 14)
 	}
 	e.Name = fmt.Sprint("mutant-", seed)
 	return e, err
