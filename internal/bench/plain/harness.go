@@ -117,6 +117,11 @@ func (r *run[S]) pick(enabled ring.Step) ring.Step {
 		return r.pickAtRandom(enabled)
 	case Everyone:
 		return enabled
+	case StarveZero:
+		if r.steps > 0 && len(enabled) > 1 {
+			return enabled[firstFrom(1):]
+		}
+		return enabled
 	case First:
 	case Last:
 		place = len(enabled) - 1

@@ -44,6 +44,7 @@ const (
 	SweepRight           // the next one after the last to move
 	SweepLeft
 	Everyone
+	StarveZero     // everyone once, and then process 0 only if it is alone
 	Schedulers int = iota
 )
 
@@ -51,7 +52,7 @@ func (s Scheduler) legalUnder(d ring.Daemon) bool {
 	switch s {
 	case First, Last:
 		return d != ring.WeaklyFair
-	case Everyone:
+	case Everyone, StarveZero:
 		return !movesOne(d)
 	default:
 		return true
