@@ -149,7 +149,11 @@ func (j *job) writeFile(f *file, write func(io.Writer) error) {
 		return
 	}
 	var content bytes.Buffer
-	err := write(&content)
+	var destination io.Writer = &content
+	if j.output.whole {
+		destination = render.Whole(destination)
+	}
+	err := write(destination)
 	switch {
 	case err != nil:
 		j.fail(err)

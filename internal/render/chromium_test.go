@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -69,7 +70,7 @@ func launch(t *testing.T) *browser {
 	for _, domain := range []string{"Page", "Runtime", "Log", "Network"} {
 		b.call(domain+".enable", object{})
 	}
-	b.call("Emulation.setDeviceMetricsOverride", object{"width": 1360, "height": 900, "deviceScaleFactor": 1, "mobile": false})
+	b.call("Emulation.setDeviceMetricsOverride", object{"width": 1280, "height": 900, "deviceScaleFactor": 1, "mobile": false})
 	return b
 }
 
@@ -133,8 +134,17 @@ func (b *browser) call(method string, params object) result {
 func (b *browser) open(name, content string) {
 	path := filepath.Join(b.t.TempDir(), strings.ReplaceAll(name, " ", "-"))
 	require.NoError(b.t, record.WriteFile(path, []byte(content)))
-	b.loaded, b.url = false, "file://"+path
-	b.call("Page.navigate", object{"url": b.url})
+	b.load("file://"+path, "")
+}
+
+// load opens a page afresh, at a fragment.
+func (b *browser) load(url, fragment string) {
+	if url == b.url { // or only the fragment would change
+		b.load("about:blank", "")
+	}
+	b.loaded = false
+	b.url = url
+	b.call("Page.navigate", object{"url": url + fragment})
 	for !b.loaded {
 		b.receive()
 	}
@@ -142,7 +152,7 @@ func (b *browser) open(name, content string) {
 
 func evaluate[T any](b *browser, expression string) (value T) {
 	b.t.Helper()
-	reply := b.call("Runtime.evaluate", object{"expression": expression, "returnByValue": true})
+	reply := b.call("Runtime.evaluate", object{"expression": expression, "returnByValue": true, "awaitPromise": true})
 	require.Empty(b.t, string(reply.ExceptionDetails), expression)
 	require.NoError(b.t, json.Unmarshal(reply.Result.Value, &value), expression)
 	return value
@@ -155,9 +165,24 @@ func (b *browser) texts(selector string) []string {
 
 func (b *browser) text(selector string) string { return strings.Join(b.texts(selector), " ") }
 
+// await waits until an expression is true. The pipe's deadline ends a wait in vain.
+func (b *browser) await(expression string) {
+	b.t.Helper()
+	evaluate[bool](b, "new Promise((done) => { const poll = () => ("+expression+") ? done(true) : setTimeout(poll, 20); poll() })")
+}
+
+// nativeKeys has what the browser needs to act on a key itself.
+var nativeKeys = map[string]object{
+	"Enter":    {"windowsVirtualKeyCode": 13, "text": "\r"},
+	"PageDown": {"windowsVirtualKeyCode": 34},
+	"End":      {"windowsVirtualKeyCode": 35},
+}
+
 func (b *browser) press(keys ...string) {
 	for _, key := range keys {
-		b.call("Input.dispatchKeyEvent", object{"type": "keyDown", "key": key})
+		down := object{"type": "keyDown", "key": key}
+		maps.Copy(down, nativeKeys[key])
+		b.call("Input.dispatchKeyEvent", down)
 		b.call("Input.dispatchKeyEvent", object{"type": "keyUp", "key": key})
 	}
 }

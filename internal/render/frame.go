@@ -16,18 +16,23 @@ type frame struct {
 	marks  []markSet
 	moving []bool
 	movers []int
+	// index is the node's in a trap, and otherwise counts the steps and faults before.
+	index int
 
-	// step is nil in the last row of a trace, and in a trap.
+	// step is nil in the last row of the steps, and in a trap.
 	step *record.Step
+	// skippedSteps and skippedFaults were left out just before this row.
+	skippedSteps, skippedFaults int
+
 	// node and pick are set in a trap, which has a row for each pick.
 	node *record.Node
 	pick *record.Pick
-	// index is the node's, and again is set for its picks after the first.
-	index int
-	again bool
-	// skipped counts the steps and faults left out just before this row.
-	skipped, skippedFaults int
+	// laterPick is set for a node's rows after its first.
+	laterPick bool
 }
+
+// frames is the rows of one diagram. It can be ranged over many times.
+type frames = iter.Seq[*frame]
 
 // status is what a process does in a frame.
 type status int
@@ -51,6 +56,20 @@ func (f *frame) status(process int) status {
 	return idle
 }
 
+// isEnd reports whether the frame is the configuration after the last step.
+func (f *frame) isEnd() bool { return f.step == nil && f.node == nil }
+
+// action names what the i-th mover does.
+func (f *frame) action(i int) string {
+	switch {
+	case f.pick != nil:
+		return shortName(f.pick.Actions[i])
+	case f.step.Fault:
+		return "corrupted"
+	}
+	return shortName(f.step.Moves[i].Action)
+}
+
 func (f *frame) setMovers(movers []int) {
 	for _, process := range f.movers {
 		f.moving[process] = false
@@ -61,84 +80,90 @@ func (f *frame) setMovers(movers []int) {
 	}
 }
 
-func moversOf(step *record.Step) []int {
+func (f *frame) setStep(step *record.Step, number int) {
+	f.step = step
+	f.label = strconv.Itoa(number)
+	if step.Fault {
+		f.label = "fault"
+	}
 	movers := make([]int, len(step.Moves))
 	for i, move := range step.Moves {
 		movers[i] = move.Process
 	}
-	return movers
+	f.setMovers(movers)
 }
 
 // stepFrames yields about limit of the steps, and then the configuration that
 // they end in. It keeps the first steps, the last, and the first faults.
-func (p *picture) stepFrames(limit int) iter.Seq[*frame] {
-	head, tail := len(p.Steps), 0
+func (p *picture) stepFrames(limit int) frames {
+	headEnd, tailStart := len(p.Steps), 0
 	if len(p.Steps)-1 > limit {
-		head, tail = limit*2/5, limit-limit*2/5
+		headEnd = limit * 2 / 5
+		tailStart = len(p.Steps) - (limit - headEnd)
 	}
 	return func(yield func(*frame) bool) {
-		f := &frame{states: slices.Clone(p.Start.States), moving: make([]bool, p.Size)}
-		f.marks = p.toggle(make([]markSet, p.Size), p.Start.Marks)
-		number, spareFaults := 0, limit/5
-		for i := range p.Steps {
-			step := &p.Steps[i]
+		f := &frame{states: slices.Clone(p.Start.States), marks: p.markSets(p.Start), moving: make([]bool, p.Size)}
+		number := 0
+		spareFaults := limit / 5
+		for ; f.index < len(p.Steps); f.index++ {
+			step := &p.Steps[f.index]
 			if !step.Fault {
 				number++
 			}
-			shown := i < head || i >= len(p.Steps)-tail
+			shown := f.index < headEnd || f.index >= tailStart
 			if !shown && step.Fault && spareFaults > 0 {
-				shown, spareFaults = true, spareFaults-1
+				shown = true
+				spareFaults--
 			}
 			switch {
 			case shown:
-				f.label, f.step = strconv.Itoa(number), step
-				if step.Fault {
-					f.label = "fault"
-				}
-				f.setMovers(moversOf(step))
+				f.setStep(step, number)
 				if !yield(f) {
 					return
 				}
-				f.skipped, f.skippedFaults = 0, 0
+				f.skippedSteps, f.skippedFaults = 0, 0
 			case step.Fault:
 				f.skippedFaults++
 			default:
-				f.skipped++
+				f.skippedSteps++
 			}
 			for _, move := range step.Moves {
 				f.states[move.Process] = move.State
 			}
 			p.toggle(f.marks, step.Toggled)
 		}
-		f.label, f.step = "end", nil
+		f.step = nil
+		f.setMovers(nil)
+		f.label = "end"
 		if len(p.Steps) == 0 {
 			f.label = "start"
 		}
-		f.setMovers(nil)
 		yield(f)
 	}
 }
 
 // trapFrames yields at most limit rows of the trap.
-func (p *picture) trapFrames(limit int) iter.Seq[*frame] {
+func (p *picture) trapFrames(limit int) frames {
 	order := p.nodeOrder()
 	return func(yield func(*frame) bool) {
-		f, rows := &frame{marks: make([]markSet, p.Size), moving: make([]bool, p.Size)}, 0
+		rows := 0
 		for _, index := range order {
 			node := &p.Trap[index]
-			clear(f.marks)
-			p.toggle(f.marks, node.Marks)
-			f.label, f.states, f.node, f.index, f.pick = nodeName(index), node.States, node, index, nil
-			f.setMovers(nil)
+			f := &frame{
+				label: nodeName(index), index: index, node: node,
+				states: node.States, marks: p.markSets(node.Configuration), moving: make([]bool, p.Size),
+			}
 			for i := range max(len(node.Picks), 1) {
-				if f.again = i > 0; f.again {
+				if i > 0 {
+					f.laterPick = true
 					f.label = "or"
 				}
 				if i < len(node.Picks) {
 					f.pick = &node.Picks[i]
 					f.setMovers(f.pick.Processes)
 				}
-				if rows++; rows > limit || !yield(f) {
+				rows++
+				if rows > limit || !yield(f) {
 					return
 				}
 			}
@@ -146,52 +171,29 @@ func (p *picture) trapFrames(limit int) iter.Seq[*frame] {
 	}
 }
 
-// hasLeadIn reports whether a trap's start must be drawn beside its nodes.
-func (p *picture) hasLeadIn() bool { return len(p.Steps) > 0 || p.entry < 0 }
+// trapRows counts the rows of the whole trap.
+func (p *picture) trapRows() (rows int) {
+	for _, node := range p.Trap {
+		rows += max(len(node.Picks), 1)
+	}
+	return rows
+}
 
-// window lists the processes to draw: all of them if span allows, and
-// otherwise the arc of that length in which the frames have the most moves.
-func (p *picture) window(span int, frames ...iter.Seq[*frame]) []int {
-	start := 0
-	if span < p.Size {
-		moves := make([]int, p.Size)
-		for _, sequence := range frames {
-			for f := range sequence {
-				for _, process := range f.movers {
-					moves[process]++
+// drawsSteps reports whether there is more to draw than a trap's nodes.
+func (p *picture) drawsSteps() bool { return len(p.Steps) > 0 || p.entry == noNode }
+
+// concat yields the rows of several diagrams, of which some may be nil.
+func concat(diagrams ...frames) frames {
+	return func(yield func(*frame) bool) {
+		for _, rows := range diagrams {
+			if rows == nil {
+				continue
+			}
+			for f := range rows {
+				if !yield(f) {
+					return
 				}
 			}
 		}
-		start = busiestArc(moves, span)
 	}
-	processes := make([]int, min(span, p.Size))
-	for i := range processes {
-		processes[i] = (start + i) % p.Size
-	}
-	return processes
-}
-
-// busiestArc gives the start of an arc with the most moves, centred on them.
-func busiestArc(moves []int, span int) int {
-	n, sum, best, start := len(moves), 0, 0, 0
-	for i := range n + span - 1 {
-		sum += moves[i%n]
-		if i >= span {
-			sum -= moves[i-span]
-		}
-		if i >= span-1 && sum > best {
-			best, start = sum, i-span+1
-		}
-	}
-	if best == 0 {
-		return 0
-	}
-	before, after := 0, 0
-	for moves[(start+before)%n] == 0 {
-		before++
-	}
-	for moves[(start+span-1-after)%n] == 0 {
-		after++
-	}
-	return (start + (before-after)/2 + n) % n
 }

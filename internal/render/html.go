@@ -3,7 +3,7 @@ package render
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed" // for the templates, style sheet and script
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -13,48 +13,90 @@ import (
 	"github.com/ringcheck/ringcheck/internal/record"
 )
 
-var (
-	//go:embed assets/pages.html
-	pageTemplates string
-	//go:embed assets/page.css
-	pageStyle string
-	//go:embed assets/viewer.js
-	viewerScript string
-)
+//go:embed assets/pages.html assets/page.css assets/*.js
+var assets embed.FS
 
-// HTML writes one self-contained page that steps through a document. In a
+// scripts are the parts of the viewer, in the order in which they must run.
+var scripts = []string{"dom.js", "timeline.js", "ring.js", "diagram.js", "trap.js", "viewer.js"}
+
+// maxPageCells is the largest trap, in rows times processes, that a page draws
+// whole without being asked to.
+const maxPageCells = 20_000
+
+// viewer is the part of a page that steps through one document.
+type viewer struct {
+	// ID starts the names of its links. It is empty for a page's own document.
+	ID                    string
+	Headline, Summary     string
+	Violated, Trap        bool
+	Explanation, Captions []string
+	Model                 model
+	// Diagram is the SVG. As an image it keeps its styles to itself.
+	Diagram template.URL
+	Partial bool
+	Text    string
+}
+
+func newViewer(f Figure, id string, whole bool) (*viewer, error) {
+	p, err := newPicture(f)
+	if err != nil {
+		return nil, err
+	}
+	limits := usualLimits
+	if whole || p.Kind == record.Trap && p.trapRows() <= maxPageCells/p.Size {
+		limits = wholeLimits
+	}
+	diagram, partial := p.svg(limits)
+	return &viewer{
+		ID:          id,
+		Headline:    Headline(p.Document),
+		Summary:     p.summary(),
+		Violated:    p.Kind != record.Run,
+		Trap:        p.Kind == record.Trap,
+		Explanation: p.explanation(limits.items),
+		Captions:    p.captions,
+		Model:       p.model(limits.items),
+		Diagram:     template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(diagram))),
+		Partial:     partial,
+		Text:        p.text(TextOptions{Whole: whole}),
+	}, nil
+}
+
+// WriteHTML writes one self-contained page that steps through the figure. In a
 // trap, the reader picks the coins.
-func HTML(w io.Writer, d *record.Document) error {
-	p, err := newPicture(d)
+func (f Figure) WriteHTML(w io.Writer) error {
+	var body struct{ Own, Counterexample *viewer }
+	var err error
+	body.Own, err = newViewer(f, "", wantsWhole(w))
+	if err == nil && f.Counterexample != nil {
+		body.Counterexample, err = newViewer(Figure{Document: f.Counterexample}, "counterexample", wantsWhole(w))
+	}
 	if err != nil {
 		return err
 	}
-	return writePage(w, "viewer", Headline(d), viewerScript, struct {
-		Summary, Reason, Story string
-		Trap                   bool
-		Diagram                template.URL
-		Model                  model
-	}{p.summary(), printable(d.Reason), p.story(), d.Kind == record.Trap, p.svgURL(), p.model()})
+	return writePage(w, "figure", body.Own.Headline, body)
 }
 
-// svgURL holds the whole diagram. As an image it keeps its styles to itself.
-func (p *picture) svgURL() template.URL {
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(p.svg())))
-}
+// HTML is WriteHTML for a document alone.
+func HTML(w io.Writer, d *record.Document) error { return Figure{Document: d}.WriteHTML(w) }
 
 // writePage fills a template, under a policy that lets the page load nothing
-// and run no script but the one given.
-func writePage[T any](w io.Writer, name, title, script string, body T) error {
-	pages, err := template.New("").Parse(pageTemplates)
+// and run no script but the viewer.
+func writePage[T any](w io.Writer, name, title string, body T) error {
+	pages, err := template.ParseFS(assets, "assets/pages.html")
 	if err != nil {
 		return err
 	}
-	// Browsers hash a script after normalising its line ends.
-	script, style := strings.ReplaceAll(script, "\r", ""), strings.ReplaceAll(pageStyle, "\r", "")
-	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + hashSource(style)
-	if script != "" {
-		policy += "; script-src " + hashSource(script)
+	style, err := joinAssets("page.css")
+	if err != nil {
+		return err
 	}
+	script, err := joinAssets(scripts...)
+	if err != nil {
+		return err
+	}
+	policy := fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src %s; script-src %s",
+		hashSource(style), hashSource(script))
 	var page bytes.Buffer
 	err = pages.ExecuteTemplate(&page, name, struct {
 		Title, Policy string
@@ -67,6 +109,19 @@ func writePage[T any](w io.Writer, name, title, script string, body T) error {
 	}
 	_, err = page.WriteTo(w)
 	return err
+}
+
+func joinAssets(names ...string) (string, error) {
+	var text strings.Builder
+	for _, name := range names {
+		content, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			return "", err
+		}
+		text.Write(content)
+	}
+	// Browsers hash a script after normalising its line ends.
+	return strings.ReplaceAll(text.String(), "\r", ""), nil
 }
 
 func hashSource(text string) string {

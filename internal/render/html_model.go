@@ -8,21 +8,34 @@ import (
 	"github.com/ringcheck/ringcheck/internal/record"
 )
 
-// model is a document as the viewer's script wants it. Values are already
-// text, since JavaScript's numbers cannot hold them all.
+// model is a document as the viewer's script wants it.
 type model struct {
-	Size      int      `json:"size"`
-	Variables string   `json:"variables"`
-	Marks     []string `json:"marks"`
-	Symbols   []string `json:"symbols"`
-	Footnotes []string `json:"footnotes"`
-	Roles     []int    `json:"roles"`
-	// Texts holds each distinct local state once; the rest refer to it by index.
-	Texts []string    `json:"texts"`
-	Start modelRing   `json:"start"`
-	Steps []modelStep `json:"steps"`
-	Nodes []modelNode `json:"nodes"`
-	Entry int         `json:"entry"`
+	Size      int         `json:"size"`
+	Variables []string    `json:"variables"`
+	Marks     []modelMark `json:"marks,omitempty"`
+	Roles     []int       `json:"roles,omitempty"`
+	Legend    modelLegend `json:"legend"`
+	// Values holds each distinct local state once; the rest refer to it by index.
+	// They are text, since JavaScript's numbers cannot hold them all.
+	Values  [][]string  `json:"values"`
+	Start   modelRing   `json:"start"`
+	Steps   []modelStep `json:"steps,omitempty"`
+	Nodes   []modelNode `json:"nodes,omitempty"`
+	Entry   int         `json:"entry"`
+	Moments []moment    `json:"moments,omitempty"`
+}
+
+type modelMark struct {
+	Name   string  `json:"name"`
+	Symbol string  `json:"symbol"`
+	Class  string  `json:"class"`
+	Bit    markSet `json:"bit"`
+}
+
+type modelLegend struct {
+	Values    string   `json:"values"`
+	Acts      string   `json:"acts"`
+	Footnotes []string `json:"footnotes,omitempty"`
 }
 
 type modelRing struct {
@@ -30,14 +43,21 @@ type modelRing struct {
 	Marks  []markSet `json:"marks"`
 }
 
+// modelMoves is who moves in a step or a pick.
+type modelMoves struct {
+	Movers []int `json:"movers"`
+	// Actions has an entry for each mover, if the daemon chose them.
+	Actions []string `json:"actions,omitempty"`
+	Words   string   `json:"words"`
+}
+
 type modelStep struct {
-	Label  string `json:"label"`
-	Movers []int  `json:"movers"`
+	modelMoves
+	Label string `json:"label"`
+	Fault bool   `json:"fault,omitempty"`
 	// Changes lists processes, each with what to XOR into its state and marks.
 	// Doing so twice undoes it, which is how the viewer steps back.
 	Changes [][3]int `json:"changes"`
-	Words   string   `json:"words"`
-	Fault   bool     `json:"fault,omitempty"`
 }
 
 type modelNode struct {
@@ -47,86 +67,113 @@ type modelNode struct {
 }
 
 type modelPick struct {
-	Movers   []int          `json:"movers"`
-	Words    string         `json:"words"`
+	modelMoves
 	Outcomes []modelOutcome `json:"outcomes"`
 }
 
 type modelOutcome struct {
-	Coins       string  `json:"coins"`
+	// Coins has the results of each mover.
+	Coins       [][]int `json:"coins"`
 	Chance      string  `json:"chance"`
 	Probability float64 `json:"probability"`
 	To          int     `json:"to"`
 }
 
-// modelLimit bounds each list in the viewer's remarks.
-const modelLimit = 16
+// modeller builds a model. Each list in its remarks has about limit items at most.
+type modeller struct {
+	p       *picture
+	limit   int
+	values  [][]string
+	indices map[string]int
+}
 
-func (p *picture) model() model {
+func (p *picture) model(limit int) model {
+	b := modeller{p: p, limit: limit, indices: map[string]int{}}
 	m := model{
-		Size: p.Size, Variables: p.valuesKey(), Marks: append([]string{}, p.marks...), Symbols: symbols[:len(p.marks)],
-		Footnotes: append([]string{}, p.footnotes()...), Roles: p.Roles, Entry: p.entry,
-		Steps: []modelStep{}, Nodes: []modelNode{},
+		Size: p.Size, Variables: p.variables, Roles: p.Roles, Entry: p.entry, Moments: p.moments,
+		Legend: modelLegend{Values: p.valuesKey(), Acts: p.actsKey(), Footnotes: p.footnotes()},
+		Start:  b.ring(p.Start),
 	}
-	indices := map[string]int{}
-	indexOf := func(state record.State) int {
-		text := p.state(state)
-		if _, known := indices[text]; !known {
-			indices[text], m.Texts = len(m.Texts), append(m.Texts, text)
-		}
-		return indices[text]
+	for _, mark := range p.marks {
+		class := markHues[mark.colour()].class
+		m.Marks = append(m.Marks, modelMark{Name: shortName(mark.name), Symbol: mark.symbol(), Class: class, Bit: mark.bit})
 	}
-	ringOf := func(c record.Configuration) modelRing {
-		ring := modelRing{Marks: p.toggle(make([]markSet, p.Size), c.Marks)}
-		for _, state := range c.States {
-			ring.States = append(ring.States, indexOf(state))
-		}
-		return ring
-	}
-	m.Start = ringOf(p.Start)
 	for f := range p.stepFrames(unlimited) {
 		if f.step != nil {
-			m.Steps = append(m.Steps, p.modelStep(f, indexOf))
+			m.Steps = append(m.Steps, b.step(f))
 		}
 	}
-	for _, node := range p.Trap {
-		m.Nodes = append(m.Nodes, modelNode{
-			modelRing: ringOf(node.Configuration),
-			Counts:    strings.Join(countWords(node.Counts, modelLimit), "; "),
-			Picks:     modelPicks(node.Picks),
-		})
+	if p.Kind == record.Trap {
+		m.Nodes = b.nodes()
 	}
+	m.Values = b.values
 	return m
 }
 
-func (p *picture) modelStep(f *frame, indexOf func(record.State) int) modelStep {
-	words := p.moveWords(f.step, modelLimit, false)
-	if f.step.Note != "" {
-		words = append(words, printable(f.step.Note))
+func (b *modeller) index(state record.State) int {
+	values := b.p.values(state)
+	key := strings.Join(values, "\n") // no value has a line break
+	index, known := b.indices[key]
+	if !known {
+		index = len(b.values)
+		b.indices[key] = index
+		b.values = append(b.values, values)
 	}
-	step := modelStep{Label: f.label, Movers: f.movers, Words: strings.Join(words, "; "), Fault: f.step.Fault}
+	return index
+}
+
+func (b *modeller) ring(c record.Configuration) modelRing {
+	ring := modelRing{Marks: b.p.markSets(c)}
+	for _, state := range c.States {
+		ring.States = append(ring.States, b.index(state))
+	}
+	return ring
+}
+
+func (b *modeller) moves(f *frame) modelMoves {
+	moves := modelMoves{Movers: f.movers, Words: strings.Join(b.p.moveWords(f, b.limit, false), "; ")}
+	if b.p.Overlap {
+		for i := range f.movers {
+			moves.Actions = append(moves.Actions, f.action(i))
+		}
+	}
+	return moves
+}
+
+func (b *modeller) step(f *frame) modelStep {
+	step := modelStep{modelMoves: b.moves(f), Label: f.label, Fault: f.step.Fault}
+	if f.step.Note != "" {
+		step.Words += "; " + printable(f.step.Note)
+	}
 	for _, move := range f.step.Moves {
-		step.Changes = append(step.Changes, [3]int{move.Process, indexOf(f.states[move.Process]) ^ indexOf(move.State), 0})
+		change := b.index(f.states[move.Process]) ^ b.index(move.State)
+		step.Changes = append(step.Changes, [3]int{move.Process, change, 0})
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.step.Toggled)) {
 		for _, process := range f.step.Toggled[name] {
-			step.Changes = append(step.Changes, [3]int{process, 0, int(p.bits[name])})
+			step.Changes = append(step.Changes, [3]int{process, 0, int(b.p.bits[name])})
 		}
 	}
 	return step
 }
 
-func modelPicks(picks []record.Pick) []modelPick {
-	result := make([]modelPick, len(picks))
-	for i, pick := range picks {
-		result[i] = modelPick{Movers: pick.Processes, Words: strings.Join(pickWords(&pick, modelLimit), "; ")}
-		for _, outcome := range pick.Outcomes {
-			coins := "any coins"
-			if len(pick.Outcomes) > 1 {
-				coins = coinWords(outcome, modelLimit)
-			}
-			result[i].Outcomes = append(result[i].Outcomes, modelOutcome{coins, chance(outcome.Probability), outcome.Probability, outcome.To})
+func (b *modeller) nodes() []modelNode {
+	nodes := make([]modelNode, len(b.p.Trap))
+	for f := range b.p.trapFrames(unlimited) {
+		node := &nodes[f.index]
+		if !f.laterPick {
+			node.modelRing = b.ring(f.node.Configuration)
+			node.Counts = strings.Join(countWords(f.node.Counts, b.limit), "; ")
+			node.Picks = []modelPick{}
 		}
+		if f.pick == nil {
+			continue
+		}
+		pick := modelPick{modelMoves: b.moves(f)}
+		for _, o := range f.pick.Outcomes {
+			pick.Outcomes = append(pick.Outcomes, modelOutcome{Coins: o.Coins, Chance: chance(o.Probability), Probability: o.Probability, To: o.To})
+		}
+		node.Picks = append(node.Picks, pick)
 	}
-	return result
+	return nodes
 }

@@ -43,29 +43,30 @@ func TestSVGIsSmallWellFormedXML(t *testing.T) {
 	documents := oddDocuments()
 	maps.Copy(documents, shared())
 	for name, d := range documents {
-		file := drawn(t, SVG, d)
+		file := drawn(t, drawers["svg"], d)
 		names, _, text := parseXML(t, file)
 		for element := range names {
-			assert.Contains(t, []string{"svg", "title", "desc", "style", "marker", "g", "rect", "path", "text"}, element, name)
+			assert.Contains(t, []string{"svg", "title", "desc", "style", "g", "rect", "path", "text"}, element, name)
 		}
 		assert.Contains(t, text, Headline(d), name)
+		assert.NotContains(t, file, "var(", "few renderers but browsers know CSS variables")
 		assert.Less(t, len(file), 2<<20, name)
 	}
 }
 
 func TestSVGDrawsEveryMoveOutcomeAndFault(t *testing.T) {
 	classes := func(name string) map[string]int {
-		_, classes, _ := parseXML(t, drawn(t, SVG, shared()[name]))
+		_, classes, _ := parseXML(t, drawn(t, drawers["svg"], shared()[name]))
 		return classes
 	}
 	assert.Equal(t, 3+2+1, classes("trace")["arrow"])
 	assert.Equal(t, 2*len(shared()["trap"].Trap), classes("trap")["outcome"])
-	assert.Equal(t, 2, classes("run-long")["rule"])
-	golden(t, "trace.svg", drawn(t, SVG, shared()["trace"]))
+	assert.Equal(t, 2, classes("run-long")["alarm-line"])
+	golden(t, "trace.svg", drawn(t, drawers["svg"], shared()["trace"]))
 }
 
 func TestPagesAreSelfContained(t *testing.T) {
-	for _, draw := range []drawer{HTML, oneRowReport} {
+	for _, draw := range []drawer{drawers["html"], oneRowReport} {
 		page := drawn(t, draw, shared()["hostile"])
 		assert.Contains(t, page, "default-src &#39;none&#39;")
 		assert.NotRegexp(t, `https?:|@import|<script>alert|<b>|<!--|ZgotmplZ`, page)
@@ -77,16 +78,16 @@ func TestPagesAreSelfContained(t *testing.T) {
 
 func TestViewerModelReplaysToTheSameRing(t *testing.T) {
 	d := shared()["run"]
-	embedded := regexp.MustCompile(`(?s)type="application/json">(.*?)</script>`).FindStringSubmatch(drawn(t, HTML, d))
+	embedded := regexp.MustCompile(`(?s)type="application/json">(.*?)</script>`).FindStringSubmatch(drawn(t, drawers["html"], d))
 	var m model
 	require.NoError(t, json.Unmarshal([]byte(embedded[1]), &m))
-	p, err := newPicture(d)
+	p, err := newPicture(Figure{Document: d})
 	require.NoError(t, err)
 	require.Len(t, m.Steps, len(d.Steps))
 	for f := range p.stepFrames(unlimited) {
 		assert.Equal(t, f.marks, m.Start.Marks)
 		for process, state := range f.states {
-			assert.Equal(t, p.state(state), m.Texts[m.Start.States[process]])
+			assert.Equal(t, p.values(state), m.Values[m.Start.States[process]])
 		}
 		if f.step != nil {
 			for _, change := range m.Steps[0].Changes {
@@ -112,11 +113,15 @@ func TestReport(t *testing.T) {
 	var b strings.Builder
 	require.NoError(t, sampleReport(&b))
 	page := b.String()
-	for _, want := range []string{"1 proved", "2 violated", "action A2 never fired", "proved at 2..6", `href="#counterexample-2"`, `id="counterexample-2"`, "no coin escapes"} {
+	for _, want := range []string{"1 proved", "2 violated", "action A2 never fired", "proved at 2..6", `href="#counterexample-2"`, `id="counterexample-2"`, "no coin escapes", "evidence, not proof", "No counterexample exists"} {
 		assert.Contains(t, page, want)
 	}
 	assert.Equal(t, 2, strings.Count(page, "<img "))
-	assert.NotContains(t, page, "<script")
+	order := regexp.MustCompile(`<td><span class="verdict" data-verdict="([a-z]+)"`).FindAllStringSubmatch(page, -1)
+	require.Len(t, order, 4)
+	for i, want := range []string{"violated", "violated", "passed", "proved"} {
+		assert.Equal(t, want, order[i][1])
+	}
 	assertHarmless(t, page)
 
 	b.Reset()

@@ -1,5 +1,3 @@
-// Package render draws counterexample documents as text, SVG and HTML. It
-// needs no protocol, and trusts no name in a document: all of them stay text.
 package render
 
 import (
@@ -8,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
 )
 
 // Plain makes any text safe to print as one line. Control characters, line
@@ -39,64 +39,41 @@ func printable(s string) string {
 	return strings.ReplaceAll(b.String(), "##[", `##\[`)
 }
 
+func allPrintable(lines []string) (safe []string) {
+	for _, line := range lines {
+		safe = append(safe, printable(line))
+	}
+	return safe
+}
+
 // shortName prepares a name that a picture may repeat in every row.
 func shortName(s string) string {
 	const maxWidth = 40
 	return clip(printable(s[:min(len(s), 8*maxWidth)]), maxWidth)
 }
 
-// runeWidth counts the terminal columns of r.
-func runeWidth(r rune) int {
-	switch {
-	case r < 0x300:
-		return 1
-	case unicode.Is(unicode.Mn, r):
-		return 0
-	case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul), 0x1F300 <= r && r <= 0x1FAFF:
-		return 2
-	}
-	return 1
-}
+// terminal measures text. Unlike the library's default it ignores the locale,
+// so that a report is the same on every machine.
+var terminal = runewidth.Condition{StrictEmojiNeutral: true}
 
-func width(s string) (columns int) {
-	for _, r := range s {
-		columns += runeWidth(r)
-	}
-	return columns
-}
+func width(s string) int { return terminal.StringWidth(s) }
 
-// cut splits s after as much as fits in columns, and at least one character.
-func cut(s string, columns int) (head, tail string) {
-	for i, r := range s {
-		if columns -= runeWidth(r); columns < 0 && i > 0 {
-			return s[:i], s[i:]
-		}
-	}
-	return s, ""
-}
+func clip(s string, columns int) string { return terminal.Truncate(s, columns, "…") }
 
-func clip(s string, columns int) string {
-	if _, tail := cut(s, columns); tail == "" {
-		return s
-	}
-	head, _ := cut(s, columns-1)
-	return head + "…"
-}
+func padRight(s string, columns int) string { return terminal.FillRight(s, columns) }
 
-func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
-
-func padRight(s string, columns int) string { return s + spaces(columns-width(s)) }
-
-func padLeft(s string, columns int) string { return spaces(columns-width(s)) + s }
+func padLeft(s string, columns int) string { return terminal.FillLeft(s, columns) }
 
 // wrap breaks text into lines, at spaces where it can.
 func wrap(text string, columns int) (lines []string) {
-	for text != "" {
-		head, tail := cut(text, columns)
-		if space := strings.LastIndexByte(head, ' '); tail != "" && tail[0] != ' ' && space > 0 {
-			head, tail = text[:space], text[space:]
+	if text == "" {
+		return nil
+	}
+	for word := range strings.SplitSeq(text, " ") {
+		fitted := extend(lines, " "+word, columns)
+		if !fitted {
+			lines = append(lines, strings.Split(terminal.Wrap(word, columns), "\n")...)
 		}
-		lines, text = append(lines, head), strings.TrimLeft(tail, " ")
 	}
 	return lines
 }
@@ -104,11 +81,20 @@ func wrap(text string, columns int) (lines []string) {
 // pack fills lines with items, and breaks an item only if it is too wide.
 func pack(items []string, separator string, columns int) (lines []string) {
 	for _, item := range items {
-		if last := len(lines) - 1; last >= 0 && width(lines[last])+width(separator)+width(item) <= columns {
-			lines[last] += separator + item
-		} else {
+		fitted := extend(lines, separator+item, columns)
+		if !fitted {
 			lines = append(lines, wrap(item, columns)...)
 		}
 	}
 	return lines
+}
+
+// extend adds text to the last line, if there is one with room for it.
+func extend(lines []string, text string, columns int) (fitted bool) {
+	last := len(lines) - 1
+	if last < 0 || width(lines[last])+width(text) > columns {
+		return false
+	}
+	lines[last] += text
+	return true
 }

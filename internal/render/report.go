@@ -1,8 +1,8 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
-	"html/template"
 	"io"
 	"slices"
 
@@ -16,54 +16,70 @@ type Row struct {
 	Verdict string
 	Summary string
 	Details []string
-	// Counterexample is drawn below the table, if there is one.
+	// Counterexample can be stepped through below the table, if there is one.
 	Counterexample *record.Document
+}
+
+// verdict is one kind of result, with the number of rows that have it.
+type verdict struct {
+	Name, Meaning string
+	Count         int
+}
+
+// verdicts has the most urgent first.
+var verdicts = []verdict{
+	{Name: "violated", Meaning: "A counterexample was found, and confirmed on the protocol's own code."},
+	{Name: "error", Meaning: "The property could not be checked."},
+	{Name: "inconclusive", Meaning: "No counterexample was found, but there are no grounds to pass. The row says why."},
+	{Name: "passed", Meaning: "A search found no counterexample. That is evidence, not proof: at the sizes only searched, one may exist."},
+	{Name: "proved", Meaning: "No counterexample exists at the sizes listed, from any start and under any choices of the daemon."},
+}
+
+// urgency is a verdict's place in verdicts. An unknown one comes after them all.
+func urgency(name string) int {
+	if i := slices.IndexFunc(verdicts, func(v verdict) bool { return v.Name == name }); i >= 0 {
+		return i
+	}
+	return len(verdicts)
 }
 
 type reportRow struct {
 	Row
-	Headline, Text string
-	Diagram        template.URL
+	Viewer *viewer
 }
 
-type tally struct {
-	Verdict string
-	Count   int
-}
-
-// Report writes one self-contained HTML page, with no script: the warnings, a
-// table of the verdicts, and a picture of each counterexample.
+// Report writes one self-contained HTML page: what the verdicts mean, a table
+// of them with the violations first, the warnings, and a viewer for each
+// counterexample.
 func Report(w io.Writer, rows []Row, warnings []string) error {
 	body := struct {
+		Verdicts []verdict
 		Rows     []reportRow
-		Tallies  []tally
 		Warnings []string
-	}{Warnings: allPlain(warnings)}
-	for _, row := range rows {
+	}{Verdicts: slices.Clone(verdicts), Warnings: allPrintable(warnings)}
+	byUrgency := func(a, b Row) int { return cmp.Compare(urgency(a.Verdict), urgency(b.Verdict)) }
+	viewers := 0
+	for _, row := range slices.SortedStableFunc(slices.Values(rows), byUrgency) {
 		shown := reportRow{Row: Row{
 			Protocol: printable(row.Protocol), Property: printable(row.Property), Daemon: printable(row.Daemon),
-			Verdict: printable(row.Verdict), Summary: printable(row.Summary), Details: allPlain(row.Details),
+			Verdict: printable(row.Verdict), Summary: printable(row.Summary), Details: allPrintable(row.Details),
 		}}
 		if row.Counterexample != nil {
-			p, err := newPicture(row.Counterexample)
+			viewers++
+			var err error
+			shown.Viewer, err = newViewer(Figure{Document: row.Counterexample}, fmt.Sprint("counterexample-", viewers), wantsWhole(w))
 			if err != nil {
 				return fmt.Errorf("%s: %s: %w", shown.Protocol, shown.Property, err)
 			}
-			shown.Headline, shown.Text, shown.Diagram = Headline(p.Document), p.text(TextOptions{}), p.svgURL()
 		}
 		body.Rows = append(body.Rows, shown)
-		i := slices.IndexFunc(body.Tallies, func(t tally) bool { return t.Verdict == shown.Verdict })
-		if i < 0 {
-			i, body.Tallies = len(body.Tallies), append(body.Tallies, tally{Verdict: shown.Verdict})
+		if i := urgency(row.Verdict); i < len(verdicts) {
+			body.Verdicts[i].Count++
 		}
-		body.Tallies[i].Count++
 	}
-	return writePage(w, "report", "ringcheck report", "", body)
-}
-
-func allPlain(lines []string) (plain []string) {
-	for _, line := range lines {
-		plain = append(plain, printable(line))
-	}
-	return plain
+	// Each of proved and passed is best understood beside the other.
+	body.Verdicts = slices.DeleteFunc(body.Verdicts, func(v verdict) bool {
+		return v.Count == 0 && v.Name != "proved" && v.Name != "passed"
+	})
+	return writePage(w, "report", "ringcheck report", body)
 }

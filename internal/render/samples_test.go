@@ -265,17 +265,19 @@ func hostileTrap() *record.Document {
 // samples has a document of every shape that is drawn differently.
 func samples() map[string]*record.Document {
 	return map[string]*record.Document{
-		"trace":         unfairTrace(3),
-		"trace-wide":    unfairTrace(63),
-		"trace-huge":    sparseTrace(1000, 300),
-		"trap":          privileges(4).keptApart(1),
-		"trap-cycle":    tokens(3).trap(zeros(3), func(enabled []int) [][]int { return [][]int{enabled} }),
-		"trap-lead-in":  leadInTrap(),
-		"trap-terminal": terminalTrap(),
-		"trap-wide":     privileges(40).keptApart(2),
-		"run":           layered(5).run(1, 7, 4),
-		"run-step":      layered(63).run(3, 1),
-		"run-long":      layered(64).run(2, 3000, 1000, 2200),
-		"hostile":       hostileTrap(),
+		"trace":          unfairTrace(3),
+		"trace-wide":     unfairTrace(63),
+		"trace-huge":     sparseTrace(1000, 300),
+		"trap":           privileges(4).keptApart(1),
+		"trap-cycle":     tokens(3).trap(zeros(3), func(enabled []int) [][]int { return [][]int{enabled} }),
+		"trap-lead-in":   leadInTrap(),
+		"trap-terminal":  terminalTrap(),
+		"trap-actions":   lossyTrap(),
+		"trap-far-apart": farApart(200),
+		"trap-wide":      privileges(40).keptApart(2),
+		"run":            layered(5).run(1, 7, 4),
+		"run-step":       layered(63).run(3, 1),
+		"run-long":       layered(64).run(2, 3000, 1000, 2200),
+		"hostile":        hostileTrap(),
 	}
 }

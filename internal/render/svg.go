@@ -1,151 +1,152 @@
 package render
 
 import (
-	_ "embed" // for the style sheets
-	"fmt"
+	_ "embed" // for the style sheet
 	"html"
 	"io"
-	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/record"
 )
 
-//go:embed assets/svg.css
-var svgStyle string
+//go:embed assets/dark.css
+var darkTheme string
 
-// Sizes in pixels. SVG cannot measure text, so the widths of characters are
-// upper estimates for the fonts in the style sheet.
-const (
-	margin     = 24
-	lineHeight = 19
-	monoWidth  = 7.4
-	proseWidth = 7.4
-	titleWidth = 10.0
-	minCanvas  = 640
+// svgLimits is the most that a drawing holds.
+type svgLimits struct {
+	// Steps that need more rows or cells than these are drawn as panels.
+	stepRows, stepCells int
+	trapRows            int
+	// gridColumns and panelColumns count processes.
+	gridColumns, panelColumns int
+	panels                    int
+	// items bounds each list, and lines the remarks beside a row.
+	items, lines int
+}
+
+var (
+	usualLimits = svgLimits{
+		stepRows: 100, stepCells: 2600, trapRows: 32, gridColumns: 64, panelColumns: 256, panels: 6, items: 8, lines: 6,
+	}
+	// Even a whole drawing limits its cells, as they grow with steps times size.
+	// Panels grow only with the moves.
+	wholeLimits = svgLimits{
+		stepRows: unlimited, stepCells: 100_000, trapRows: unlimited, gridColumns: unlimited, panelColumns: unlimited,
+		panels: unlimited, items: unlimited, lines: unlimited,
+	}
 )
 
-// The most that is drawn cell by cell. Longer runs become panels.
-const (
-	maxGridRows    = 100
-	maxGridCells   = 2600
-	maxGridColumns = 64
-	maxTrapRows    = 32
-)
-
-// SVG draws a document as a space-time diagram, on a background of its own so
-// that it suits light and dark pages. Long runs get a panel for each mark; a
-// large trap is drawn from its entry as far as a page allows.
-func SVG(w io.Writer, d *record.Document) error {
-	p, err := newPicture(d)
+// WriteSVG draws a space-time diagram, on a background of its own so that it
+// suits light and dark pages. Long runs get a panel for each mark. A large trap
+// is drawn from its entry as far as a page allows, unless w is [Whole].
+func (f Figure) WriteSVG(w io.Writer) error {
+	p, err := newPicture(f)
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, p.svg())
+	limits := usualLimits
+	if wantsWhole(w) {
+		limits = wholeLimits
+	}
+	file, _ := p.svg(limits)
+	_, err = io.WriteString(w, file)
 	return err
 }
 
-// canvas collects elements from the top down, and tracks how far they reach.
-type canvas struct {
-	strings.Builder
-	right, y float64
-}
+// SVG is WriteSVG for a document alone.
+func SVG(w io.Writer, d *record.Document) error { return Figure{Document: d}.WriteSVG(w) }
 
-func (c *canvas) add(format string, args ...any) {
-	fmt.Fprintf(c, format, args...)
-	c.WriteByte('\n')
-}
-
-func (c *canvas) text(class string, x, y float64, text string) {
-	c.add(`<text class="%s" x="%.1f" y="%.1f">%s</text>`, class, x, y, html.EscapeString(text))
-}
-
-func (c *canvas) reach(x float64) { c.right = max(c.right, x) }
-
-// paragraph adds text, wrapped to the canvas.
-func (c *canvas) paragraph(class, text string, characterWidth float64) {
-	const maxLines = 8
-	columns := int(min(c.right-margin, 900) / characterWidth)
-	for _, line := range wrap(clip(text, maxLines*columns), columns) {
-		c.y += lineHeight
-		c.text(class, margin, c.y, line)
-	}
-}
-
-// isLong reports whether the steps are too many to draw cell by cell.
-func (p *picture) isLong() bool {
-	return len(p.Steps) > maxGridRows || len(p.Steps)*min(p.Size, maxGridColumns) > maxGridCells
-}
-
-func (p *picture) svg() string {
+// svg returns the file, and whether it leaves out some node or process.
+func (p *picture) svg(limits svgLimits) (file string, partial bool) {
 	// The body comes first, as its width decides where the heading wraps.
 	body := &canvas{right: minCanvas}
+	var steps, nodes frames
 	switch {
-	case p.Kind == record.Trap && !p.hasLeadIn():
-	case p.isLong():
-		p.panels(body)
-	default:
-		newGrid(p, body, p.stepFrames(unlimited), false).draw()
+	case len(p.Steps) > min(limits.stepRows, limits.stepCells/min(p.Size, limits.gridColumns)):
+		p.panels(body, limits)
+	case p.drawsSteps():
+		steps = p.stepFrames(unlimited)
 	}
 	if p.Kind == record.Trap {
-		frames := p.trapFrames(maxTrapRows)
-		newGrid(p, body, frames, true).draw()
-		body.paragraph("soft", p.restOfTrap(frames), proseWidth)
+		nodes = p.trapFrames(limits.trapRows)
 	}
-
-	head := &canvas{right: body.right, y: margin - 6}
-	head.paragraph("title", Headline(p.Document), titleWidth)
-	head.y += 4
-	head.paragraph("soft", p.summary(), proseWidth)
-	head.paragraph("prose", printable(p.Reason), proseWidth)
-	head.paragraph("prose", p.story(), proseWidth)
-	if !p.isLong() || p.Kind == record.Trap {
-		p.svgLegend(head)
+	hasCells := steps != nil || nodes != nil
+	if hasCells {
+		newGrid(p, body, limits, steps, nodes).draw()
 	}
-
-	var out canvas
-	w, h := body.right+margin, head.y+body.y+margin
-	out.add(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f" role="img">`, w, h)
-	out.add("<title>%s</title>\n<desc>%s</desc>", html.EscapeString(Headline(p.Document)), html.EscapeString(p.summary()))
-	out.add("<style>\n%s</style>", svgStyle)
-	out.add(`<marker id="tip" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto"><path class="tip" d="M0 0L8 4L0 8z"/></marker>`)
-	out.add(`<rect class="card" x="0.5" y="0.5" width="%.0f" height="%.0f" rx="10"/>`, w-1, h-1)
-	out.add("%s<g transform=\"translate(0 %.0f)\">\n%s</g>\n</svg>", head, head.y, body)
-	return out.String()
+	head := p.svgHeading(body.right, limits, hasCells)
+	return p.svgFile(head, body), body.partial
 }
 
+func (p *picture) svgHeading(right float64, limits svgLimits, legend bool) *canvas {
+	c := &canvas{right: right, y: margin - 6}
+	c.paragraph(titleStyle, Headline(p.Document))
+	c.y += paragraphGap
+	c.paragraph(softStyle, p.summary())
+	for _, text := range p.explanation(limits.items) {
+		c.y += paragraphGap
+		c.paragraph(proseStyle, text)
+	}
+	c.y += paragraphGap
+	for _, text := range p.captions {
+		c.paragraph(captionStyle+` xml:space="preserve"`, text)
+	}
+	if legend {
+		p.svgLegend(c)
+	}
+	return c
+}
+
+func (p *picture) svgFile(head, body *canvas) string {
+	width := body.right + margin
+	height := head.y + body.y + margin
+	var c canvas
+	c.add(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f" role="img"%s font-size="12" stroke="none">`,
+		width, height, monoFont)
+	c.add("<title>%s</title>", html.EscapeString(Headline(p.Document)))
+	c.add("<desc>%s</desc>", html.EscapeString(p.summary()))
+	c.add("<style>\n%s</style>", darkTheme)
+	c.box(cardStyle, 0.5, 0.5, width-1, height-1)
+	c.add(`%s<g transform="translate(0 %.0f)">`, &head.elements, head.y)
+	for _, b := range body.bands {
+		c.box(momentHues[b.moment.Kind].band()+idOf(b.moment), margin/2, b.top, width-margin, b.height)
+	}
+	c.add("%s</g>\n</svg>", &body.elements)
+	return c.elements.String()
+}
+
+func idOf(m moment) style { return style(` id="` + html.EscapeString(m.ID) + `"`) }
+
 func (p *picture) svgLegend(c *canvas) {
-	c.y += lineHeight + 10
-	x := float64(margin)
-	// key leaves room for a sample, adds its meaning, and says where it goes.
-	key := func(sampleWidth float64, meaning string) float64 {
-		length := sampleWidth + float64(width(meaning))*proseWidth
-		if x > margin && x+length > c.right {
-			x, c.y = margin, c.y+lineHeight+2
+	const gap, boxWidth, symbolWidth, maxValuesKey = 16, 26, 16, 80
+	c.y += lineHeight + paragraphGap
+	next := float64(margin)
+	// key adds a meaning, and says where to draw the sample before it.
+	key := func(sampleWidth float64, meaning string) (x float64) {
+		length := sampleWidth + textWidth(meaning)
+		if next > margin && next+length > c.right {
+			next = margin
+			c.y += lineHeight + 2
 		}
-		c.text("soft", x+sampleWidth, c.y, meaning)
-		at := x
-		x += length + 16
-		return at
+		x = next
+		next += length + gap
+		c.text(softStyle, x+sampleWidth, c.y, meaning)
+		return x
 	}
-	key(0, clip(p.valuesKey(), 80))
-	sample := func(s status, meaning string) {
-		at := key(26, meaning)
-		c.add(`<rect class="%s" x="%.1f" y="%.1f" width="20" height="14" rx="4"/>`, statusClasses[s], at, c.y-11.5)
+	statusKey := func(s status, meaning string) {
+		x := key(boxWidth, meaning)
+		c.box(statusStyles[s], x, c.y-11.5, 20, 14)
 	}
-	sample(acts, p.actsKey())
-	sample(waits, "enabled, waits")
+	key(0, clip(p.valuesKey(), maxValuesKey))
+	statusKey(acts, p.actsKey())
+	statusKey(waits, "enabled, waits")
 	if p.faults > 0 {
-		sample(faulted, "hit by a fault")
+		statusKey(faulted, "hit by a fault")
 	}
-	for mark, name := range p.marks {
-		at := key(16, name)
-		c.text(markClass(mark), at+6, c.y-0.5, symbols[mark])
+	for _, m := range p.marks {
+		x := key(symbolWidth, shortName(m.name))
+		c.text(markStyle(m), x+6, c.y-0.5, m.symbol())
 	}
 	for _, note := range p.footnotes() {
 		key(0, note)
 	}
 }
-
-var statusClasses = [...]string{idle: "idle", waits: "waits", acts: "acts", faulted: "fault"}
-
-func markClass(mark int) string { return fmt.Sprint("mark m", mark%4) }

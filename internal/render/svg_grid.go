@@ -1,181 +1,247 @@
 package render
 
 import (
-	"iter"
-	"math"
 	"strconv"
 	"strings"
 )
 
+// Sizes in pixels.
 const (
-	markWidth    = 11
-	stackedLine  = 13
-	maxStacked   = 8
-	maxCellText  = 40
-	remarkLength = 60
+	labelRoom     = 50
+	markWidth     = 12
+	stackedLine   = 13
+	remarkLine    = 15
+	rowGap        = 14
+	actionGap     = 24 // between rows, where chosen actions are named
+	maxPlainWidth = 900
 )
 
-// grid draws frames cell by cell: a row a frame, a column a process.
+// Sizes in characters.
+const (
+	maxCellText   = 40
+	maxActionText = 12
+	remarkLength  = 60
+)
+
+// grid draws frames cell by cell: a row a frame, a column a process. A lead-in
+// and its trap share one, so that their columns line up.
 type grid struct {
-	*picture
+	p      *picture
 	c      *canvas
-	frames iter.Seq[*frame]
-	trap   bool
-	window []int
+	limits svgLimits
+	// steps and nodes are the rows to draw; either may be nil.
+	steps, nodes frames
+	window       []int
+	arrows       *arrows
 	// stacked cells have a line for each variable, to keep a wide ring narrow.
-	stacked                           bool
-	left, cellWidth, cellHeight, step float64
+	stacked bool
+	// namesActions puts the action that the daemon chose under each mover.
+	namesActions bool
+	// pitch is the distance from one column to the next.
+	left, cellWidth, cellHeight, pitch float64
 }
 
-func newGrid(p *picture, c *canvas, frames iter.Seq[*frame], trap bool) *grid {
-	g := &grid{picture: p, c: c, frames: frames, trap: trap, window: p.window(maxGridColumns, frames), left: margin + 46}
-	if trap && !p.isTerminal() {
-		g.left += 70 // for the arrows
+func newGrid(p *picture, c *canvas, limits svgLimits, steps, nodes frames) *grid {
+	g := &grid{p: p, c: c, limits: limits, steps: steps, nodes: nodes, arrows: planArrows(concat(nodes))}
+	g.window = p.window(limits.gridColumns, concat(steps, nodes))
+	g.left = margin + g.arrows.width() + max(labelRoom, textWidth(nodeName(len(p.Trap)))+20)
+	g.cellWidth = g.widestLine() + g.marksWidth() + 14
+	g.cellHeight = 24
+	g.pitch = max(g.cellWidth, 26) + 12
+	g.stacked = g.pitch*float64(len(g.window)) > maxPlainWidth
+	g.namesActions = p.Overlap && !g.stacked
+	if g.stacked {
+		g.cellWidth = g.widestLine() + 7
+		g.cellHeight = float64(min(len(p.variables), limits.items)+len(p.marks))*stackedLine + 7
+		g.pitch = g.cellWidth + 3
 	}
-	g.cellWidth, g.cellHeight = float64(g.widestLine())*monoWidth+float64(len(p.marks))*markWidth+14, 24
-	g.step = max(g.cellWidth, 26) + 12
-	if g.stacked = g.step*float64(len(g.window)) > 900; g.stacked {
-		g.cellWidth = float64(g.widestLine())*monoWidth + 7
-		g.cellHeight = float64(min(len(p.variables), maxStacked)+len(p.marks))*stackedLine + 7
-		g.step = g.cellWidth + 3
+	if g.namesActions {
+		for _, action := range p.Actions {
+			g.pitch = max(g.pitch, textWidth(clip(shortName(action), maxActionText))+14)
+		}
 	}
 	return g
 }
 
+func (g *grid) marksWidth() float64 { return float64(len(g.p.marks)) * markWidth }
+
 func (g *grid) cellLines(f *frame, process int) []string {
-	if state := f.states[process]; g.stacked {
-		return g.values(state[:min(len(state), maxStacked)])
+	state := f.states[process]
+	if g.stacked {
+		return g.p.values(state[:min(len(state), g.limits.items)])
 	}
-	return []string{clip(g.state(f.states[process]), maxCellText)}
+	return []string{clip(g.p.state(state), maxCellText)}
 }
 
-func (g *grid) widestLine() int {
-	widest := 1
-	for f := range g.frames {
+func (g *grid) widestLine() float64 {
+	widest := characterWidth
+	for f := range concat(g.steps, g.nodes) {
 		for _, process := range g.window {
 			for _, line := range g.cellLines(f, process) {
-				widest = max(widest, width(line))
+				widest = max(widest, textWidth(line))
 			}
 		}
 	}
 	return widest
 }
 
-func (g *grid) x(column int) float64 { return g.left + float64(column)*g.step }
+// x is the left edge of a column.
+func (g *grid) x(column int) float64 { return g.left + float64(column)*g.pitch }
+
+func (g *grid) centre(column int) float64 { return g.x(column) + g.cellWidth/2 }
 
 func (g *grid) draw() {
 	c := g.c
 	c.y += 8
-	c.paragraph("soft", g.windowWords(g.window), proseWidth)
-	g.header()
-	var arrows []arrow
-	rowOf := map[int]float64{}
-	remarkX := g.x(len(g.window)) + 8
-	for f := range g.frames {
-		middle := c.y + g.cellHeight/2
-		c.text("label", g.left-12, middle+4, f.label)
-		remarks := pack(g.remarks(f, 8, false), "; ", remarkLength)
-		for i, line := range atMost(remarks, 6) {
-			c.text("remark", remarkX, c.y+16+float64(i)*15, line)
-			c.reach(remarkX + float64(width(line))*monoWidth)
-		}
-		height := max(g.cellHeight, float64(min(len(remarks), 7))*15+5) + 14
-		for column, process := range g.window {
-			g.cell(f, process, g.x(column), height)
-		}
-		if g.trap && !f.again {
-			rowOf[f.index] = middle
-		}
-		if f.pick != nil {
-			for _, outcome := range f.pick.Outcomes {
-				arrows = append(arrows, arrow{from: middle, to: outcome.To})
-			}
-		}
-		c.y += height
-	}
-	c.y -= 10
+	c.omission(g.p.windowWords(g.window))
 	c.reach(g.x(len(g.window)))
-	g.arrows(arrows, rowOf)
+	if g.steps != nil {
+		g.header("step")
+		for f := range g.steps {
+			g.row(f)
+		}
+	}
+	if g.nodes != nil {
+		g.header("node")
+		var middles []float64
+		for f := range g.nodes {
+			middles = append(middles, c.y+g.cellHeight/2)
+			g.row(f)
+		}
+		g.arrows.draw(c, middles)
+		c.omission(g.p.restOfTrap(g.nodes))
+	}
 }
 
-func (g *grid) header() {
-	c, heading := g.c, "step"
-	if g.trap {
-		heading = "node"
-	}
-	c.y += lineHeight + 4
-	c.text("label", g.left-12, c.y, heading)
-	every := 1
-	if float64(len(processName(g.Size-1)))*monoWidth > g.step {
-		every = 5
+func (g *grid) label(s style, y float64, text string) { g.c.text(s, g.left-12, y, text) }
+
+func (g *grid) header(heading string) {
+	c := g.c
+	c.y += lineHeight
+	g.label(labelStyle, c.y, heading)
+	interval := 1
+	if textWidth(processName(g.p.Size-1)) > g.pitch {
+		interval = 5
 	}
 	for column, process := range g.window {
-		if process%every == 0 {
-			c.text("column", g.x(column)+g.cellWidth/2, c.y, processName(process))
+		if process%interval == 0 {
+			c.text(columnStyle, g.centre(column), c.y, processName(process))
 		}
 	}
-	if len(g.Roles) > 0 {
+	if len(g.p.Roles) > 0 {
 		c.y += lineHeight
-		c.text("label", g.left-12, c.y, "role")
+		g.label(labelStyle, c.y, "role")
 		for column, process := range g.window {
-			c.text("column", g.x(column)+g.cellWidth/2, c.y, strconv.Itoa(g.Roles[process]))
+			c.text(columnStyle, g.centre(column), c.y, strconv.Itoa(g.p.Roles[process]))
 		}
 	}
-	c.y += 10
+	c.y += 12
 }
 
-func (g *grid) cell(f *frame, process int, x, rowHeight float64) {
-	c, status := g.c, f.status(process)
-	centre := x + g.cellWidth/2
-	if f.step != nil {
-		// The line to the next row is an arrow where the process moves.
-		class := "life"
-		if f.moving[process] {
-			class = "arrow"
+func (g *grid) row(f *frame) {
+	c := g.c
+	var moments []moment
+	if f.node == nil {
+		moments = g.p.momentsAt(f.index)
+	}
+	gap := float64(rowGap)
+	if g.namesActions && len(f.movers) > 0 {
+		gap = actionGap
+	}
+	height := max(g.cellHeight+gap, g.remarks(f, moments)+rowGap)
+	for _, m := range moments {
+		c.bands = append(c.bands, band{moment: m, top: c.y - rowGap/2, height: height - 1})
+	}
+	rowLabel := labelStyle
+	if f.node != nil && !f.laterPick {
+		rowLabel = captionStyle + bold + ` text-anchor="end"`
+	}
+	g.label(rowLabel, c.y+g.cellHeight/2+4, f.label)
+	for column, process := range g.window {
+		if f.step != nil {
+			g.lifeLine(f.moving[process], g.centre(column), c.y+height-1)
 		}
-		c.add(`<path class="%s" d="M%.1f %.1fV%.1f"/>`, class, centre, c.y+g.cellHeight, c.y+rowHeight-1)
+		g.cell(f, process, g.x(column))
 	}
-	c.add(`<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.0f" rx="5"/>`, statusClasses[status], x, c.y, g.cellWidth, g.cellHeight)
-	class := "value"
-	if f.moving[process] {
-		class += " strong"
+	if g.namesActions {
+		g.actions(f)
 	}
-	lines, marksWidth := g.cellLines(f, process), float64(len(g.marks))*markWidth
-	if !g.stacked {
-		c.text(class, centre-marksWidth/2, c.y+16.5, strings.Join(lines, ""))
-	} else {
-		for i, line := range lines {
-			c.text(class, centre, c.y+float64(i+1)*stackedLine+1, line)
+	c.y += height
+}
+
+// remarks writes beside a row, its moments first, and returns the height used.
+func (g *grid) remarks(f *frame, moments []moment) (height float64) {
+	write := func(s style, lines []string) {
+		for _, line := range lines {
+			height += remarkLine
+			g.c.remark(s, g.x(len(g.window))+8, g.c.y+height+1, line)
 		}
 	}
-	for mark := range g.marks {
+	for _, m := range moments {
+		write(momentHues[m.Kind].text()+bold, wrap(m.Text, remarkLength))
+	}
+	words := g.p.outsideWords(f, g.window, g.limits.items)
+	if !f.isEnd() || g.p.entry == noNode { // a moment tells of the entry
+		words = append(g.p.remarks(f, g.limits.items, false), words...)
+	}
+	write(remarkStyle, atMost(pack(words, "; ", remarkLength), g.limits.lines))
+	return height + 5
+}
+
+// lifeLine joins a cell to the one below, by an arrow if the process moves.
+func (g *grid) lifeLine(moves bool, x, bottom float64) {
+	top := g.c.y + g.cellHeight
+	if !moves {
+		g.c.path(lifeStyle, "M%.1f %.1fV%.1f", x, top, bottom)
+		return
+	}
+	g.c.path(arrowStyle, "M%.1f %.1fV%.1f", x, top, bottom-5)
+	g.c.path(tipStyle, "M%.1f %.1fl-3.5 -7h7z", x, bottom)
+}
+
+// actions names each mover's action under its cell, beside the arrow of a step.
+func (g *grid) actions(f *frame) {
+	if f.step != nil && f.step.Fault {
+		return
+	}
+	for i, process := range f.movers {
+		column := (process - g.window[0] + g.p.Size) % g.p.Size
+		name := clip(f.action(i), maxActionText)
+		y := g.c.y + g.cellHeight + 13
 		switch {
-		case !f.marks[process].has(mark):
-		case g.stacked:
-			c.text(markClass(mark), centre, c.y+float64(len(lines)+mark+1)*stackedLine, symbols[mark])
+		case column >= len(g.window):
+		case f.step != nil:
+			g.c.remark(actionStyle, g.centre(column)+6, y, name)
 		default:
-			c.text(markClass(mark), x+g.cellWidth-marksWidth+float64(mark)*markWidth+1, c.y+16, symbols[mark])
+			g.c.text(actionStyle+centred, g.centre(column), y, name)
 		}
 	}
 }
 
-// arrow leads from the height of a pick's row to a node.
-type arrow struct {
-	from float64
-	to   int
-}
-
-// arrows draws, left of the labels, the outcomes that lead to a drawn node.
-func (g *grid) arrows(arrows []arrow, rowOf map[int]float64) {
-	x := g.left - 20 - float64(max(len(nodeName(len(g.Trap)-1)), 3))*monoWidth
-	for _, a := range arrows {
-		to, drawn := rowOf[a.to]
-		if !drawn {
-			continue
+func (g *grid) cell(f *frame, process int, x float64) {
+	c := g.c
+	c.box(statusStyles[f.status(process)], x, c.y, g.cellWidth, g.cellHeight)
+	text := valueStyle
+	if f.moving[process] {
+		text += bold
+	}
+	centre := x + g.cellWidth/2
+	lines := g.cellLines(f, process)
+	if g.stacked {
+		for i, line := range lines {
+			c.text(text, centre, c.y+float64(i+1)*stackedLine+1, line)
 		}
-		// Arrows leave just below a row's middle and arrive just above it.
-		from, to := a.from+5, to-5
-		bulge := min(14+3*math.Sqrt(math.Abs(to-from)), (x-margin/2)*4/3)
-		g.c.add(`<path class="outcome" d="M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f"/>`, x, from, x-bulge, from, x-bulge, to, x, to)
+	} else {
+		c.text(text, centre-g.marksWidth()/2, c.y+16.5, strings.Join(lines, ""))
+	}
+	// Each mark has a place of its own, so that none hides another.
+	for i, m := range g.p.marks {
+		switch {
+		case !f.marks[process].has(m):
+		case g.stacked:
+			c.text(markStyle(m), centre, c.y+float64(len(lines)+i+1)*stackedLine, m.symbol())
+		default:
+			c.text(markStyle(m), x+g.cellWidth-g.marksWidth()+float64(i)*markWidth+1, c.y+16, m.symbol())
+		}
 	}
 }

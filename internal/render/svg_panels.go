@@ -2,25 +2,21 @@ package render
 
 import (
 	"fmt"
-	"html"
-	"iter"
-	"strconv"
 	"strings"
 )
 
 const (
-	maxPanelColumns = 256
-	maxPanels       = 6
 	// Variables get panels only while there are fewer than this.
 	usualPanels = 4
 	shades      = 5
-	panelGap    = 26
+	panelGap    = 26 // pixels
 )
 
 // panel is a space-time diagram of one thing, as vertical bars, so that its
 // size follows the changes rather than the steps.
 type panel struct {
-	title, class string
+	title string
+	hue   hue
 	// shade is from 0, for nothing, to shades.
 	shade func(f *frame, process int) int
 
@@ -30,127 +26,167 @@ type panel struct {
 
 type bar struct{ shade, top int }
 
-// extend gives a column a shade from this row on.
-func (n *panel) extend(column, row, shade int) {
+// paint gives a column a shade from this row on.
+func (n *panel) paint(column, row, shade int) {
 	open := n.bars[column]
 	if open.shade == shade {
 		return
 	}
 	if open.shade > 0 {
-		fmt.Fprintf(&n.paths[open.shade], "M%d %dV%d", column, open.top, row)
+		fmt.Fprintf(&n.paths[open.shade], "M%d %dh1V%dh-1z", column, open.top, row)
 	}
 	n.bars[column] = bar{shade: shade, top: row}
 }
 
-func (p *picture) choosePanels() []*panel {
+func (p *picture) choosePanels(limit int) []*panel {
 	statusShades := [...]int{idle: 0, waits: 1, acts: shades, faulted: shades}
-	panels := []*panel{{title: "acts (solid), waits (faint)", class: "moves", shade: func(f *frame, process int) int {
+	panels := []*panel{{title: "acts (solid), waits (faint)", hue: accentHue, shade: func(f *frame, process int) int {
 		return statusShades[f.status(process)]
 	}}}
-	for mark, name := range p.marks[:min(len(p.marks), maxPanels-1)] {
-		panels = append(panels, &panel{title: symbols[mark] + " " + name, class: fmt.Sprint("m", mark%4), shade: func(f *frame, process int) int {
-			if f.marks[process].has(mark) {
+	for _, m := range p.marks[:min(len(p.marks), limit-1)] {
+		panels = append(panels, &panel{title: m.key(), hue: markHues[m.colour()], shade: func(f *frame, process int) int {
+			if f.marks[process].has(m) {
 				return shades
 			}
 			return 0
 		}})
 	}
-	for i, name := range p.variables[:min(len(p.variables), max(usualPanels-len(panels), 0))] {
-		top := p.Variables[i].Max
-		panels = append(panels, &panel{title: fmt.Sprintf("%s, 0 (blank) to %d", name, top), class: "grey", shade: func(f *frame, process int) int {
-			if value := f.states[process][i]; value > 0 {
-				return 1 + int(float64(value)/float64(top)*(shades-1))
-			}
-			return 0
-		}})
+	for i := 0; i < len(p.variables) && len(panels) < usualPanels; i++ {
+		panels = append(panels, p.variablePanel(i))
 	}
 	return panels
 }
 
-// panels draws a long run: side by side, who acts, each mark, and variables.
-func (p *picture) panels(c *canvas) {
-	frames := p.stepFrames(unlimited)
-	window, panels, rows := p.window(maxPanelColumns, frames), p.choosePanels(), len(p.Steps)+1
-	for _, n := range panels {
-		n.bars = make([]bar, len(window))
-	}
-	row := 0
-	for f := range frames {
-		for _, n := range panels {
-			for column, process := range window {
-				n.extend(column, row, n.shade(f, process))
-			}
+func (p *picture) variablePanel(variable int) *panel {
+	least, most := p.Variables[variable].Min, p.Variables[variable].Max
+	title := fmt.Sprintf("%s, %s (blank) to %s", p.variables[variable], p.value(variable, least), p.value(variable, most))
+	return &panel{title: title, hue: softHue, shade: func(f *frame, process int) int {
+		value := f.states[process][variable]
+		if value == least {
+			return 0
 		}
-		row++
+		// Unsigned, the differences fit even where the domain is all of int64.
+		fraction := float64(uint64(value-least)) / float64(uint64(most-least))
+		return 1 + int(fraction*(shades-1))
+	}}
+}
+
+// panelArea is where the panels lie, in pixels.
+type panelArea struct{ left, right, top, rowHeight float64 }
+
+// y is the height of the middle of a row.
+func (a panelArea) y(row int) float64 { return a.top + (float64(row)+0.5)*a.rowHeight }
+
+// panels draws a long run: side by side, who acts, each mark, and variables.
+func (p *picture) panels(c *canvas, limits svgLimits) {
+	window := p.window(limits.panelColumns, p.stepFrames(unlimited))
+	panels := p.choosePanels(limits.panels)
+	p.paintPanels(panels, window)
+	c.y += 8
+	c.omission(p.windowWords(window))
+	if hidden := len(p.Marks) - min(len(p.marks)+1, limits.panels); hidden > 0 {
+		c.omission(Count(hidden, "more mark") + " not drawn")
 	}
 
-	c.y += 8
-	c.paragraph("soft", p.windowWords(window), proseWidth)
-	if hidden := len(p.Marks) - maxPanels; hidden > 0 {
-		c.paragraph("soft", Count(hidden, "more mark")+" not drawn", proseWidth)
-	}
-	columnWidth := float64(max(240/len(window), 2))
-	if len(window) > 48 && len(window) <= 80 {
-		columnWidth = 4
-	}
-	rowHeight := min(max(900/float64(rows), 0.5), 8, 4000/float64(rows))
-	left, top := float64(margin+56), c.y+2*lineHeight+16
-	w, h := columnWidth*float64(len(window)), rowHeight*float64(rows)
+	const usualWidth, usualHeight, maxHeight = 256, 900, 4000
+	rows := float64(len(p.Steps) + 1)
+	area := panelArea{left: margin + 56, top: c.y + 2*lineHeight + 16}
+	area.rowHeight = min(max(usualHeight/rows, 0.5), 8, maxHeight/rows)
+	columnWidth := float64(max(usualWidth/len(window), 2))
+	width := columnWidth * float64(len(window))
+	height := area.rowHeight * rows
 	for i, n := range panels {
-		x := left + float64(i)*(w+panelGap)
-		c.text("prose", x, top-26, clip(n.title, int((w+panelGap-6)/proseWidth)))
-		c.text("remark", x, top-7, processName(window[0]))
-		c.text("label", x+w, top-7, processName(window[len(window)-1]))
-		c.add(`<rect class="idle" x="%.1f" y="%.1f" width="%.1f" height="%.1f"/>`, x, top, w, h)
-		c.add(`<g class="bars %s" transform="translate(%.1f %.1f) scale(%g %.5g)">`, n.class, x+columnWidth/2, top, columnWidth, rowHeight)
-		for column := range window {
-			n.extend(column, rows, 0)
-		}
-		for shade := 1; shade <= shades; shade++ {
+		x := area.left + float64(i)*(width+panelGap)
+		area.right = x + width
+		c.text(proseStyle, x, area.top-26, clip(n.title, int((width+panelGap-6)/characterWidth)))
+		c.text(remarkStyle, x, area.top-7, processName(window[0]))
+		c.text(labelStyle, area.right, area.top-7, processName(window[len(window)-1]))
+		c.box(statusStyles[idle], x, area.top, width, height)
+		c.add(`<g transform="translate(%.1f %.1f) scale(%g %.5g)">`, x, area.top, columnWidth, area.rowHeight)
+		for shade := range n.paths {
 			if path := n.paths[shade].String(); path != "" {
-				c.add(`<path opacity="%.1f" d="%s"/>`, float64(shade)/shades, path)
+				c.add(`<path %s fill-opacity="%.1f" d="%s"/>`, n.hue.text(), float64(shade)/shades, path)
 			}
 		}
 		c.add("</g>")
 	}
-	right := left + float64(len(panels))*(w+panelGap) - panelGap
-	c.text("label", left-10, top-7, "step")
-	p.timeAxis(c, frames, left, right, top, rowHeight)
-	c.reach(right)
-	c.y = top + h + 4
+	c.reach(area.right)
+	c.y = area.top + height + 4
+	p.timeAxis(c, area)
+	p.marginNotes(c, area)
 }
 
-// timeAxis numbers the steps, rules off the faults, and adds the notes that
-// have room, the last one first of all.
-func (p *picture) timeAxis(c *canvas, frames iter.Seq[*frame], left, right, top, rowHeight float64) {
-	interval := 1
-	for float64(interval)*rowHeight < 50 {
-		if interval *= 2; strconv.Itoa(interval)[0] == '4' {
-			interval += interval / 4
+func (p *picture) paintPanels(panels []*panel, window []int) {
+	for _, n := range panels {
+		n.bars = make([]bar, len(window))
+		for f := range p.stepFrames(unlimited) {
+			for column, process := range window {
+				n.paint(column, f.index, n.shade(f, process))
+			}
+		}
+		for column := range window {
+			n.paint(column, len(p.Steps)+1, 0) // closes the last bar
 		}
 	}
-	const clearance = 14
-	end := top + float64(len(p.Steps))*rowHeight
-	row, number, lastNote := 0, 0, 0.0
-	for f := range frames {
-		y := top + (float64(row)+0.5)*rowHeight
-		row++
-		if f.step == nil {
-			c.text("label", left-10, y+4, f.label)
-			break
-		}
-		note := printable(f.step.Note)
-		if f.step.Fault {
-			c.add(`<path class="rule" d="M%.1f %.1fH%.1f"><title>%s</title></path>`, left-4, y, right+4, html.EscapeString(strings.Join(p.remarks(f, 8, false), "; ")))
-			note = "fault: " + processList(f.movers, 3)
-		} else if number++; number%interval == 0 && end-y > clearance {
-			c.text("label", left-10, y+4, f.label)
-			c.add(`<path class="life" d="M%.1f %.1fh5"/>`, left-6, y)
-		}
-		if note != "" && (row == len(p.Steps) || y-lastNote > clearance && (end-y > clearance+rowHeight || p.Steps[len(p.Steps)-1].Note == "")) {
-			note, lastNote = clip(note, remarkLength), y
-			c.text("remark", right+10, y+4, note)
-			c.reach(right + 10 + float64(width(note))*monoWidth)
+}
+
+// roundInterval gives the least of 1, 2, 5, 10, 20, … that is at least x.
+func roundInterval(x float64) int {
+	for power := 1; ; power *= 10 {
+		for _, factor := range [...]int{1, 2, 5} {
+			if float64(factor*power) >= x {
+				return factor * power
+			}
 		}
 	}
+}
+
+// timeAxis numbers the steps.
+func (p *picture) timeAxis(c *canvas, area panelArea) {
+	const tickDistance = 50
+	x := area.left - 10
+	end := area.y(len(p.Steps))
+	c.text(labelStyle, x, area.top-7, "step")
+	c.text(labelStyle, x, end+4, "end")
+	interval := roundInterval(tickDistance / area.rowHeight)
+	number := 0
+	for row, step := range p.Steps {
+		if step.Fault {
+			continue
+		}
+		number++
+		if y := area.y(row); number%interval == 0 && end-y > remarkLine {
+			c.text(labelStyle, x, y+4, fmt.Sprint(number))
+			c.path(lifeStyle, "M%.1f %.1fh5", x+4, y)
+		}
+	}
+}
+
+// marginNotes rules off each moment and names it, below the one before if they
+// are close. The steps' own notes go where there is room, and the last always.
+func (p *picture) marginNotes(c *canvas, area panelArea) {
+	free := area.top // the highest place for the next note
+	write := func(s style, y float64, text string) {
+		for _, line := range wrap(text, remarkLength) {
+			y = max(y, free)
+			c.remark(s, area.right+12, y+4, line)
+			free = y + remarkLine
+		}
+	}
+	for f := range p.stepFrames(unlimited) {
+		y := area.y(f.index)
+		for _, m := range p.momentsAt(f.index) {
+			hue := momentHues[m.Kind]
+			c.path(hue.line(1.5)+` stroke-dasharray="6 3"`+idOf(m), "M%.1f %.1fH%.1f", area.left-4, y, area.right+8)
+			text := m.Text
+			if m.Kind == Fault {
+				text += ": " + processList(f.movers, 3)
+			}
+			write(hue.text()+bold, y, text)
+		}
+		if f.step != nil && (y >= free || f.index == len(p.Steps)-1) {
+			write(remarkStyle, y, printable(f.step.Note))
+		}
+	}
+	c.y = max(c.y, free)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"iter"
 	"strconv"
 	"strings"
 
@@ -27,6 +26,15 @@ const (
 	screenHeight = 44
 	// minRemarkWidth is the narrowest column worth keeping beside a diagram.
 	minRemarkWidth = 20
+	columnGap      = 2
+)
+
+// The most that a screenful spends on one thing.
+const (
+	maxParagraphLines = 8
+	maxParagraphItems = 6
+	maxRemarkLines    = 6
+	maxRemarkItems    = 4
 )
 
 var statusSymbols = [...]string{idle: "", waits: "+", acts: "*", faulted: "!"}
@@ -34,7 +42,7 @@ var statusSymbols = [...]string{idle: "", waits: "+", acts: "*", faulted: "!"}
 // Text draws a document for a terminal or a log: its size and reason, a legend
 // and a space-time diagram. It leaves the Headline to the caller.
 func Text(w io.Writer, d *record.Document, o TextOptions) error {
-	p, err := newPicture(d)
+	p, err := newPicture(Figure{Document: d})
 	if err != nil {
 		return err
 	}
@@ -50,7 +58,8 @@ func (p *picture) text(o TextOptions) string {
 	}
 	var lines []string
 	for _, rows := range rowLimits {
-		if lines = newPage(p, o, rows).draw(); len(lines) <= screenHeight {
+		lines = newScreen(p, o, rows).draw()
+		if len(lines) <= screenHeight {
 			break
 		}
 	}
@@ -68,178 +77,200 @@ func (p *picture) text(o TextOptions) string {
 }
 
 var colours = func() *strings.Replacer {
-	pairs := []string{"*", "\x1b[1;33m*\x1b[0m", "!", "\x1b[1;31m!\x1b[0m", "·", "\x1b[2m·\x1b[0m"}
-	for i, symbol := range symbols {
-		pairs = append(pairs, symbol, fmt.Sprintf("\x1b[%dm%s\x1b[0m", []int{36, 35, 32, 34}[i%4], symbol))
+	const boldYellow, boldRed, faint = "1;33", "1;31", "2"
+	markCodes := [markColours]string{"36", "35", "32", "34"}
+	var pairs []string
+	paint := func(symbol, code string) {
+		pairs = append(pairs, symbol, fmt.Sprintf("\x1b[%sm%s\x1b[0m", code, symbol))
+	}
+	paint(statusSymbols[acts], boldYellow)
+	paint(statusSymbols[faulted], boldRed)
+	paint(blank, faint)
+	for style, symbol := range symbols {
+		paint(symbol, markCodes[style%markColours])
 	}
 	return strings.NewReplacer(pairs...)
 }()
 
-// page lays out one attempt at fitting a picture on the screen.
-type page struct {
-	*picture
-	TextOptions
+// screen lays out one attempt at fitting a picture on the terminal.
+type screen struct {
+	p       *picture
+	options TextOptions
 	// steps and nodes are the rows to draw; either may be nil.
-	steps, nodes iter.Seq[*frame]
-	// limit bounds each list in a remark.
-	limit      int
-	labelWidth int
-	window     []int
-	// cellWidth is 0 when the ring is drawn as a strip, a character a process.
+	steps, nodes frames
+	labelWidth   int
+	window       []int
+	// cellWidth is 0 when the ring is drawn as a strip, a column a process.
 	cellWidth int
-	// precedence orders the marks for a strip, the rarest first.
-	precedence []int
-	lines      []string
+	// implied is a mark that holds just where a process is enabled, if there is one.
+	implied mark
+	lines   []string
 }
 
-func newPage(p *picture, o TextOptions, rows int) *page {
-	g := &page{picture: p, TextOptions: o, limit: 4}
-	if o.Whole {
-		g.limit = unlimited
+func newScreen(p *picture, o TextOptions, rows int) *screen {
+	s := &screen{p: p, options: o}
+	s.labelWidth = columnGap + max(len("start"), len(strconv.Itoa(len(p.Steps))), len(nodeName(len(p.Trap))))
+	stepRows := rows
+	if p.Kind == record.Trap {
+		s.nodes = p.trapFrames(rows)
+		stepRows = rows / 3
 	}
-	g.labelWidth = 2 + max(len("start"), len(strconv.Itoa(len(p.Steps))), len(nodeName(len(p.Trap))))
-	var all []iter.Seq[*frame]
-	switch {
-	case p.Kind != record.Trap:
-		g.steps = p.stepFrames(rows)
-		all = append(all, g.steps)
-	case p.hasLeadIn():
-		g.steps, g.nodes = p.stepFrames(rows/3), p.trapFrames(rows)
-		all = append(all, g.steps, g.nodes)
-	default:
-		g.nodes = p.trapFrames(rows)
-		all = append(all, g.nodes)
+	if p.drawsSteps() {
+		s.steps = p.stepFrames(stepRows)
 	}
-	g.window = p.window(p.Size)
-	if g.cellWidth = g.measureCells(all); g.cellWidth == 0 {
-		g.prepareStrip(all)
+	all := concat(s.steps, s.nodes)
+	s.window = p.window(p.Size, all)
+	s.cellWidth = s.measureCells(all)
+	if s.cellWidth == 0 {
+		s.prepareStrip(all)
 	}
-	return g
+	return s
 }
 
 // room is the width to the right of the labels.
-func (g *page) room() int { return g.Width - g.labelWidth - 2 }
+func (s *screen) room() int { return s.options.Width - s.labelWidth - columnGap }
+
+// limit lifts a limit if everything is wanted.
+func (s *screen) limit(usual int) int {
+	if s.options.Whole {
+		return unlimited
+	}
+	return usual
+}
 
 // measureCells gives the width of a table's columns, or 0 if no table fits.
-func (g *page) measureCells(all []iter.Seq[*frame]) int {
-	const gap = 2
-	widest, limit := len(processName(g.Size-1))+gap, g.room()/g.Size
-	for _, role := range g.Roles {
-		widest = max(widest, len(strconv.Itoa(role))+gap)
+func (s *screen) measureCells(rows frames) int {
+	widest := len(processName(s.p.Size - 1))
+	for _, role := range s.p.Roles {
+		widest = max(widest, len(strconv.Itoa(role)))
 	}
-	for _, frames := range all {
-		for f := range frames {
-			for process := range g.Size {
-				if widest = max(widest, width(g.cell(f, process))+gap); widest > limit {
-					return 0
-				}
+	for f := range rows {
+		for process := range s.p.Size {
+			widest = max(widest, width(s.cell(f, process)))
+			if widest+columnGap > s.room()/s.p.Size {
+				return 0
 			}
 		}
 	}
-	return widest
+	return widest + columnGap
 }
 
-func (g *page) cell(f *frame, process int) string {
-	return g.state(f.states[process]) + g.symbolsOf(f.marks[process]) + statusSymbols[f.status(process)]
+func (s *screen) cell(f *frame, process int) string {
+	marks := strings.Join(s.p.symbolsOf(f.marks[process]), "")
+	return s.p.state(f.states[process]) + marks + statusSymbols[f.status(process)]
 }
 
-func (g *page) draw() []string {
-	g.paragraph(g.summary())
-	g.paragraph(printable(g.Reason))
-	g.paragraph(g.story())
-	g.lines = append(g.lines, pack(g.legend(), "   ", g.Width)...)
-	if g.steps != nil {
-		g.diagram("step", g.steps)
+func (s *screen) role(process int) string { return strconv.Itoa(s.p.Roles[process]) }
+
+func (s *screen) draw() []string {
+	s.paragraph(s.p.summary())
+	for _, text := range s.p.explanation(s.limit(maxParagraphItems)) {
+		s.paragraph(text)
 	}
-	if g.nodes != nil {
-		g.diagram("node", g.nodes)
-		if rest := g.restOfTrap(g.nodes); rest != "" {
-			g.row("…", rest, nil)
-		}
+	s.lines = append(s.lines, pack(s.legend(), "   ", s.options.Width)...)
+	if s.steps != nil {
+		s.diagram("step", s.steps)
 	}
-	return g.lines
+	if s.nodes != nil {
+		s.diagram("node", s.nodes)
+		s.omission(s.p.restOfTrap(s.nodes))
+	}
+	return s.lines
 }
 
-func (g *page) paragraph(text string) {
-	g.lines = append(g.lines, g.shorten(wrap(text, g.Width), g.Width, 8)...)
+func (s *screen) paragraph(text string) {
+	columns := s.options.Width
+	s.lines = append(s.lines, shorten(wrap(text, columns), columns, s.limit(maxParagraphLines))...)
 }
 
-// shorten keeps at most limit lines, unless the page is whole.
-func (g *page) shorten(lines []string, columns, limit int) []string {
-	if g.Whole || len(lines) <= limit {
+// shorten keeps at most limit lines.
+func shorten(lines []string, columns, limit int) []string {
+	if len(lines) <= limit {
 		return lines
 	}
 	lines[limit-1] = clip(lines[limit-1]+" …", columns)
 	return lines[:limit]
 }
 
-func (g *page) legend() []string {
-	keys := []string{g.valuesKey(), "* " + g.actsKey(), "+ enabled, waits"}
-	if g.cellWidth == 0 {
-		keys[0] = "a character a process:"
+func (s *screen) legend() []string {
+	p := s.p
+	keys := []string{p.valuesKey()}
+	if s.cellWidth == 0 {
+		keys[0] = "a column a process:"
 	}
-	if g.isTerminal() && !g.hasLeadIn() {
-		keys = keys[:1]
+	if !p.isTerminal() || p.drawsSteps() {
+		keys = append(keys, "* "+p.actsKey(), "+ enabled, waits")
 	}
-	if g.faults > 0 {
+	if p.faults > 0 {
 		keys = append(keys, "! hit by a fault")
 	}
-	for mark, name := range g.marks {
-		keys = append(keys, symbols[mark]+" "+name)
+	for _, m := range p.marks {
+		key := m.key()
+		if m == s.implied {
+			key += " (also at every *)"
+		}
+		keys = append(keys, key)
 	}
-	keys = append(keys, g.footnotes()...)
-	if words := g.windowWords(g.window); words != "" {
+	keys = append(keys, p.footnotes()...)
+	if words := p.windowWords(s.window); words != "" {
 		keys = append(keys, words)
 	}
 	return keys
 }
 
-func (g *page) diagram(heading string, frames iter.Seq[*frame]) {
-	g.lines = append(g.lines, "")
-	if g.cellWidth == 0 {
-		g.strips(heading, frames)
+func (s *screen) diagram(heading string, rows frames) {
+	s.lines = append(s.lines, "")
+	if s.cellWidth == 0 {
+		s.strips(heading, rows)
 		return
 	}
-	g.row(heading, g.columns(processName), nil)
-	if len(g.Roles) > 0 {
-		g.row("role", g.columns(func(process int) string { return strconv.Itoa(g.Roles[process]) }), nil)
+	s.row(heading, s.columns(processName), nil)
+	if len(s.p.Roles) > 0 {
+		s.row("role", s.columns(s.role), nil)
 	}
-	for f := range frames {
-		g.skipped(f)
-		g.row(f.label, g.columns(func(process int) string { return g.cell(f, process) }), g.remarks(f, g.limit, false))
+	for f := range rows {
+		s.omission(skippedWords(f))
+		cells := s.columns(func(process int) string { return s.cell(f, process) })
+		s.row(f.label, cells, s.p.remarks(f, s.limit(maxRemarkItems), false))
 	}
 }
 
-func (g *page) columns(cell func(process int) string) string {
+func (s *screen) columns(cell func(process int) string) string {
 	var b strings.Builder
-	for process := range g.Size {
-		b.WriteString(padRight(cell(process), g.cellWidth))
+	for process := range s.p.Size {
+		b.WriteString(padRight(cell(process), s.cellWidth))
 	}
 	return b.String()
 }
 
-func (g *page) skipped(f *frame) {
-	if words := skippedWords(f); words != "" {
-		g.row("…", words, nil)
+// omission adds a row that says what is left out, if anything is.
+func (s *screen) omission(words string) {
+	if words != "" {
+		s.row("…", words, nil)
 	}
 }
 
 // row adds a labelled line, with its remarks beside it or, failing that, below.
-func (g *page) row(label, body string, remarks []string) {
-	line := padLeft(clip(label, g.labelWidth), g.labelWidth) + "  " + body
+func (s *screen) row(label, body string, remarks []string) {
+	columns := s.options.Width
+	line := padLeft(clip(label, s.labelWidth), s.labelWidth) + "  " + body
 	indent := width(line) + 1
-	if oneLine := strings.Join(remarks, "; "); indent+width(oneLine) <= g.Width {
-		g.lines = append(g.lines, line+" "+oneLine)
+	if oneLine := strings.Join(remarks, "; "); indent+width(oneLine) <= columns {
+		s.lines = append(s.lines, line+" "+oneLine)
 		return
 	}
 	if len(remarks) == 0 {
-		g.lines = append(g.lines, clip(strings.TrimRight(line, " "), g.Width))
+		s.lines = append(s.lines, clip(strings.TrimRight(line, " "), columns))
 		return
 	}
-	if g.Width-indent < minRemarkWidth {
-		g.lines, line, indent = append(g.lines, line), "", g.labelWidth+4
+	if columns-indent < minRemarkWidth {
+		s.lines = append(s.lines, line)
+		line = ""
+		indent = s.labelWidth + 2*columnGap
 	}
-	for _, remark := range g.shorten(pack(remarks, "; ", g.Width-indent), g.Width-indent, 6) {
-		g.lines, line = append(g.lines, padRight(line, indent)+remark), ""
+	room := columns - indent
+	for _, remark := range shorten(pack(remarks, "; ", room), room, s.limit(maxRemarkLines)) {
+		s.lines = append(s.lines, padRight(line, indent)+remark)
+		line = ""
 	}
 }

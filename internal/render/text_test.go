@@ -49,7 +49,9 @@ func oneRowReport(w io.Writer, d *record.Document) error {
 }
 
 var drawers = map[string]drawer{
-	"text": textWith(TextOptions{}), "whole": textWith(TextOptions{Whole: true}), "svg": SVG, "html": HTML, "report": oneRowReport,
+	"text": textWith(TextOptions{}), "whole": textWith(TextOptions{Whole: true}), "report": oneRowReport,
+	"svg":  func(w io.Writer, d *record.Document) error { return Figure{Document: d}.WriteSVG(w) },
+	"html": func(w io.Writer, d *record.Document) error { return Figure{Document: d}.WriteHTML(w) },
 }
 
 func drawn(t *testing.T, draw drawer, d *record.Document) string {
@@ -152,12 +154,12 @@ func TestChance(t *testing.T) {
 func TestFramesAgreeWithTheModel(t *testing.T) {
 	for seed := range uint64(20) {
 		c := layered(3 + int(seed))
-		p, err := newPicture(c.run(seed, 60, 20))
+		p, err := newPicture(Figure{Document: c.run(seed, 60, 20)})
 		require.NoError(t, err)
 		steps := 0
 		for f := range p.stepFrames(5 + 3*int(seed)) {
-			assert.Equal(t, p.toggle(make([]markSet, c.size), c.configuration(f.states).Marks), f.marks)
-			steps += 1 + f.skipped + f.skippedFaults
+			assert.Equal(t, p.markSets(c.configuration(f.states)), f.marks)
+			steps += 1 + f.skippedSteps + f.skippedFaults
 		}
 		assert.Equal(t, len(p.Steps)+1, steps, "every step is shown or counted")
 	}
@@ -226,7 +228,7 @@ func TestEveryValidDocumentIsDrawn(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"no steps": "start  0●+", "many marks": "21 more marks not drawn", "huge values": "9223372036854775807",
+		"no steps": "start  0◆+", "many marks": "24 more marks not drawn", "huge values": "9223372036854775807",
 		"start outside the trap": "not a node of the trap", "disconnected trap": "terminal",
 	} {
 		assert.Contains(t, drawn(t, drawers["text"], odd[name]), want)
