@@ -92,6 +92,7 @@ jobs:
         with:
           go-version: 1.26.x
       - run: make long
+      - run: make bench-test
 
   dist:
     runs-on: ubuntu-latest

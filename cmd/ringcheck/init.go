@@ -12,9 +12,10 @@ func initialize() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init DIR",
 		Short: "Start a protocol of your own, with its test and CI workflow",
-		Long: `Init writes a small working protocol, its test, its fuzz target and a GitHub
-workflow, and copies in the library, which is not published. Inside a module it
-makes a package of that module. It writes only in DIR, and overwrites nothing.`,
+		Long: `Init writes a small working protocol, its test, its fuzz target, a command like
+this one for it and a GitHub workflow, and copies in the library, which is not
+published. Inside a module it makes a package of that module. It writes only in
+DIR, and overwrites nothing.`,
 		Example:           "  ringcheck init myprotocol",
 		Args:              command.Arguments(1, 1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),

@@ -21,7 +21,7 @@ const (
 	// libraryCopy is not vendor, which the go command would take over.
 	libraryCopy = "third_party/ringcheck"
 	// newestPackage is the last that a project came to import, so an older copy lacks it.
-	newestPackage = "fuzz"
+	newestPackage = "fuzz/ringcmd"
 )
 
 var (

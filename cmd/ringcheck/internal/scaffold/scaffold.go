@@ -1,5 +1,5 @@
-// Package scaffold writes a new project: a protocol, its tests, a workflow, and a
-// copy of the library.
+// Package scaffold writes a new project: a protocol, its tests, its command, a
+// workflow, and a copy of the library.
 package scaffold
 
 import (
@@ -104,11 +104,16 @@ func Create(dir string, o Options) (*Project, error) {
 // Explain says what was written, and what to do next.
 func (p *Project) Explain(w io.Writer) error { return templates.ExecuteTemplate(w, "next.txt.tmpl", p) }
 
+// Command returns the folder of the project's main package.
+func (p *Project) Command() string { return path.Join("cmd", p.Package) }
+
 func (p *Project) addSources(files tree) error {
 	sources := map[string]string{
-		"protocol.go":      "protocol.go.tmpl",
-		"protocol_test.go": "protocol_test.go.tmpl",
-		workflowFile:       "workflow.yml.tmpl",
+		"protocol.go":                     "protocol.go.tmpl",
+		"suite.go":                        "suite.go.tmpl",
+		path.Join(p.Command(), "main.go"): "main.go.tmpl",
+		"protocol_test.go":                "protocol_test.go.tmpl",
+		workflowFile:                      "workflow.yml.tmpl",
 	}
 	if p.Module != "" {
 		sources["go.mod"] = "go.mod.tmpl"

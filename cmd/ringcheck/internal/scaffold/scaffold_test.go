@@ -59,7 +59,7 @@ func TestANewModuleStandsAlone(t *testing.T) {
 	for path := range files {
 		assert.NotRegexp(t, `ringcheck/.*(_test\.go|testdata|bench$|/cmd$)`, path)
 	}
-	for _, name := range []string{"My Ring/protocol.go", "My Ring/protocol_test.go"} {
+	for _, name := range []string{"My Ring/protocol.go", "My Ring/suite.go", "My Ring/protocol_test.go", "My Ring/cmd/myring/main.go"} {
 		formatted, err := format.Source(files[name])
 		require.NoError(t, err)
 		assert.Equal(t, string(formatted), string(files[name]))
@@ -95,6 +95,7 @@ func TestNothingIsWrittenUnlessAllCanBe(t *testing.T) {
 		"p/protocol.go":                "protocol.go is already there",
 		"p/" + workflowFile:            "ringcheck.yml is already there",
 		"p/" + libraryCopy + "/readme": "ringcheck is already there",
+		"p/cmd/p/other.go":             "already holds a Go package",
 		"p/main.go":                    "already holds a Go package",
 		"p":                            "p is a file",
 		"p/third_party":                "nothing was written",

@@ -40,6 +40,7 @@ func follow(t *testing.T, advice string) {
 	output, err := shell(t, steps+"go list -deps -test ./...")
 	require.NoError(t, err, "%s\n%s", steps, output)
 	assert.Contains(t, output, "\n"+libraryModule+"/fuzz\n")
+	assert.Contains(t, output, "\n"+libraryModule+"/fuzz/ringcmd\n")
 	assert.Contains(t, output, ".test\n")
 }
 
@@ -65,6 +66,10 @@ func TestThePrintedStepsWork(t *testing.T) {
 		"only replaced":         {tree{"go.mod": goMod(replaced)}, "p", false},
 		"one version replaced":  {tree{"go.mod": goMod(strings.Replace(replaced, " =>", " v0.3.0 =>", 1))}, "p", false},
 		"replaced by nothing":   {tree{"go.mod": goMod(required, "replace "+libraryModule+" => ./gone")}, "p", true},
+		"replaced by an old copy": {tree{
+			"go.mod": goMod(required, "replace "+libraryModule+" => ./old"), "old/go.mod": file("module " + libraryModule),
+			"old/fuzz/doc.go": file("package fuzz"),
+		}, "p", true},
 		"under a workspace":     {tree{"go.work": file("go 1.22", "use ./m"), "m/go.mod": goMod()}, "p", true},
 		"beside another copy":   {tree{"go.work": file("go 1.26.0", "use ./m"), "m/go.mod": goMod(required, replaced)}, "p", true},
 		"in an unlisted module": {tree{"go.work": file("go 1.22"), "m/go.mod": goMod()}, "m/p", true},
