@@ -20,6 +20,8 @@ const (
 	libraryModule = "github.com/ringcheck/ringcheck"
 	// libraryCopy is not vendor, which the go command would take over.
 	libraryCopy = "third_party/ringcheck"
+	// copyVersion is what a project requires, as the copy has no version.
+	copyVersion = "v0.0.0"
 	// newestPackage is the last that a project came to import, so an older copy lacks it.
 	newestPackage = "fuzz/ringcmd"
 )

@@ -48,8 +48,9 @@ func (p *Project) chooseImportPath(at place, modulePath string) error {
 		}
 		return nil
 	}
-	p.ImportPath = path.Join(at.goMod.Module.Mod.Path, relative(at.module, at.dir))
-	if err := checkImportPath(p.ImportPath); err != nil {
+	inModule := relative(at.module, at.dir)
+	p.ImportPath = path.Join(at.goMod.Module.Mod.Path, inModule)
+	if err := cmp.Or(checkImportPath(p.ImportPath), checkNotIgnored(inModule)); err != nil {
 		return fmt.Errorf("%s cannot be a package of the module in %s: %w\nname another folder, or add --module", p.Dir, at.module, err)
 	}
 	return nil
@@ -57,6 +58,16 @@ func (p *Project) chooseImportPath(at place, modulePath string) error {
 
 func badModulePath(p *Project, cause error) error {
 	return fmt.Errorf("%q cannot be the module's path: %w\nwrite one such as example.com/you/%s", p.Module, cause, p.Package)
+}
+
+// checkNotIgnored refuses a folder that ./... would never test.
+func checkNotIgnored(inModule string) error {
+	for name := range strings.SplitSeq(inModule, "/") {
+		if name == "testdata" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") && name != "." {
+			return fmt.Errorf("the go command ignores a folder called %s", name)
+		}
+	}
+	return nil
 }
 
 func checkImportPath(importPath string) error {

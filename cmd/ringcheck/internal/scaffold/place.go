@@ -105,13 +105,13 @@ func (at place) needsCopy() bool {
 
 // setup returns the commands that fit the project into its module and workspace.
 // They are printed rather than run, since they change files outside the project.
-func (at place) setup() ([]string, error) {
+func (at place) setup(newModule string) ([]string, error) {
 	var commands []string
 	if at.goMod != nil {
 		commands = append(at.requireLibrary(), "go get -t ./...")
 	}
 	if at.goWork != "" {
-		joining, err := at.joinWorkspace()
+		joining, err := at.joinWorkspace(newModule)
 		return append(commands, joining...), err
 	}
 	if isVendored(at.module) {
@@ -122,9 +122,9 @@ func (at place) setup() ([]string, error) {
 
 func (at place) requireLibrary() []string {
 	var commands []string
-	version := "v0.0.0"
+	version := copyVersion
 	if at.needsCopy() {
-		commands = append(commands, "go mod edit -replace "+replaceWith(at.module, filepath.Join(at.dir, libraryCopy)))
+		commands = append(commands, "go mod edit -replace "+replaceWith(libraryModule, at.module, filepath.Join(at.dir, libraryCopy)))
 	} else if r := replacement(at.goMod); r != nil {
 		version = cmp.Or(r.Old.Version, version)
 	}
@@ -134,7 +134,7 @@ func (at place) requireLibrary() []string {
 	return commands
 }
 
-func (at place) joinWorkspace() ([]string, error) {
+func (at place) joinWorkspace(newModule string) ([]string, error) {
 	text, err := os.ReadFile(at.goWork)
 	if err != nil {
 		return nil, err
@@ -148,13 +148,24 @@ func (at place) joinWorkspace() ([]string, error) {
 	commands := []string{"go work use " + relative(at.dir, at.module)}
 	// Two modules may replace the library differently only if the workspace settles it.
 	settled := slices.ContainsFunc(goWork.Replace, func(r *modfile.Replace) bool { return r.Old.Path == libraryModule })
-	contested := slices.ContainsFunc(goWork.Use, func(use *modfile.Use) bool {
+	contested := false
+	replaced := libraryModule
+	for _, use := range goWork.Use {
 		other := resolve(root, use.Path)
 		goMod, err := readGoMod(other)
-		return err == nil && other != at.module && replacement(goMod) != nil
-	})
+		if err != nil || other == at.module {
+			continue // the go command reports a broken module better
+		}
+		if goMod.Module.Mod.Path == newModule {
+			return nil, fmt.Errorf("%s already has a module %s, in %s: give another path with --module", at.goWork, newModule, other)
+		}
+		if isClone(other) {
+			replaced += "@" + copyVersion // a workspace may not replace every version of a module that it uses
+		}
+		contested = contested || replacement(goMod) != nil
+	}
 	if at.needsCopy() && contested && !settled {
-		commands = append(commands, "go work edit -replace "+replaceWith(root, filepath.Join(at.dir, libraryCopy)))
+		commands = append(commands, "go work edit -replace "+replaceWith(replaced, root, filepath.Join(at.dir, libraryCopy)))
 	}
 	if isVendored(root) {
 		commands = append(commands, "go work vendor")
@@ -163,12 +174,12 @@ func (at place) joinWorkspace() ([]string, error) {
 }
 
 // replaceWith returns the argument of -replace for a go.mod or go.work in root.
-func replaceWith(root, library string) string {
+func replaceWith(replaced, root, library string) string {
 	target := relative(root, library)
 	if !modfile.IsDirectoryPath(target) {
 		target = "./" + path.Clean(target)
 	}
-	return names.ShellWord(libraryModule + "=" + target)
+	return names.ShellWord(replaced + "=" + target)
 }
 
 func isVendored(root string) bool { return exists(filepath.Join(root, "vendor", "modules.txt")) }

@@ -89,7 +89,7 @@ func Create(dir string, o Options) (*Project, error) {
 			return nil, err
 		}
 	}
-	if p.Setup, err = at.setup(); err != nil {
+	if p.Setup, err = at.setup(p.Module); err != nil {
 		return nil, err
 	}
 	if err := p.addSources(files); err != nil {

@@ -145,7 +145,10 @@ func TestNames(t *testing.T) {
 }
 
 func TestAPathThatWouldNotBuildIsRefused(t *testing.T) {
-	start(t, tree{"m/go.mod": []byte("module example.com/m\n"), "broken/go.mod": []byte("module a\nrequire (\n"), "blank/go.mod": nil})
+	start(t, tree{
+		"m/go.mod": []byte("module example.com/m\n"), "broken/go.mod": []byte("module a\nrequire (\n"), "blank/go.mod": nil,
+		"work/go.work": []byte("use ../m\n"),
+	})
 	before := snapshot(t)
 	for _, path := range []string{
 		"a.", "a//b", "/a", "a/", "-a", "a/../b", "é", "a@v1", "a/aux", "a/Con.txt", "a/b~1", "a/v1", "a/vendor", "a/vendor/b",
@@ -155,11 +158,15 @@ func TestAPathThatWouldNotBuildIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, "cannot be the module's path", path)
 	}
 	for dir, complaint := range map[string]string{
-		"m/My Ring":  "cannot be a package of the module",
-		"m/aux":      "cannot be a package of the module",
-		"m/vendor/p": "cannot be a package of the module",
-		"broken/p":   "go.mod:",
-		"blank/p":    "go.mod has no module line",
+		"m/My Ring":    "cannot be a package of the module",
+		"m/aux":        "cannot be a package of the module",
+		"m/vendor/p":   "cannot be a package of the module",
+		"m/_p":         "ignores a folder called _p",
+		"m/.p":         "ignores a folder called .p",
+		"m/testdata/p": "ignores a folder called testdata",
+		"work/m":       "already has a module example.com/m",
+		"broken/p":     "go.mod:",
+		"blank/p":      "go.mod has no module line",
 	} {
 		_, err := Create(dir, Options{From: clone})
 		assert.ErrorContains(t, err, complaint, dir)

@@ -70,8 +70,11 @@ func TestThePrintedStepsWork(t *testing.T) {
 			"go.mod": goMod(required, "replace "+libraryModule+" => ./old"), "old/go.mod": file("module " + libraryModule),
 			"old/fuzz/doc.go": file("package fuzz"),
 		}, "p", true},
-		"under a workspace":     {tree{"go.work": file("go 1.22", "use ./m"), "m/go.mod": goMod()}, "p", true},
-		"beside another copy":   {tree{"go.work": file("go 1.26.0", "use ./m"), "m/go.mod": goMod(required, replaced)}, "p", true},
+		"under a workspace":   {tree{"go.work": file("go 1.22", "use ./m"), "m/go.mod": goMod()}, "p", true},
+		"beside another copy": {tree{"go.work": file("go 1.26.0", "use ./m"), "m/go.mod": goMod(required, replaced)}, "p", true},
+		"beside the clone": {tree{
+			"go.work": file("go 1.26.0", "use ./m", `use "`+filepath.ToSlash(clone)+`"`), "m/go.mod": goMod(required, replaced),
+		}, "p", true},
 		"in an unlisted module": {tree{"go.work": file("go 1.22"), "m/go.mod": goMod()}, "m/p", true},
 		"in a listed module": {tree{
 			"go.work":  file("go 1.22", "use ./m", "use ./n"),
