@@ -75,8 +75,9 @@ func NewHarness[S comparable](claim properties.Claim[S]) Harness {
 			return r.unique(spec.Atom.Test), nil
 		case core.Fair:
 			return r.fair(spec.Bound(in.Size)), nil
+		default:
+			return nil, fmt.Errorf("the plain harness cannot check %s", spec.Name)
 		}
-		return nil, fmt.Errorf("the plain harness cannot check %s", spec.Name)
 	}
 }
 
