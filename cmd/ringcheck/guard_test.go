@@ -147,6 +147,7 @@ func TestPicturesAndRunsMayBeWrittenAgain(t *testing.T) {
 	}
 	ringcheck(t, violated, "simulate dtc --size 5 --property fair:0 --out new --save new/run.json --html new/fair-0.html")
 	ringcheck(t, success, "show run.json --svg "+os.DevNull+" --html "+os.DevNull)
+	assert.Contains(t, ringcheck(t, success, "show run.json --svg /dev/stdout").stdout, "<svg")
 	ringcheck(t, success, "merge shards --html shards/report.html")
 	assert.NotContains(t, execute(t.Context(), "show", "run.json", "--svg", "loop").stderr, "would replace", "a loop of links ends")
 }

@@ -33,7 +33,9 @@ type file struct {
 
 func (f *file) wanted() bool { return f.path != "" }
 
-func (f *file) toStdout() bool { return f.path == "-" && !f.isRun }
+func (f *file) toStdout() bool {
+	return !f.isRun && (f.path == "-" || f.path == "/dev/stdout")
+}
 
 func (f *file) String() string { return "--" + f.flag + " " + f.path }
 

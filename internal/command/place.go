@@ -45,10 +45,7 @@ func under(folder, path string) string {
 
 // resolve is filepath.EvalSymlinks for an absolute path whose end may not exist.
 func resolve(path string, linksLeft *int) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	folder, name := filepath.Split(strings.TrimRight(path, "/"+separator))
+	folder, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
 	if name == "" || folder == "" {
 		return path
 	}
