@@ -1,10 +1,14 @@
 package fuzz
 
 import (
+	"context"
 	"fmt"
 	"iter"
-	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/check"
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/properties"
@@ -18,7 +22,8 @@ type Case[S comparable] struct {
 	Start []S
 	// Picks are the daemon's first picks. One that is not legal is mended: a
 	// disabled process stands for the nearest enabled one to its right, and then
-	// processes are dropped or added as the daemon demands.
+	// processes are dropped or added as the daemon demands. Where guards
+	// overlap, the strategy chooses each mover's action.
 	Picks [][]int
 	// Strategy carries on after them.
 	Strategy Strategy
@@ -36,11 +41,59 @@ type Case[S comparable] struct {
 
 // String is short, because gopter formats every case.
 func (c Case[S]) String() string {
-	strategy := c.Strategy.String()
-	if c.Choose != nil {
+	return describeCase(len(c.Start), len(c.Picks), c.Strategy, c.Choose != nil, c.Seed)
+}
+
+func describeCase(n, picks int, s Strategy, own bool, seed uint64) string {
+	strategy := s.String()
+	if own {
 		strategy = "own strategy"
 	}
-	return fmt.Sprintf("ring of %d, %s, then %s, seed %d", len(c.Start), render.Count(len(c.Picks), "pick"), strategy, c.Seed)
+	return fmt.Sprintf("ring of %d, %s, then %s, seed %d", n, render.Count(picks, "pick"), strategy, seed)
+}
+
+//go:noinline
+func (c *Case[S]) erased(p *ring.Protocol[S]) erasedCase {
+	e := erasedCase{OwnCase: check.OwnCase{Start: erase.StatesOf(c.Start), Picks: c.Picks, Seed: c.Seed}, strategy: c.Strategy, steps: c.Steps}
+	if choose := c.Choose; choose != nil {
+		e.Choose = func(numbering core.Numbering, states []engine.State, enabled []int) []int {
+			return choose(p.Config(erase.Decode[S](numbering, states)...), enabled)
+		}
+	}
+	return e
+}
+
+// erasedCase is a case without its state type.
+type erasedCase struct {
+	check.OwnCase
+	strategy Strategy
+	steps    int
+}
+
+// number checks the case, and puts it in the engine's terms.
+func (e erasedCase) number(ctx context.Context, s *check.Session) (check.Case, error) {
+	if tactic := e.strategy.Tactic; tactic < 0 || tactic > Lockstep {
+		return check.Case{}, fmt.Errorf("bad case: there is no %v", tactic)
+	}
+	e.Strategy = search.Strategy{Tactic: search.Tactic(e.strategy.Tactic), Victim: e.strategy.Victim, Starve: e.strategy.Starve}
+	return s.Number(ctx, e.OwnCase)
+}
+
+// take gives the case all that a numbered one has.
+//
+//go:noinline
+func (c *Case[S]) take(numbered check.Case) {
+	c.Start = erase.Decode[S](numbered.Numbering, numbered.Start)
+	c.Picks, c.Strategy = scheduleOf(numbered)
+	c.Seed = numbered.Seed
+}
+
+//go:noinline
+func scheduleOf(c check.Case) (picks [][]int, _ Strategy) {
+	for _, pick := range c.Picks {
+		picks = append(picks, pick.Processes())
+	}
+	return picks, Strategy{Tactic(c.Strategy.Tactic), c.Strategy.Victim, c.Strategy.Starve}
 }
 
 // Strategy is a way to pick among the moves that the daemon allows. The zero
@@ -120,17 +173,18 @@ type Trial[S comparable] struct {
 	Counterexample properties.Counterexample[S]
 
 	protocol ring.Protocol[S]
-	start    []S
-	writes   [][]S // by step and move
+	run      trial
 }
 
 // Configs yields the start as number 0, and the configuration after each step.
 func (r Trial[S]) Configs() iter.Seq2[int, ring.Config[S]] {
 	return func(yield func(int, ring.Config[S]) bool) {
-		states := slices.Clone(r.start)
-		for i := 0; yield(i, r.protocol.Config(states...)) && i < len(r.writes); i++ {
-			for j, m := range r.Steps[i] {
-				states[m.Process] = r.writes[i][j]
+		domain := core.Domain[S]{Numbering: r.run.numbering}
+		states := erase.Decode[S](r.run.numbering, r.run.recorded.Start)
+		steps := r.run.recorded.Steps
+		for i := 0; yield(i, r.protocol.Config(states...)) && i < len(steps); i++ {
+			for _, m := range steps[i] {
+				states[m.Process] = domain.Decode(m.Next)
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func ExampleSuite_Prove() {
 	fmt.Print(report.Results[0])
 	// Output:
 	// proved    kstate: converges:one-privilege under the distributed daemon
-	//           - proved at N=3..5
+	//           - proved at N=3..5 by exhaustion
 }
 
 func ExampleSuite_Worst() {

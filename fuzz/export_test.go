@@ -8,5 +8,5 @@ var (
 
 // Worker returns what a fuzzing worker does with each input. It gives the failure.
 func (r *Runner[S]) Worker(dir string) func(input []byte) (string, error) {
-	return (&fuzzTarget[S]{session: r.session, dir: dir, name: "FuzzUser", hurried: true, failures: map[string]string{}}).run
+	return (&fuzzTarget{session: r.session, dir: dir, name: "FuzzUser", hurried: true, failures: map[string]string{}}).run
 }

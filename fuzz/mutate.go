@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/mutate"
-	"github.com/ringcheck/ringcheck/internal/search"
+	"github.com/ringcheck/ringcheck/internal/check"
 )
 
 // Mutation says which small faults a suite notices.
@@ -43,6 +41,7 @@ func (m Mutation) String() string {
 			caught++
 		case Inconclusive:
 			lines = append(lines, "undecided "+mutant.Change)
+		case Proved, Passed:
 		}
 	}
 	for _, mutant := range m.Survivors() {
@@ -55,68 +54,15 @@ func (m Mutation) String() string {
 // write dropped or off by one, each coin stuck. Mutants that seem to behave like
 // the original, or like each other, are left out. It is an error if the protocol
 // itself does not pass. If ctx ends, the mutants not yet judged are Inconclusive.
-func (s Suite[S]) Mutate(ctx context.Context) (Mutation, error) {
-	s.Shard = Shard{}
-	return within(ctx, s, func(ctx context.Context, s *session[S]) (Mutation, error) {
-		m := Mutation{Protocol: s.Protocol.Name, Mutants: []Mutant{}}
-		if err := s.needProperties(); err != nil {
-			return m, err
-		}
-		original, err := s.judge(ctx, mutate.Mutant[S]{Protocol: s.Protocol})
-		if err != nil {
-			return m, err
-		}
-		if original.Verdict != Proved && original.Verdict != Passed {
-			return m, fmt.Errorf("mutants show nothing until the protocol itself passes, but %s is %s", original.Property, original.Verdict)
-		}
-		mutants, err := mutate.All(ctx, s.Protocol, s.sizes)
-		if err != nil {
-			return m, err
-		}
-		for i, mutant := range mutants {
-			s.report(Progress{Stage: Mutating, Subject: mutant.Change, Done: i})
-			judged, err := s.judge(ctx, mutant)
-			if err != nil && !interrupted(ctx, err) {
-				return m, fmt.Errorf("where %s: %w", mutant.Change, err)
-			}
-			m.Mutants = append(m.Mutants, judged)
-		}
-		return m, nil
-	})
-}
+func (s Suite[S]) Mutate(ctx context.Context) (Mutation, error) { return s.erased().mutate(ctx) }
 
-// judge checks a mutant size by size, up to its first confirmed violation.
-func (s *session[S]) judge(ctx context.Context, mutant mutate.Mutant[S]) (Mutant, error) {
-	judged := Mutant{Change: mutant.Change, Verdict: Proved}
-	undecided := Mutant{Change: mutant.Change, Verdict: Inconclusive}
-	suite := s.Suite
-	suite.Protocol, suite.Progress, suite.Time = mutant.Protocol, nil, 0
-	if suite.Cases == 0 {
-		suite.Cases = search.DefaultCases(s.sizes...)
-	}
-	for _, n := range s.sizes {
-		one, err := suite.at(n).open(ctx, engine.TableViews)
-		if err != nil {
-			return undecided, err
+func (e *erasedSuite) mutate(ctx context.Context) (Mutation, error) {
+	return within(ctx, e, func(ctx context.Context, s *check.Session) (Mutation, error) {
+		m := Mutation{Protocol: s.Program.Name, Mutants: []Mutant{}}
+		judged, err := s.Mutate(ctx)
+		for _, mutant := range judged {
+			m.Mutants = append(m.Mutants, Mutant{mutant.Change, Verdict(mutant.Verdict), mutant.Property, mutant.Size})
 		}
-		inquiries := one.newInquiries()
-		if err := one.investigate(ctx, inquiries, nil); err != nil {
-			return undecided, err
-		}
-		for _, q := range inquiries {
-			switch {
-			case q.Witness != nil:
-				_, err := q.claim.Certify(ctx, q.Witness)
-				return Mutant{mutant.Change, Violated, q.claim.Spec.Name, n}, err
-			case len(q.proved) == 0 && (q.tooLong > 0 || len(q.Stalls) > 0 || q.Tested == 0):
-				judged.Verdict, judged.Property, judged.Size = Inconclusive, q.claim.Spec.Name, n
-			case len(q.proved) == 0 && judged.Verdict == Proved:
-				judged.Verdict = Passed
-			}
-		}
-		if judged.Verdict == Inconclusive {
-			break // every further size would stall too, and slowly
-		}
-	}
-	return judged, nil
+		return m, err
+	})
 }

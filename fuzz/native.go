@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
@@ -34,17 +34,22 @@ const (
 // not read the environment.
 func (s Suite[S]) Fuzz(f *testing.F) {
 	f.Helper()
-	runner, err := s.Runner()
+	s.erased().fuzz(f)
+}
+
+func (e *erasedSuite) fuzz(f *testing.F) {
+	f.Helper()
+	s, err := e.open()
 	must(f, err)
 	worker := flag.Lookup("test.fuzzworker")
 	hurried := worker != nil && worker.Value.String() == "true"
 	if !hurried {
-		runner.ReplaySaved(f)
+		replayForDriver(f, s)
 	}
 	for _, seed := range seedInputs() {
 		f.Add(seed)
 	}
-	target := fuzzTarget[S]{session: runner.session, dir: savedDir(f), name: f.Name(), hurried: hurried, failures: map[string]string{}}
+	target := fuzzTarget{session: s, dir: savedDir(f), name: f.Name(), hurried: hurried, failures: map[string]string{}}
 	f.Fuzz(func(t *testing.T, input []byte) {
 		message, err := target.run(input)
 		if err != nil {
@@ -59,8 +64,8 @@ func (s Suite[S]) Fuzz(f *testing.F) {
 }
 
 // fuzzTarget takes one input at a time.
-type fuzzTarget[S comparable] struct {
-	*session[S]
+type fuzzTarget struct {
+	session   *check.Session
 	dir, name string
 	// hurried is set in a fuzzing worker. first is the property that the last input
 	// to run out of time did not come to, so that slow ones starve no other.
@@ -73,18 +78,18 @@ type fuzzTarget[S comparable] struct {
 }
 
 // run returns the failure that an input causes, or "".
-func (f *fuzzTarget[S]) run(input []byte) (string, error) {
+func (f *fuzzTarget) run(input []byte) (string, error) {
 	deadline := time.Now().Add(fuzzTime)
-	c, _, err := f.draw(chooseFrom(input))
+	c, err := f.session.Draw(context.Background(), chooseFrom(input))
 	if err != nil {
 		return "", err
 	}
 	return watch.Run(context.Background(), func(ctx context.Context) (string, error) {
-		found, err := try(ctx, c, f.claimsUntil(deadline))
-		if found.claim == nil {
+		found, err := f.session.Try(ctx, c, f.propertiesUntil(deadline))
+		if found.Spec == nil {
 			return "", err
 		}
-		name := found.claim.Spec.Name
+		name := found.Spec.Name
 		switch known := f.failures[name]; {
 		case known != "" && f.hurried:
 			return known, nil // only a worker's last failure is shown
@@ -93,24 +98,25 @@ func (f *fuzzTarget[S]) run(input []byte) (string, error) {
 		}
 		ctx, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
-		result, err := f.violation(ctx, f.newInquiry(found.claim), found.Counterexample, fuzzShrinkBudget)
+		result, err := f.session.Shrink(ctx, found, fuzzShrinkBudget)
 		if err != nil {
 			return "", err
 		}
-		f.failures[name] = failureIn(f.dir, f.name, result)
+		f.failures[name] = failureIn(f.dir, f.name, newResult(f.session, result))
 		return f.failures[name], nil
 	})
 }
 
-func (f *fuzzTarget[S]) claimsUntil(deadline time.Time) iter.Seq[*engine.Claim[S]] {
-	return func(yield func(*engine.Claim[S]) bool) {
-		for i := range f.claims {
-			at := (f.first + i) % len(f.claims)
+func (f *fuzzTarget) propertiesUntil(deadline time.Time) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		count := len(f.session.Program.Specs)
+		for i := range count {
+			at := (f.first + i) % count
 			if i > 0 && f.hurried && time.Now().After(deadline) {
 				f.first = at
 				return
 			}
-			if !yield(f.claims[at]) {
+			if !yield(at) {
 				return
 			}
 		}
@@ -124,7 +130,8 @@ func chooseFrom(input []byte) func(string, int) int {
 		var number uint64
 		for i := range max(1, (bits.Len(uint(n-1))+7)/8) {
 			if len(input) > 0 {
-				number, input = number|uint64(input[0]-'0')<<(8*i), input[1:]
+				number = number | uint64(input[0]-'0')<<(8*i)
+				input = input[1:]
 			}
 		}
 		return int(number % uint64(n))

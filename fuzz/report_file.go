@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/record"
 )
 
@@ -19,7 +20,7 @@ type reportJSON struct {
 
 type resultJSON struct {
 	Result
-	Share *share `json:"shard,omitempty"`
+	Share *check.Share `json:"shard,omitempty"`
 	// Document travels with a shard's violation, so that a merge can draw and save it.
 	Document json.RawMessage `json:"certificate,omitempty"`
 }
@@ -68,7 +69,9 @@ func (stored resultJSON) restore() (Result, error) {
 	r := stored.Result
 	r.share = stored.Share
 	if cx := r.Counterexample; cx != nil {
-		cx.Protocol, cx.Property, cx.Daemon = r.Protocol, r.Property, r.Daemon
+		cx.Protocol = r.Protocol
+		cx.Property = r.Property
+		cx.Daemon = r.Daemon
 	}
 	switch _, known := verdictColors[r.Verdict]; {
 	case r.Protocol == "" || r.Property == "" || r.Daemon == "":
@@ -79,10 +82,10 @@ func (stored resultJSON) restore() (Result, error) {
 		return r, errors.New("a counterexample goes with the verdict violated, and only with it")
 	case r.share == nil:
 		return r, nil
-	case r.share.Shard == Shard{}:
+	case r.share.Shard == check.Shard{}:
 		return r, errors.New("the shard has no number")
 	case r.Verdict != Violated:
-		return r, r.share.check()
+		return r, r.share.Validate()
 	case stored.Document == nil:
 		return r, errors.New(`the violation of a shard needs its "certificate"`)
 	}
@@ -95,7 +98,7 @@ func (stored resultJSON) restore() (Result, error) {
 	}
 	r.Counterexample = newTranscript(d)
 	r.Counterexample.File = stored.Counterexample.File
-	return r, r.share.check()
+	return r, r.share.Validate()
 }
 
 // LoadReport reads a report that was saved as JSON, in UTF-8 or UTF-16.

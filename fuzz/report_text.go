@@ -56,7 +56,9 @@ func (r Report) WriteText(w io.Writer, o TextOptions) error {
 func (r Report) footer() string {
 	var text strings.Builder
 	for rest := r.Results; len(rest) > 0 && r.Verdict() != Violated; {
-		protocol, fired, tried := rest[0].Protocol, map[string]int{}, false
+		protocol := rest[0].Protocol
+		fired := map[string]int{}
+		tried := false
 		for ; len(rest) > 0 && rest[0].Protocol == protocol; rest = rest[1:] {
 			addFired(fired, rest[0].Fired)
 			tried = tried || rest[0].Configurations+rest[0].Cases > 0
@@ -96,7 +98,8 @@ func (r Result) writeText(w io.Writer, o TextOptions) error {
 	if r.Verdict != Proved && r.Verdict != Passed {
 		label = strings.ToUpper(label)
 	}
-	if label = fmt.Sprintf("%-9s", label); o.Color {
+	label = fmt.Sprintf("%-9s", label)
+	if o.Color {
 		label = "\x1b[" + verdictColors[r.Verdict] + "m" + label + "\x1b[0m"
 	}
 	fmt.Fprintln(w, label, render.Plain(r.headline()))
@@ -122,7 +125,7 @@ func (r Result) writeText(w io.Writer, o TextOptions) error {
 // details says what was exercised.
 func (r Result) details() (lines []string) {
 	if len(r.ProvedSizes) > 0 {
-		lines = append(lines, "proved at N="+sizes.Format(r.ProvedSizes))
+		lines = append(lines, "proved at N="+sizes.Format(r.ProvedSizes)+r.methods())
 	}
 	if len(r.VacuousSizes) > 0 {
 		lines = append(lines, "vacuous at N="+sizes.Format(r.VacuousSizes)+": no configuration satisfies the premise")
@@ -138,9 +141,25 @@ func (r Result) details() (lines []string) {
 		lines = append(lines, line)
 	}
 	if r.share != nil {
-		lines = append(lines, fmt.Sprintf("shard %v only: merge the reports for the whole verdict", r.share.Shard))
+		lines = append(lines, fmt.Sprintf("shard %v only: merge the reports for the whole verdict", Shard(r.share.Shard)))
 	}
 	return lines
+}
+
+// methods says how the sizes were proved. A report of an earlier release does not.
+func (r Result) methods() string {
+	bySmallest := func(a, b string) int { return slices.Compare(r.ProvedBy[a], r.ProvedBy[b]) }
+	var clauses []string
+	for _, method := range slices.SortedFunc(maps.Keys(r.ProvedBy), bySmallest) {
+		if len(r.ProvedBy) == 1 {
+			return " by " + method
+		}
+		clauses = append(clauses, sizes.Format(r.ProvedBy[method])+" by "+method)
+	}
+	if clauses == nil {
+		return ""
+	}
+	return " (" + strings.Join(clauses, "; ") + ")"
 }
 
 // grouped writes a count with commas.

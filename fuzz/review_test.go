@@ -39,7 +39,7 @@ func TestDiffIgnoresNamesAndHowCoinsAreDrawn(t *testing.T) {
 	twoFlips.Name, twoFlips.Actions[0].Name = "other", "renamed"
 	d := diff(t, chance(1, 4), twoFlips)
 	assert.True(t, d.Identical())
-	assert.Equal(t, "identical at N=2..8", d.String())
+	assert.Equal(t, "identical at N=2..64", d.String())
 }
 
 func TestDiffListsTheViewsThatDiffer(t *testing.T) {

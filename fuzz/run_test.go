@@ -189,7 +189,7 @@ func TestProveNeverSearches(t *testing.T) {
 	report, err = s.Prove(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, fuzz.Inconclusive, report.Results[0].Verdict)
-	assert.Regexp(t, `a proof does not fit at N=15 \(it needs .* limit of 32 KiB.*\): narrow the sizes`, report.Results[0].Reason)
+	assert.Regexp(t, `a proof does not fit at N=15 \(exhaustion needs .* limit of 32 KiB.*\): narrow the sizes`, report.Results[0].Reason)
 	assert.Zero(t, report.Results[0].Cases)
 	assert.NotContains(t, report.String(), "fired")
 }
@@ -199,7 +199,8 @@ func TestProveSpendsLittleWhereItCannotSucceed(t *testing.T) {
 	report, err := s.Prove(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []int{2}, report.Results[0].ProvedSizes, "N=27 fits, but is not cheap")
-	assert.Contains(t, report.Results[0].Reason, "a proof does not fit at N=63, 64 (N=63 has far too many configurations)")
+	assert.Contains(t, report.Results[0].Reason, "a proof does not fit at N=64 (exhaustion has 64 processes")
+	assert.Contains(t, report.Results[0].Reason, "N=27, 63 was not attempted")
 
 	report, err = trappedCTC().Prove(t.Context())
 	require.NoError(t, err)

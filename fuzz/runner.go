@@ -2,184 +2,125 @@ package fuzz
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"iter"
-	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/search"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/watch"
-	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // Runner is a suite that keeps its compiled tables from case to case. It is how
 // another library's generator drives ringcheck. It is safe for concurrent use.
-type Runner[S comparable] struct{ session *session[S] }
-
-// Runner validates the suite and returns a runner for it.
-func (s Suite[S]) Runner() (*Runner[S], error) { return s.runner(engine.TableViews) }
-
-func (s Suite[S]) runner(tableViews int) (*Runner[S], error) {
-	return watch.Run(context.Background(), func(ctx context.Context) (*Runner[S], error) {
-		opened, err := s.open(ctx, tableViews)
-		if err != nil {
-			return nil, err
-		}
-		return &Runner[S]{opened}, opened.needProperties()
-	})
+type Runner[S comparable] struct {
+	session  *check.Session
+	protocol *ring.Protocol[S]
 }
 
-// oneOffViews is the largest table worth filling for a single case.
-const oneOffViews = 1 << 12
+// Runner validates the suite and returns a runner for it.
+func (s Suite[S]) Runner() (*Runner[S], error) {
+	session, err := s.erased().open()
+	if err != nil {
+		return nil, err
+	}
+	return &Runner[S]{session, &s.Protocol}, nil
+}
+
+// open returns a session that outlasts the call.
+func (e *erasedSuite) open() (*check.Session, error) {
+	return within(context.Background(), e, func(_ context.Context, s *check.Session) (*check.Session, error) { return s, s.NeedProperties() })
+}
 
 // Try runs one case against every property. For many cases a [Runner] is faster.
 func (s Suite[S]) Try(c Case[S]) (Trial[S], error) {
-	r, err := s.at(len(c.Start)).runner(oneOffViews)
+	session, err := s.erased().openForOneCase(len(c.Start))
 	if err != nil {
 		return Trial[S]{}, err
 	}
-	return r.Try(c)
+	return (&Runner[S]{session, &s.Protocol}).Try(c)
+}
+
+// oneCaseViews is the largest table worth filling for a single case.
+const oneCaseViews = 1 << 12
+
+func (e *erasedSuite) openForOneCase(n int) (*check.Session, error) {
+	return watch.Run(context.Background(), func(ctx context.Context) (*check.Session, error) {
+		s, err := check.OpenAt(ctx, e.program, e.settings, n, oneCaseViews)
+		if err != nil {
+			return nil, err
+		}
+		return s, s.NeedProperties()
+	})
 }
 
 // Try runs one case against every property, with a bounded amount of work. Only
 // a confirmed certificate counts as a violation: a run that is merely slow passes.
 // The error is for a malformed protocol or case.
 func (r *Runner[S]) Try(c Case[S]) (Trial[S], error) {
-	return watch.Run(context.Background(), func(ctx context.Context) (run Trial[S], err error) {
-		numbered, err := r.session.number(ctx, c)
+	run, err := try(r.session, c.erased(r.protocol))
+	typed := Trial[S]{Steps: run.steps, protocol: *r.protocol, run: run}
+	if cx := run.found; cx.Spec != nil {
+		typed.Violated = cx.Spec.Name
+		typed.Counterexample = erase.DecodeCertificate[S](cx.Numbering, cx.Numbered)
+	}
+	return typed, err
+}
+
+// trial is a Trial in numbered states.
+type trial struct {
+	numbering core.Numbering
+	recorded  engine.Witness
+	steps     []ring.Step
+	found     check.Certificate
+}
+
+//go:noinline
+func try(s *check.Session, c erasedCase) (trial, error) {
+	return watch.Run(context.Background(), func(ctx context.Context) (trial, error) {
+		numbered, err := c.number(ctx, s)
 		if err != nil {
-			return run, err
+			return trial{}, err
 		}
-		if run, err = r.session.record(ctx, numbered, c.Steps); err != nil {
-			return run, err
+		recorded, steps, err := s.Record(ctx, numbered, c.steps)
+		if err != nil {
+			return trial{}, err
 		}
-		found, err := try(ctx, numbered, slices.Values(r.session.claims))
-		if found.claim != nil {
-			run.Violated, run.Counterexample = found.claim.Spec.Name, found.Counterexample
-		}
-		return run, err
+		found, err := s.Try(ctx, numbered, s.Properties)
+		return trial{numbered.Numbering, *recorded, steps, found}, err
 	})
 }
 
-// try returns the first certificate that a case gives, or one with no claim.
-func try[S comparable](ctx context.Context, c search.Case, claims iter.Seq[*engine.Claim[S]]) (none certificate[S], _ error) {
-	for claim := range claims {
-		p, err := claim.At(ctx, len(c.Start))
-		if err != nil {
-			return none, err
-		}
-		outcome, err := search.NewRunner(ctx, p).Try(ctx, c)
-		if err != nil {
-			return none, err
-		}
-		if outcome.Witness == nil {
-			continue
-		}
-		cx, err := claim.Certify(ctx, outcome.Witness)
-		if err != nil {
-			return none, err
-		}
-		return certificate[S]{cx, claim}, nil
+// Generate builds a case from any source of choices. choose must return a number in
+// 0..n-1, and is called on the caller's goroutine. Any numbers make a legal case;
+// zeros make the simplest, and a small change makes a small change to the run.
+// A list of edits and picks comes last, and ends when "edit" is 0.
+func (r *Runner[S]) Generate(choose func(label string, n int) int) (c Case[S], err error) {
+	drawn, err := r.session.Draw(context.Background(), choose)
+	if err == nil {
+		c.take(drawn)
 	}
-	return none, nil
+	return c, err
 }
 
-func (s *session[S]) record(ctx context.Context, c search.Case, steps int) (run Trial[S], err error) {
-	n, moves := len(c.Start), engine.MaxTraceMoves+1
-	if steps == 0 {
-		steps, moves = len(c.Picks)+8*n+32, 1<<16
+// Simpler yields cases a little simpler than c, the boldest first, for libraries
+// that shrink values rather than choices. Each is legal, and following them always
+// comes to an end. A case that is not legal has none.
+func (r *Runner[S]) Simpler(c Case[S]) iter.Seq[Case[S]] {
+	return func(yield func(Case[S]) bool) {
+		eachSimpler(r.session, c.erased(r.protocol), func(numbered check.Case) bool {
+			simpler := c
+			simpler.take(numbered)
+			return yield(simpler)
+		})
 	}
-	p, err := s.claims[0].At(ctx, n)
-	if err != nil {
-		return run, err
-	}
-	w, err := search.NewRunner(ctx, p).Record(c, steps, moves)
-	if err != nil {
-		return run, err
-	}
-	if moves > engine.MaxTraceMoves && movesIn(w) > engine.MaxTraceMoves {
-		return run, fmt.Errorf("bad case: its %d Steps take more moves than the limit of %d", steps, engine.MaxTraceMoves)
-	}
-	spelt, err := s.spell(ctx, w)
-	if err != nil {
-		return run, err
-	}
-	run = Trial[S]{Steps: spelt.Steps, protocol: s.Protocol, start: spelt.Start, writes: make([][]S, len(w.Steps))}
-	domain := core.Domain[S]{Variables: p.Variables, States: p.States}
-	for i, step := range w.Steps {
-		for _, m := range step {
-			run.writes[i] = append(run.writes[i], domain.Decode(m.Next))
-		}
-	}
-	return run, nil
 }
 
-func movesIn(w *engine.Witness) (moves int) {
-	for _, step := range w.Steps {
-		moves += len(step)
+//go:noinline
+func eachSimpler(s *check.Session, c erasedCase, yield func(check.Case) bool) {
+	numbered, err := watch.Run(context.Background(), func(ctx context.Context) (check.Case, error) { return c.number(ctx, s) })
+	if err == nil {
+		s.Simpler(context.Background(), numbered)(yield)
 	}
-	return moves
-}
-
-// spell writes a run in the user's types. That fails only if the protocol no
-// longer does what it did in the run.
-func (s *session[S]) spell(ctx context.Context, w *engine.Witness) (properties.Counterexample[S], error) {
-	spelt, err := s.compiler.Spell(ctx, w)
-	if err != nil && !errors.Is(err, core.ErrMalformed) {
-		err = core.Malformed("protocol %s is impure: on a rerun, %v", s.Protocol.Name, err)
-	}
-	return spelt, err
-}
-
-// number checks a case, and puts it in the engine's terms.
-func (s *session[S]) number(ctx context.Context, c Case[S]) (numbered search.Case, err error) {
-	n := len(c.Start)
-	domain, err := s.compiler.Domain(ctx, n)
-	if err != nil {
-		return numbered, err
-	}
-	supported, err := s.compiler.Supported(ctx, []int{n})
-	if err != nil {
-		return numbered, err
-	}
-	numbered = search.Case{Picks: c.Picks, Seed: c.Seed, Strategy: search.Strategy{
-		Tactic: search.Tactic(c.Strategy.Tactic), Victim: c.Strategy.Victim, Starve: c.Strategy.Starve,
-	}}
-	numbered.Start, err = engine.Encode(domain, c.Start)
-	for _, pick := range c.Picks {
-		if err == nil {
-			err = search.CheckPick(pick, n)
-		}
-	}
-	switch {
-	case len(supported) == 0:
-		err = fmt.Errorf("protocol %s does not support a ring of %d", s.Protocol.Name, n)
-	case c.Strategy.Tactic < 0 || c.Strategy.Tactic > Lockstep:
-		err = fmt.Errorf("there is no %v", c.Strategy.Tactic)
-	case c.Strategy.Victim < 0 || c.Strategy.Victim >= n:
-		err = fmt.Errorf("the victim, process %d, is not on a ring of %d", c.Strategy.Victim, n)
-	case c.Steps < 0:
-		err = errors.New("its Steps is negative")
-	}
-	if err != nil {
-		return numbered, fmt.Errorf("bad case: %w", err)
-	}
-	if choose := watch.Func2(watch.ProbeOf(ctx), "the case's Choose", c.Choose); choose != nil {
-		numbered.Choose = func(states []engine.State, enabled []int) (pick []int, err error) {
-			config := s.Protocol.Config(engine.Decode(domain, states)...)
-			defer func() {
-				if r := recover(); r != nil {
-					err = core.Malformed("the case's Choose panics in %v: %v", config, r)
-				}
-			}()
-			pick = choose(config, enabled)
-			if err := search.CheckPick(pick, n); err != nil {
-				return nil, fmt.Errorf("the case's Choose, in %v: %w", config, err)
-			}
-			return pick, nil
-		}
-	}
-	return numbered, nil
 }

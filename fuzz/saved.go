@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
@@ -28,39 +29,28 @@ func savedDir(t testing.TB) string {
 // checkAfter is what follows the replays: nothing, if a saved counterexample still
 // applies. But another shard may have run before that file was saved, so a shard
 // answers for every property, each with its first replay or else with a check.
-func (s *session[S]) checkAfter(ctx context.Context, replayed Report, stale []*record.Document) (report Report, err error) {
-	if len(replayed.Results) == 0 {
-		return s.check(ctx, stale)
-	}
-	if s.Shard == (Shard{}) {
+func checkAfter(ctx context.Context, s *check.Session, replayed Report, stale []*record.Document) (Report, error) {
+	if len(replayed.Results) > 0 && s.Settings.Shard == (check.Shard{}) {
 		return replayed, nil
 	}
-	var refuted []Result
-	rest := *s
-	rest.claims = nil
-	for _, claim := range s.claims {
-		at := slices.IndexFunc(replayed.Results, func(r Result) bool { return r.Property == claim.Spec.Name })
-		if at < 0 {
-			rest.claims = append(rest.claims, claim)
-			continue
-		}
-		r := replayed.Results[at]
-		if r.share, err = rest.share(ctx, r.Property, gaps{}); err != nil {
-			return report, err
-		}
-		refuted = append(refuted, r)
+	var answered []string
+	for _, r := range replayed.Results {
+		answered = append(answered, r.Property)
 	}
-	if len(rest.claims) > 0 {
-		report, err = rest.check(ctx, stale)
+	checked, err := s.Check(ctx, stale, answered...)
+	report := newReport(s, checked)
+	for i, r := range report.Results {
+		if at := slices.Index(answered, r.Property); at >= 0 {
+			report.Results[i] = replayed.Results[at]
+			report.Results[i].share = r.share
+		}
 	}
-	report.Results = append(report.Results, refuted...)
-	slices.SortFunc(report.Results, func(a, b Result) int { return s.indexOf(a.Property) - s.indexOf(b.Property) })
 	return report, err
 }
 
 // improve is reshrink if that gains something, and otherwise replay, which adds no file.
-func (s *session[S]) improve(ctx context.Context, saved *Transcript) (Result, error) {
-	r, err := s.reshrink(ctx, saved)
+func improve(ctx context.Context, s *check.Session, cx check.Certificate, saved *Transcript) (Result, error) {
+	r, err := reshrink(ctx, s, cx, saved)
 	if err != nil {
 		return r, err
 	}
@@ -68,13 +58,13 @@ func (s *session[S]) improve(ctx context.Context, saved *Transcript) (Result, er
 	if small := r.Counterexample; slices.Compare(extent(small), extent(saved)) < 0 || small.Minimal && !saved.Minimal {
 		return r, nil
 	}
-	return s.replay(ctx, saved)
+	return replay(ctx, s, cx, saved)
 }
 
 // replaySaved returns the test's stale counterexamples, and a report of those
 // that still apply. Sizes that the suite has been narrowed to leave out do not
 // count; larger ones, which a longer run may have found, do.
-func (s *session[S]) replaySaved(ctx context.Context, t testing.TB, declared []int) (stale []*record.Document, report Report) {
+func replaySaved(ctx context.Context, t testing.TB, s *check.Session, declared []int) (stale []*record.Document, report Report) {
 	t.Helper()
 	var reshrink bool
 	must(t, fromEnv(envShrink, &reshrink, parseSwitch))
@@ -83,9 +73,9 @@ func (s *session[S]) replaySaved(ctx context.Context, t testing.TB, declared []i
 		return nil, report
 	}
 	must(t, err)
-	replay := s.replay
+	how := replay
 	if reshrink {
-		replay = s.improve
+		how = improve
 	}
 	var damage []error
 	for _, entry := range entries {
@@ -98,7 +88,7 @@ func (s *session[S]) replaySaved(ctx context.Context, t testing.TB, declared []i
 			damage = append(damage, err)
 			continue
 		}
-		result, err := watch.Run(ctx, func(ctx context.Context) (Result, error) { return replay(ctx, saved) })
+		result, err := watch.Run(ctx, func(ctx context.Context) (Result, error) { return revisit(ctx, s, saved, how) })
 		if err == nil && len(declared) > 0 && saved.Size < slices.Max(declared) && !slices.Contains(declared, saved.Size) {
 			err = fmt.Errorf("%s: %w: the suite no longer checks rings of %d", saved.File, ErrStale, saved.Size)
 		}

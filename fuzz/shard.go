@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/search"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/check"
 )
 
 // Shard is share number Index, from 1, of Count. The zero value is the whole.
@@ -25,30 +23,13 @@ func ParseShard(text string) (Shard, error) {
 	i, badIndex := strconv.Atoi(strings.TrimSpace(index))
 	n, badCount := strconv.Atoi(strings.TrimSpace(count))
 	if s := (Shard{i, n}); badIndex == nil && badCount == nil && n > 0 {
-		return s, s.check()
+		return s, check.Shard(s).Validate()
 	}
 	return Shard{}, fmt.Errorf("shard %q: write it as 2/4, the second of four", text)
 }
 
 // String returns the form that [ParseShard] reads.
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
-
-func (s Shard) check() error {
-	if s != (Shard{}) && (s.Index < 1 || s.Index > s.Count) {
-		return fmt.Errorf("shard %v does not exist: shards count from 1 up to their number", s)
-	}
-	return nil
-}
-
-// share is what a shard's result carries for Merge.
-type share struct {
-	Shard
-	// Test tells apart suites that have the same names.
-	Test string `json:"test,omitempty"`
-	// Plan spells out what all shards must have in common.
-	Plan string `json:"plan"`
-	gaps
-}
 
 // Merge joins the reports of all the shards of one or more suites. The verdicts
 // and counterexamples are those of a run without shards. A shard that is missing,
@@ -86,7 +67,7 @@ func Merge(reports ...Report) (merged Report, err error) {
 		}
 		merged.Results = append(merged.Results, mergeShards(shards))
 	}
-	merged.Warnings = append(merged.Warnings, idleActions(merged.Results)...)
+	merged.Warnings = append(merged.Warnings, warningsAbout(merged.Results)...)
 	return merged, nil
 }
 
@@ -94,7 +75,7 @@ func checkShards(shards []Result) error {
 	first := shards[0].share
 	for _, r := range shards {
 		if r.share.Count != first.Count || r.share.Plan != first.Plan {
-			return fmt.Errorf("shards %v (%s) and %v (%s) are from different runs", first.Shard, first.Plan, r.share.Shard, r.share.Plan)
+			return fmt.Errorf("shards %v (%s) and %v (%s) are from different runs", Shard(first.Shard), first.Plan, Shard(r.share.Shard), r.share.Plan)
 		}
 	}
 	for i := 0; i < first.Count || i < len(shards); i++ {
@@ -102,44 +83,38 @@ func checkShards(shards []Result) error {
 			return fmt.Errorf("shard %v is missing", Shard{i + 1, first.Count})
 		}
 		if shards[i].share.Index <= i {
-			return fmt.Errorf("shard %v is there twice", shards[i].share.Shard)
+			return fmt.Errorf("shard %v is there twice", Shard(shards[i].share.Shard))
 		}
 	}
 	return nil
 }
 
 func mergeShards(shards []Result) Result {
-	total, all := shards[0], gaps{Untested: shards[0].share.Untested}
-	total.Fired, total.share, total.Counterexample = map[string]int{}, nil, nil
-	maps.Copy(total.Fired, shards[0].Fired)
-	var winner *Result
-	for i, r := range shards {
-		if i > 0 {
-			total.Cases, total.Moves = total.Cases+r.Cases, total.Moves+r.Moves
-			total.SlowRuns, total.PremiseHeld = total.SlowRuns+r.SlowRuns, total.PremiseHeld+r.PremiseHeld
-			total.SearchedSizes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(total.SearchedSizes, r.SearchedSizes))))
-			addFired(total.Fired, r.Fired)
-		}
-		all.Stalls, all.CutShort = append(all.Stalls, r.share.Stalls...), all.CutShort || r.share.CutShort
-		all.TooLong, all.PremiseMissed = cmp.Or(all.TooLong, r.share.TooLong), all.PremiseMissed || r.share.PremiseMissed
-		all.Untested = sizes.Without(all.Untested, sizes.Without(all.Untested, r.share.Untested))
-		if r.Verdict == Violated && (winner == nil || r.share.Batch < winner.share.Batch) {
-			winner = &shards[i]
-		}
+	total := shards[0]
+	total.Fired = map[string]int{}
+	total.share = nil
+	total.Counterexample = nil
+	addFired(total.Fired, shards[0].Fired)
+	for _, r := range shards[1:] {
+		total.Cases += r.Cases
+		total.Moves += r.Moves
+		total.SlowRuns += r.SlowRuns
+		total.PremiseHeld += r.PremiseHeld
+		total.SearchedSizes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(total.SearchedSizes, r.SearchedSizes))))
+		addFired(total.Fired, r.Fired)
 	}
-	slices.SortFunc(all.Stalls, func(a, b search.Stall) int { return cmp.Compare(a.Batch, b.Batch) })
-	// One run would have given up at so many stalls, before it came to the violation.
-	if gaveUp := len(all.Stalls) >= search.MaxStalls; winner == nil || gaveUp && all.Stalls[search.MaxStalls-1].Batch < winner.share.Batch {
-		total.Verdict, total.Reason = all.verdict(!slices.ContainsFunc(shards, func(r Result) bool { return r.Verdict != Proved }))
-		// Even with its gaps edited out, a shard that did not pass makes no pass.
-		at := slices.IndexFunc(shards, func(r Result) bool { return r.Verdict == Inconclusive })
-		if at >= 0 && total.Verdict != Inconclusive {
-			total.Verdict, total.Reason = Inconclusive, shards[at].Reason
-		}
-		return total
+	var shares []check.ShardResult
+	for _, r := range shards {
+		shares = append(shares, check.ShardResult{Verdict: check.Verdict(r.Verdict), Reason: r.Reason, Gaps: r.share.Gaps})
 	}
-	cx := *winner.Counterexample
-	cx.File = "" // it is on the shard's machine
-	total.Verdict, total.Reason, total.Counterexample, total.ProvedSizes = Violated, winner.Reason, &cx, winner.ProvedSizes
+	verdict, reason, winner := check.JudgeShards(shares)
+	total.Verdict = Verdict(verdict)
+	total.Reason = reason
+	if winner >= 0 {
+		cx := *shards[winner].Counterexample
+		cx.File = "" // it is on the shard's machine
+		total.Counterexample = &cx
+		total.ProvedSizes, total.ProvedBy = shards[winner].ProvedSizes, shards[winner].ProvedBy
+	}
 	return total
 }

@@ -1,16 +1,13 @@
 package fuzz
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/check"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/simulate"
-	"github.com/ringcheck/ringcheck/internal/transcript"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -18,7 +15,8 @@ import (
 type Scenario[S comparable] struct {
 	// Size is the number of processes. It may be left out if Start is given.
 	Size int
-	// Start is the first configuration. The default is uniformly random.
+	// Start is the first configuration. The default is a random one inside the
+	// suite's assumption.
 	Start []S
 	// Steps is how many to take, unless the ring becomes terminal. With 0 the run
 	// is only its start.
@@ -32,7 +30,8 @@ type Scenario[S comparable] struct {
 }
 
 // Fault gives Processes processes, chosen at random, new random states once Step
-// steps have been taken, or earlier if the ring has become terminal.
+// steps have been taken, or earlier if the ring has become terminal. It keeps
+// the suite's assumption, and changes no identifier.
 type Fault struct{ Step, Processes int }
 
 // Simulation is what happened in one run.
@@ -71,114 +70,56 @@ type Recovery struct {
 	// soon after From.
 	Reached bool `json:"reached"`
 	Steps   int  `json:"steps"`
+	// Moves and Rounds give the same time in those units. Rounds are counted afresh
+	// from From, and each from its first step.
+	Moves  int `json:"moves"`
+	Rounds int `json:"rounds"`
 }
 
 // Simulate runs one ring with fair coins, under the [Uniform] strategy of the
 // suite's daemon, from the suite's seed. Only Check needs properties.
 func (s Suite[S]) Simulate(ctx context.Context, scenario Scenario[S]) (Simulation, error) {
-	n, declared := cmp.Or(scenario.Size, len(scenario.Start)), s.Sizes
-	return within(ctx, s.at(n), func(ctx context.Context, s *session[S]) (Simulation, error) {
-		sim := Simulation{Protocol: s.Protocol.Name, Daemon: ring.Daemon(s.daemon.String()), Size: n, Seed: s.Seed}
-		var checked []core.Spec[S]
-		if scenario.Check {
-			if err := s.needProperties(); err != nil {
-				return sim, err
-			}
-			checked = s.specs
-		}
-		options, err := s.simulation(ctx, scenario, n)
-		if err != nil {
-			return sim, err
-		}
-		var run simulate.Result
-		p, err := s.compiler.Problem(ctx, n, s.daemon, checked...)
-		if err == nil {
-			run, err = simulate.Run(ctx, p, options)
-		}
-		if sim.CutShort = interrupted(ctx, err); err != nil && !sim.CutShort {
-			return sim, err
-		}
-		return s.describe(ctx, sim, run, declared)
+	e := s.erased()
+	erased := check.Scenario{Steps: scenario.Steps, Check: scenario.Check, Record: scenario.Record}
+	if scenario.Start != nil {
+		erased.Start = new(erase.StatesOf(scenario.Start))
+	}
+	return e.simulate(ctx, scenario.Size, erased, scenario.Faults)
+}
+
+func (e *erasedSuite) simulate(ctx context.Context, n int, scenario check.Scenario, faults []Fault) (Simulation, error) {
+	if n == 0 && scenario.Start != nil {
+		n = scenario.Start.N
+	}
+	for _, f := range faults {
+		scenario.Faults = append(scenario.Faults, simulate.Fault(f))
+	}
+	return withinAt(ctx, e, n, func(ctx context.Context, s *check.Session) (Simulation, error) {
+		run, err := s.Simulate(ctx, scenario)
+		return newSimulation(s, run), err
 	})
 }
 
-func (s *session[S]) simulation(ctx context.Context, scenario Scenario[S], n int) (o simulate.Options, err error) {
-	o = simulate.Options{Seed: s.Seed, Steps: scenario.Steps, Record: scenario.Record}
-	if o.Steps < 0 {
-		return o, fmt.Errorf("the number of steps, %d, is negative", o.Steps)
+func newSimulation(s *check.Session, run check.Simulation) Simulation {
+	sim := Simulation{
+		Protocol: s.Program.Name, Daemon: ring.Daemon(s.Daemon.String()), Size: s.Sizes[0], Seed: s.Settings.Seed,
+		Steps: run.Steps, Moves: run.Moves, Rounds: run.Rounds, Terminal: run.Terminal, CutShort: run.CutShort,
+		Transcript: newTranscript(run.Run),
 	}
-	for _, f := range scenario.Faults {
-		if f.Step < 0 || f.Step > o.Steps {
-			return o, fmt.Errorf("a fault at step %d is outside the run's steps, 0..%d", f.Step, o.Steps)
-		}
-		if f.Processes < 1 || f.Processes > n {
-			return o, fmt.Errorf("a fault must hit 1..%d processes, not %d", n, f.Processes)
-		}
-		o.Faults = append(o.Faults, simulate.Fault(f))
-	}
-	slices.SortStableFunc(o.Faults, func(a, b simulate.Fault) int { return cmp.Compare(a.Step, b.Step) })
-	if scenario.Start == nil {
-		return o, nil
-	}
-	if len(scenario.Start) != n {
-		return o, fmt.Errorf("the start has %d processes, but the size is %d", len(scenario.Start), n)
-	}
-	domain, err := s.compiler.Domain(ctx, n)
-	if err != nil {
-		return o, err
-	}
-	if o.Start, err = engine.Encode(domain, scenario.Start); err != nil {
-		return o, fmt.Errorf("the start: %w", err)
-	}
-	return o, nil
-}
-
-func (s *session[S]) describe(ctx context.Context, sim Simulation, run simulate.Result, declared []int) (_ Simulation, err error) {
-	sim.Steps, sim.Moves, sim.Rounds, sim.Terminal = run.Steps, run.Moves, run.Rounds, run.Terminal
 	for _, r := range run.Recoveries {
-		sim.Recoveries = append(sim.Recoveries, Recovery{s.specs[r.Goal].To.Name, r.From, r.Steps >= 0, max(0, r.Steps)})
+		sim.Recoveries = append(sim.Recoveries, Recovery{
+			Predicate: s.Program.Specs[r.Goal].To.Name, From: r.From,
+			Reached: r.Cost.Steps >= 0, Steps: max(0, r.Cost.Steps), Moves: r.Cost.Moves, Rounds: r.Cost.Rounds,
+		})
 	}
-	if len(run.Stretches) > 0 {
-		if sim.Transcript, err = s.transcribeRun(ctx, s.specs, run.Stretches...); err != nil {
-			return sim, err
-		}
+	switch {
+	case run.Ending == nil:
+	case run.Ending.Verdict == check.Violated:
+		sim.Violation = new(newResult(s, *run.Ending))
+	default:
+		sim.Inconclusive = new(newResult(s, *run.Ending))
 	}
-	if run.Violation != nil {
-		q := s.newInquiry(s.claims[run.Goal])
-		q.Witness = run.Violation
-		result, err := s.concludeAlone(ctx, q, declared)
-		sim.Violation = &result
-		return sim, err
-	}
-	if run.TooLong {
-		result := s.tally(s.newInquiry(s.claims[run.Goal]))
-		result.Verdict, result.Reason = gaps{TooLong: sim.Size}.verdict(false)
-		sim.Inconclusive = &result
-	}
-	return sim, nil
-}
-
-// transcribeRun draws stretches of a run, with a fault between each two.
-func (s *session[S]) transcribeRun(ctx context.Context, marks []core.Spec[S], stretches ...*engine.Witness) (*Transcript, error) {
-	var w *transcript.Writer[S]
-	for _, stretch := range stretches {
-		spelt, err := s.spell(ctx, stretch)
-		if err != nil {
-			return nil, err
-		}
-		if w == nil {
-			w = transcript.NewWriter(ctx, s.compiler, s.daemon, marks, spelt.Start)
-		}
-		w.Fault(spelt.Start)
-		for _, step := range spelt.Steps {
-			w.Step(step)
-		}
-	}
-	d, err := w.Finish()
-	if err != nil {
-		return nil, err
-	}
-	return newTranscript(d), nil
+	return sim
 }
 
 // String gives the counts and the recoveries, without pictures.
@@ -189,7 +130,8 @@ func (s Simulation) String() string {
 	}
 	for _, r := range s.Recoveries {
 		if r.Reached {
-			lines = append(lines, fmt.Sprintf("reached   %s %s after step %d", r.Predicate, render.Count(r.Steps, "step"), r.From))
+			lines = append(lines, fmt.Sprintf("reached   %s %s after step %d (%s, %s)",
+				r.Predicate, render.Count(r.Steps, "step"), r.From, render.Count(r.Moves, "move"), render.Count(r.Rounds, "round")))
 		} else {
 			lines = append(lines, fmt.Sprintf("not yet   %s, from step %d", r.Predicate, r.From))
 		}

@@ -44,7 +44,7 @@ func TestASimulationShowsRecoveryFromFaults(t *testing.T) {
 		Faults: []fuzz.Fault{{Step: 15, Processes: 1}, {Step: 10, Processes: 1}},
 	})
 	require.Len(t, sim.Recoveries, 3)
-	assert.Equal(t, fuzz.Recovery{Predicate: "all-level", Reached: true, Steps: 3}, sim.Recoveries[0])
+	assert.Equal(t, fuzz.Recovery{Predicate: "all-level", Reached: true, Steps: 3, Moves: 3, Rounds: 3}, sim.Recoveries[0])
 	for i, r := range sim.Recoveries[1:] {
 		assert.Equal(t, sim.Recoveries[i].From+sim.Recoveries[i].Steps, r.From, "a terminal ring meets its fault early")
 		assert.True(t, r.Reached && r.Steps > 0)

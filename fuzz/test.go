@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ringcheck/ringcheck/internal/check"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/github"
 	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/watch"
@@ -34,22 +36,27 @@ import (
 // knows by then.
 func (s Suite[S]) Test(t testing.TB) {
 	t.Helper()
-	ctx, stop := testContext(t)
-	defer stop()
 	declared := s.Sizes
 	s, err := s.WithEnv()
 	must(t, err)
-	runner, err := s.Runner()
+	s.erased().test(t, declared)
+}
+
+func (e *erasedSuite) test(t testing.TB, declared []int) {
+	t.Helper()
+	ctx, stop := testContext(t)
+	defer stop()
+	s, err := e.open()
 	must(t, err)
-	check := enter(t, s.Protocol.Name, 1)
-	stale, replayed := runner.session.replaySaved(ctx, t, declared)
-	report, err := watch.Run(ctx, func(ctx context.Context) (Report, error) { return runner.session.checkAfter(ctx, replayed, stale) })
+	number := enter(t, s.Program.Name, 1)
+	stale, replayed := replaySaved(ctx, t, s, declared)
+	report, err := watch.Run(ctx, func(ctx context.Context) (Report, error) { return checkAfter(ctx, s, replayed, stale) })
 	if err != nil {
 		announce(t, replayed)
 	}
 	must(t, err)
 	announce(t, report)
-	if err := saveReport(t, check, report); err != nil {
+	if err := saveReport(t, number, report); err != nil {
 		t.Errorf("ringcheck: %s", plainLines(err))
 	}
 }
@@ -59,14 +66,20 @@ func (s Suite[S]) Test(t testing.TB) {
 // each field that Max leaves a single value.
 func (r *Runner[S]) ReplaySaved(t testing.TB) {
 	t.Helper()
+	replayForDriver(t, r.session)
+}
+
+func replayForDriver(t testing.TB, s *check.Session) {
+	t.Helper()
 	ctx, stop := testContext(t)
 	defer stop()
-	enter(t, r.session.Protocol.Name, 0)
-	warnings, err := watch.Run(context.Background(), r.session.domainWarnings)
+	enter(t, s.Program.Name, 0)
+	warnings, err := watch.Run(context.Background(), s.Validate)
 	must(t, err)
-	_, report := r.session.replaySaved(ctx, t, r.session.Sizes)
+	_, report := replaySaved(ctx, t, s, s.Settings.Sizes)
 	report.Warnings = warnings
-	if announce(t, report); len(report.Results) > 0 {
+	announce(t, report)
+	if len(report.Results) > 0 {
 		t.FailNow()
 	}
 }
@@ -75,15 +88,19 @@ func (r *Runner[S]) ReplaySaved(t testing.TB) {
 // draws the counterexample of a run that has one, and marks the test as failed.
 func (r *Runner[S]) Fail(t testing.TB, run Trial[S]) {
 	t.Helper()
-	at := r.session.indexOf(run.Violated)
-	if at < 0 {
-		t.Errorf("ringcheck: the run violates none of the suite's properties")
-		return
-	}
+	failForDriver(t, r.session, run.Violated, erase.CounterexampleOf(run.Counterexample))
+}
+
+func failForDriver(t testing.TB, s *check.Session, property string, cx erase.Counterexample) {
+	t.Helper()
 	ctx, stop := testContext(t)
 	defer stop()
 	result, err := watch.Run(ctx, func(ctx context.Context) (Result, error) {
-		return r.session.violation(ctx, r.session.newInquiry(r.session.claims[at]), run.Counterexample, 0)
+		confirmed, err := s.Confirm(ctx, property, cx)
+		if err != nil {
+			return Result{}, err
+		}
+		return reshrink(ctx, s, confirmed, nil)
 	})
 	if err != nil {
 		t.Errorf("ringcheck: %s", plainLines(err))

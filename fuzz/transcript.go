@@ -52,7 +52,11 @@ type Transcript struct {
 	replayed bool
 }
 
+// newTranscript gives nil for nil.
 func newTranscript(d *record.Document) *Transcript {
+	if d == nil {
+		return nil
+	}
 	t := &Transcript{
 		Protocol: d.Protocol, Property: d.Property, Daemon: ring.Daemon(d.Daemon),
 		Size: d.Size, Kind: Kind(d.Kind), Nodes: len(d.Trap), Minimal: d.Minimal, Open: d.Open, document: d,
@@ -101,7 +105,8 @@ func (t *Transcript) Save(path string) error {
 func (t *Transcript) saveIn(dir string) error {
 	return t.with(func(d *record.Document) error {
 		path, err := record.SaveNew(dir, d.Property, d)
-		t.File, t.replayed = filepath.ToSlash(path), false
+		t.File = filepath.ToSlash(path)
+		t.replayed = false
 		return err
 	})
 }

@@ -7,6 +7,8 @@ type Claim[S comparable] struct {
 	Protocol ring.Protocol[S]
 	Daemon   ring.Daemon
 	Property Property[S]
+	// Assume, if set, is the predicate outside which no configuration exists.
+	Assume Predicate[S]
 }
 
 // Counterexample is a certificate that a claim is false: a trace, or a trap
@@ -32,6 +34,9 @@ type Node[S comparable] struct {
 	// Picks lists the sets of processes that the daemon moves here. Only a
 	// terminal configuration, which is a trap by itself, has none.
 	Picks [][]int
+	// Actions gives, for each process of each pick, the index of its action. Only
+	// a protocol with Overlap needs it.
+	Actions [][]int
 }
 
 // Count is part of a bounded daemon's state: process Actor has acted Times

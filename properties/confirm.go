@@ -1,9 +1,7 @@
 package properties
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/ring"
@@ -41,130 +39,135 @@ func (c Claim[S]) Confirm(cx Counterexample[S]) (err error) {
 // checker is a claim at one ring size.
 type checker[S comparable] struct {
 	protocol ring.Protocol[S]
-	daemon   core.Daemon
+	daemon   scheduler
+	assume   *core.Formula[S] // nil without an assumption
 	spec     core.Spec[S]
 	domain   core.Domain[S]
 	n, bound int
+	// rounds follows the trace, for a bound in rounds.
+	rounds roundCounter
 }
 
-func newChecker[S comparable](c Claim[S], n int) (k checker[S], err error) {
-	k = checker[S]{protocol: c.Protocol, spec: c.Property.spec(), n: n}
+func newChecker[S comparable](c Claim[S], n int) (k *checker[S], err error) {
+	k = &checker[S]{protocol: c.Protocol, assume: core.Predicate[S](c.Assume).Optional(), spec: c.Property.spec(), n: n}
 	if n >= 2 && c.Protocol.Supports != nil && !c.Protocol.Supports(n) {
-		return k, fmt.Errorf("protocol %s does not support a ring of %d", c.Protocol.Name, n)
+		return nil, fmt.Errorf("protocol %s does not support a ring of %d", c.Protocol.Name, n)
 	}
-	if err = errors.Join(c.Protocol.Validate(n), k.spec.Validate()); err != nil {
-		return k, err
+	if err := c.Protocol.Validate(n); err != nil {
+		return nil, err
 	}
-	if k.daemon, err = core.ParseDaemon(string(c.Daemon)); err != nil {
-		return k, err
+	if err := k.spec.Validate(); err != nil {
+		return nil, err
+	}
+	if k.assume != nil && k.assume.Flaw != nil {
+		return nil, core.Malformed("the assumption: %v", k.assume.Flaw)
+	}
+	if k.daemon, err = schedulerOf(c.Daemon); err != nil {
+		return nil, err
 	}
 	if k.bound, err = k.spec.BoundAt(n); err != nil {
-		return k, err
+		return nil, err
 	}
-	k.domain, err = core.NewDomain(c.Protocol.Max(n))
+	k.domain, err = core.NewDomain(c.Protocol.Min, c.Protocol.Max, n)
 	return k, err
 }
 
-func (k checker[S]) config(states []S) (ring.Config[S], error) {
+// config returns the configuration with these states, if there is one.
+func (k *checker[S]) config(states []S) (none ring.Config[S], _ error) {
 	if len(states) != k.n {
-		return ring.Config[S]{}, fmt.Errorf("it has %d processes, not %d", len(states), k.n)
+		return none, fmt.Errorf("it has %d processes, not %d", len(states), k.n)
 	}
 	for p, s := range states {
 		if err := k.domain.Check(s); err != nil {
-			return ring.Config[S]{}, fmt.Errorf("process %d has %w", p, err)
+			return none, fmt.Errorf("process %d has %w", p, err)
 		}
 	}
-	return k.protocol.Config(states...), nil
+	c := k.protocol.Config(states...)
+	return c, k.expectAssumed(c)
 }
 
-// walk checks that the trace is legal, and avoids the property's target where
-// it must. It returns the configuration before the last step, and the end.
-func (k checker[S]) walk(cx Counterexample[S]) (before ring.Config[S], at position[S], err error) {
-	if at.config, err = k.config(cx.Start); err != nil {
+// walk checks that the trace is legal, and starts and stays where the property
+// needs it to. It returns the configuration before the last step, and the end.
+func (k *checker[S]) walk(cx Counterexample[S]) (before ring.Config[S], at position[S], err error) {
+	kind := k.spec.Kind
+	at.config, err = k.config(cx.Start)
+	if err == nil && (kind == core.Attracts || kind == core.Always) {
+		err = expect(k.spec.From, at.config, true)
+	}
+	if err != nil {
 		return before, at, fmt.Errorf("the start: %w", err)
 	}
-	if k.spec.Kind == core.Attracts {
-		if err := expect(k.spec.From, at.config, true); err != nil {
-			return before, at, fmt.Errorf("the start: %w", err)
-		}
-	}
-	for i := 0; ; i++ {
-		if k.spec.Kind == core.Attracts || k.spec.Kind == core.ConvergesWithin {
-			if err := expect(k.spec.To, at.config, false); err != nil {
-				return before, at, fmt.Errorf("after %d steps: %w", i, err)
-			}
-		}
-		if i == len(cx.Steps) {
-			return before, at, nil
-		}
+	for i, step := range cx.Steps {
 		before = at.config
-		if at, err = k.step(at, cx.Steps[i]); err != nil {
+		if err := k.expectOnTheWay(before); err != nil {
+			return before, at, fmt.Errorf("after %d steps: %w", i, err)
+		}
+		if at, err = k.step(at, step); err != nil {
 			return before, at, fmt.Errorf("step %d: %w", i+1, err)
 		}
+		if ring.Unit(k.spec.Unit) == ring.Rounds {
+			enabled, err := k.enabled(before)
+			if err != nil {
+				return before, at, err
+			}
+			k.rounds.step(enabled, step)
+		}
 	}
+	return before, at, nil
 }
 
-func (k checker[S]) judgeTrace(steps []ring.Step, before, end ring.Config[S]) error {
-	switch k.spec.Kind {
-	case core.Closed, core.Preserves:
-		if len(steps) == 0 {
-			return errors.New("the trace has no step")
-		}
-		if err := expect(k.spec.From, before, true); err != nil {
-			return fmt.Errorf("before the last step: %w", err)
-		}
-		if ok, err := k.spec.Allows(core.Config[S](before), core.Config[S](end)); err != nil || !ok {
-			return err
-		}
-		return fmt.Errorf("the last step keeps %s", k.spec.Name)
-	case core.ConvergesWithin:
-		if len(steps) >= k.bound {
-			return nil
-		}
-		if err := k.expectTerminal(end); err != nil {
-			return fmt.Errorf("the trace has %d of %d steps, and %w", len(steps), k.bound, err)
-		}
+// expectOnTheWay checks a configuration that a trace may go on from.
+func (k *checker[S]) expectOnTheWay(c ring.Config[S]) error {
+	if err := k.expectAssumed(c); err != nil {
+		return err
+	}
+	if kind := k.spec.Kind; kind == core.Attracts || kind == core.ConvergesWithin || kind == core.ConvergesIn {
+		return expect(k.spec.To, c, false)
+	}
+	return nil
+}
+
+func (k *checker[S]) expectAssumed(c ring.Config[S]) error {
+	if k.assume == nil {
 		return nil
-	case core.NoDeadlock:
-		return k.expectTerminal(end)
-	case core.Fair:
-		return k.expectOvertaking(steps)
 	}
-	return fmt.Errorf("only a trap can refute %s", k.spec.Name)
+	holds, err := k.assume.Holds(core.Config[S](c))
+	if err != nil || holds {
+		return err
+	}
+	return fmt.Errorf("the configuration is outside the assumption, %s", k.assume.Name)
 }
 
-// expectOvertaking looks for a process that acts more than k times after the
-// last action of another. The one that has waited longest is overtaken most.
-func (k checker[S]) expectOvertaking(steps []ring.Step) error {
-	lastAction := map[int]int{}
-	for i, step := range steps {
-		for _, m := range step {
-			lastAction[m.Process] = i
-		}
-	}
-	since := len(steps)
-	for _, i := range lastAction {
-		since = min(since, i+1)
-	}
-	actions := map[int]int{}
-	for _, m := range slices.Concat(steps[since:]...) {
-		if actions[m.Process]++; actions[m.Process] > k.bound {
-			return nil
-		}
-	}
-	return fmt.Errorf("no process acts more than %d times after another's last action", k.bound)
-}
-
-func (k checker[S]) expectTerminal(c ring.Config[S]) error {
+func (k *checker[S]) expectTerminal(c ring.Config[S]) error {
 	enabled, err := k.enabled(c)
-	if p := slices.Index(enabled, true); err == nil && p >= 0 {
-		return fmt.Errorf("the configuration is not terminal: process %d is enabled", p)
+	for p, actions := range enabled {
+		if len(actions) > 0 {
+			return fmt.Errorf("the configuration is not terminal: process %d is enabled", p)
+		}
 	}
 	return err
 }
 
-func expect[S comparable](f core.Formula[S], c ring.Config[S], want bool) error {
-	switch holds, err := f.Holds(core.Config[S](c)); {
+// enabled lists, by process, the actions whose guards hold.
+func (k *checker[S]) enabled(c ring.Config[S]) ([][]int, error) {
+	enabled := make([][]int, k.n)
+	for p := range enabled {
+		outcomes, err := k.protocol.Outcomes(c.View(p))
+		if err != nil {
+			return nil, err
+		}
+		for i, o := range outcomes {
+			if i == 0 || o.Action != outcomes[i-1].Action {
+				enabled[p] = append(enabled[p], o.Action)
+			}
+		}
+	}
+	return enabled, nil
+}
+
+func expect[S comparable](f *core.Formula[S], c ring.Config[S], want bool) error {
+	holds, err := f.Holds(core.Config[S](c))
+	switch {
 	case err != nil || holds == want:
 		return err
 	case holds:

@@ -12,14 +12,51 @@ import (
 
 // checkTrap checks that the nodes form a trap that the daemon may play, and
 // that contains entry. It returns the nodes and each one's successors.
-func (k checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []position[S], edges [][]int, err error) {
-	nodes, edges = make([]position[S], len(trap)), make([][]int, len(trap))
-	index := make(map[string]int, len(trap))
+func (k *checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []position[S], edges [][]int, err error) {
+	nodes, index, err := k.positions(trap)
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, ok := index[k.key(entry)]; !ok {
+		return nil, nil, errors.New("the trace does not end at a node of the trap")
+	}
+	edges = make([][]int, len(trap))
+	taken := make([][]int, k.n) // actions, by process
+	for i, node := range trap {
+		if len(node.Picks) == 0 {
+			if err := k.expectTerminal(nodes[i].config); err != nil {
+				return nil, nil, fmt.Errorf("node %d has no pick, but %w", i, err)
+			}
+		}
+		for j, pick := range node.Picks {
+			choices, err := k.choices(nodes[i].config, node, j)
+			if err == nil {
+				edges[i], err = k.follow(edges[i], nodes[i], nil, choices, index)
+			}
+			if err != nil {
+				return nil, nil, fmt.Errorf("node %d, pick %v: %w", i, pick, err)
+			}
+			noteTaken(taken, choices)
+		}
+	}
+	if !reachesAll(edges) || !reachesAll(reversed(edges)) {
+		return nil, nil, errors.New("the trap is not strongly connected")
+	}
+	if k.daemon.fair {
+		err = k.expectFair(nodes, taken)
+	}
+	return nodes, edges, err
+}
+
+// positions checks each node on its own, and indexes them by key.
+func (k *checker[S]) positions(trap []Node[S]) (nodes []position[S], index map[string]int, err error) {
+	nodes = make([]position[S], len(trap))
+	index = make(map[string]int, len(trap))
 	for i, node := range trap {
 		if nodes[i].config, err = k.config(node.States); err != nil {
 			return nil, nil, fmt.Errorf("node %d: %w", i, err)
 		}
-		nodes[i].counts = map[wait]int{}
+		nodes[i].counts = counts{}
 		for _, c := range node.Counts {
 			nodes[i].counts[wait{c.Waiter, c.Actor}] = c.Times
 		}
@@ -32,141 +69,141 @@ func (k checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []positi
 		}
 		index[key] = i
 	}
-	if _, ok := index[k.key(entry)]; !ok {
-		return nil, nil, errors.New("the trace does not end at a node of the trap")
-	}
-	for i, node := range trap {
-		if len(node.Picks) == 0 {
-			if err := k.expectTerminal(nodes[i].config); err != nil {
-				return nil, nil, fmt.Errorf("node %d has no pick, but %w", i, err)
-			}
-		}
-		for _, pick := range node.Picks {
-			successors, err := k.successors(nodes[i], pick, index)
-			if err != nil {
-				return nil, nil, fmt.Errorf("node %d, pick %v: %w", i, pick, err)
-			}
-			edges[i] = append(edges[i], successors...)
-		}
-	}
-	if !reachesAll(edges) || !reachesAll(reversed(edges)) {
-		return nil, nil, errors.New("the trap is not strongly connected")
-	}
-	if k.daemon.Kind == core.WeaklyFair {
-		err = k.expectWeaklyFair(trap, nodes)
-	}
-	return nodes, edges, err
+	return nodes, index, nil
 }
 
-// successors takes a pick with every joint outcome of its coins.
-func (k checker[S]) successors(from position[S], pick []int, index map[string]int) (successors []int, err error) {
+// choices lists, for each process of a node's j-th pick, one move for each state
+// that its action can lead to.
+func (k *checker[S]) choices(c ring.Config[S], node Node[S], j int) ([][]ring.Move, error) {
+	pick := node.Picks[j]
+	if len(node.Actions) > 0 && (len(node.Actions) != len(node.Picks) || len(node.Actions[j]) != len(pick)) {
+		return nil, errors.New("the node's Actions do not match its Picks")
+	}
 	choices := make([][]ring.Move, len(pick))
 	for i, p := range pick {
-		if choices[i], err = k.moves(from.config, p); err != nil {
+		outcomes, err := k.protocol.Outcomes(c.View(p))
+		if err != nil {
 			return nil, err
 		}
-	}
-	step := make(ring.Step, len(pick))
-	var choose func(i int) error
-	choose = func(i int) error {
-		if i < len(step) {
-			for _, step[i] = range choices[i] {
-				if err := choose(i + 1); err != nil {
-					return err
-				}
+		if len(outcomes) == 0 {
+			return nil, fmt.Errorf("process %d is not enabled", p)
+		}
+		action := outcomes[0].Action
+		if len(node.Actions) > 0 {
+			action = node.Actions[j][i]
+		} else if action != outcomes[len(outcomes)-1].Action {
+			return nil, fmt.Errorf("process %d has several enabled actions, and the node names none", p)
+		}
+		seen := map[uint64]bool{}
+		for _, o := range outcomes {
+			if next, _ := k.domain.Encode(o.Next); o.Action == action && !seen[next] {
+				seen[next] = true
+				choices[i] = append(choices[i], ring.Move{Process: p, Action: action, Coins: o.Coins})
 			}
-			return nil
 		}
-		to, err := k.step(from, step)
-		if err != nil {
-			return err
+		if len(choices[i]) == 0 {
+			return nil, fmt.Errorf("the chosen action is not enabled at process %d", p)
 		}
-		node, ok := index[k.key(to)]
-		if !ok {
-			return fmt.Errorf("a step can leave the trap, for %v", to.config)
-		}
-		successors = append(successors, node)
-		return nil
 	}
-	err = choose(0)
-	return successors, err
+	return choices, nil
 }
 
-// moves lists one move of process p for each state that it can move to.
-func (k checker[S]) moves(c ring.Config[S], p int) (moves []ring.Move, err error) {
-	outcomes, err := k.protocol.Outcomes(c.View(p))
-	if err == nil && len(outcomes) == 0 {
-		err = fmt.Errorf("process %d is not enabled", p)
+// follow completes a step with every joint outcome of the choices left, and
+// appends the nodes that they lead to.
+func (k *checker[S]) follow(successors []int, from position[S], step ring.Step, choices [][]ring.Move, index map[string]int) (_ []int, err error) {
+	if len(choices) > 0 {
+		for _, move := range choices[0] {
+			if successors, err = k.follow(successors, from, append(step, move), choices[1:], index); err != nil {
+				return nil, err
+			}
+		}
+		return successors, nil
 	}
-	seen := map[S]bool{}
-	for _, o := range outcomes {
-		if !seen[o.Next] {
-			seen[o.Next] = true
-			moves = append(moves, ring.Move{Process: p, Action: o.Action, Coins: o.Coins})
+	to, err := k.step(from, step)
+	if err != nil {
+		return nil, err
+	}
+	node, ok := index[k.key(to)]
+	if !ok {
+		return nil, fmt.Errorf("a step can leave the trap, for %v", to.config)
+	}
+	return append(successors, node), nil
+}
+
+func noteTaken(taken [][]int, choices [][]ring.Move) {
+	for _, moves := range choices {
+		if m := moves[0]; !slices.Contains(taken[m.Process], m.Action) {
+			taken[m.Process] = append(taken[m.Process], m.Action)
 		}
 	}
-	return moves, err
 }
 
 // judgeTrap checks that the property fails inside the trap.
-func (k checker[S]) judgeTrap(trap []Node[S], nodes []position[S], edges [][]int) error {
+func (k *checker[S]) judgeTrap(trap []Node[S], nodes []position[S], edges [][]int) (err error) {
 	switch k.spec.Kind {
-	case core.Converges, core.Attracts:
+	case core.Converges, core.Attracts, core.ConvergesIn:
 		for i, node := range nodes {
 			if err := expect(k.spec.To, node.config, false); err != nil {
 				return fmt.Errorf("node %d: %w", i, err)
 			}
 		}
 		return nil
+	case core.Stabilizes:
+		for _, node := range nodes {
+			if holds, err := k.spec.To.Holds(core.Config[S](node.config)); err != nil || !holds {
+				return err
+			}
+		}
+		return fmt.Errorf("every node of the trap satisfies %s", k.spec.To.Name)
 	case core.Fair:
-		if !slices.Contains(k.actors(trap), false) {
+		var picks [][]int
+		for _, node := range trap {
+			picks = append(picks, node.Picks...)
+		}
+		if listsEveryone(picks, k.n) {
 			return errors.New("every process acts in the trap")
 		}
 		return nil
 	case core.EventuallyUnique, core.Circulates:
-		return k.judgeHolders(nodes, edges)
-	}
-	return fmt.Errorf("only a trace can refute %s", k.spec.Name)
-}
-
-func (k checker[S]) judgeHolders(nodes []position[S], edges [][]int) (err error) {
-	holders, everHolds := make([][]int, len(nodes)), map[int]bool{}
-	for i, node := range nodes {
-		if holders[i], err = k.spec.Atom.Holders(core.Config[S](node.config)); err != nil {
-			return err
+		holders := make([][]int, len(nodes))
+		for i, node := range nodes {
+			if holders[i], err = k.spec.Atom.Holders(core.Config[S](node.config)); err != nil {
+				return err
+			}
 		}
-		for _, p := range holders[i] {
-			everHolds[p] = true
+		if k.spec.Kind == core.EventuallyUnique {
+			return expectNoFixedLeader(k.spec.Atom.Name, holders, edges)
 		}
-	}
-	if k.spec.Kind == core.Circulates {
-		if len(everHolds) == k.n {
+		if listsEveryone(holders, k.n) {
 			return fmt.Errorf("every process is %q somewhere in the trap", k.spec.Atom.Name)
 		}
 		return nil
+	case core.Closed, core.Preserves, core.PreservesEach, core.Always, core.NoDeadlock, core.ConvergesWithin:
+		return fmt.Errorf("only a trace can refute %s", k.spec.Name)
 	}
-	for i := range nodes {
+	return unknownKind(k.spec.Name)
+}
+
+func expectNoFixedLeader(name string, holders, edges [][]int) error {
+	for i := range holders {
 		changes := func(to int) bool { return !slices.Equal(holders[i], holders[to]) }
 		if len(holders[i]) != 1 || slices.ContainsFunc(edges[i], changes) {
 			return nil
 		}
 	}
-	return fmt.Errorf("process %d is the only %q throughout the trap", holders[0][0], k.spec.Atom.Name)
+	return fmt.Errorf("process %d is the only %q throughout the trap", holders[0][0], name)
 }
 
-// actors says which processes are picked somewhere in the trap.
-func (k checker[S]) actors(trap []Node[S]) []bool {
-	acts := make([]bool, k.n)
-	for _, node := range trap {
-		for _, p := range slices.Concat(node.Picks...) {
-			acts[p] = true
-		}
+func listsEveryone(lists [][]int, n int) bool {
+	listed := make([]bool, n)
+	for _, p := range slices.Concat(lists...) {
+		listed[p] = true
 	}
-	return acts
+	return !slices.Contains(listed, false)
 }
 
 // key is equal for equal positions only. fmt prints a map in key order.
-func (k checker[S]) key(at position[S]) string {
+func (k *checker[S]) key(at position[S]) string {
 	var key []byte
 	for p := range k.n {
 		number, _ := k.domain.Encode(at.config.State(p))
@@ -176,11 +213,13 @@ func (k checker[S]) key(at position[S]) string {
 }
 
 func reachesAll(edges [][]int) bool {
-	seen, queue := map[int]bool{0: true}, []int{0}
+	seen := map[int]bool{0: true}
+	queue := []int{0}
 	for i := 0; i < len(queue); i++ {
 		for _, to := range edges[queue[i]] {
 			if !seen[to] {
-				seen[to], queue = true, append(queue, to)
+				seen[to] = true
+				queue = append(queue, to)
 			}
 		}
 	}

@@ -1,8 +1,10 @@
 package properties
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/ring"
@@ -15,42 +17,59 @@ type Predicate[S comparable] core.Predicate[S]
 // process has or is, and marks it in pictures: Exactly(1, "privilege", f) is
 // called "one-privilege".
 func Exactly[S comparable](k int, name string, holds func(ring.View[S]) bool) Predicate[S] {
-	count := strconv.Itoa(k)
-	if words := [...]string{"no", "one", "two", "three"}; k >= 0 && k < len(words) {
-		count = words[k]
-	}
-	return predicate(core.Formula[S]{Op: core.OpExactly, Name: count + "-" + name, Count: k, Atom: atom(name, holds)})
+	return local(core.Head{Op: core.OpCount, Name: inWords(k) + "-" + name, Least: k, Most: k}, name, holds)
+}
+
+// AtMost holds when no more than k processes satisfy holds. AtMost(1, "token", f)
+// is called "at-most-one-token".
+func AtMost[S comparable](k int, name string, holds func(ring.View[S]) bool) Predicate[S] {
+	return local(core.Head{Op: core.OpCount, Name: "at-most-" + inWords(k) + "-" + name, Most: k}, name, holds)
+}
+
+// AtLeast holds when k or more processes satisfy holds. AtLeast(1, "token", f) is
+// called "at-least-one-token".
+func AtLeast[S comparable](k int, name string, holds func(ring.View[S]) bool) Predicate[S] {
+	return local(core.Head{Op: core.OpCount, Name: "at-least-" + inWords(k) + "-" + name, Least: k, Most: core.NoMost}, name, holds)
 }
 
 // All holds when every process satisfies holds. It is called "all-" + name.
 func All[S comparable](name string, holds func(ring.View[S]) bool) Predicate[S] {
-	return predicate(core.Formula[S]{Op: core.OpAll, Name: "all-" + name, Atom: atom(name, holds)})
+	return local(core.Head{Op: core.OpAll, Name: "all-" + name}, name, holds)
 }
 
-// Where is any predicate on the whole configuration. Prefer [Exactly] and
-// [All]: the engine can keep those up to date move by move, sample inside them
-// and use their symmetries, and can do none of that here.
+// Distinct holds when no two processes have the same key. It is called
+// "distinct-" + name. As a suite's assumption it gives processes identifiers,
+// which the adversary then arranges.
+func Distinct[S comparable](name string, key func(S) int) Predicate[S] {
+	head := checked(core.Head{Op: core.OpDistinct, Name: "distinct-" + name}, name, key == nil)
+	return predicate(&core.Formula[S]{Head: head, Key: key})
+}
+
+// Where is any predicate on the whole configuration. Prefer the counting ones,
+// such as [Exactly] and [All]: the engine can keep those up to date move by move,
+// sample inside them and prove them on large rings, and can do none of that here.
 func Where[S comparable](name string, holds func(ring.Config[S]) bool) Predicate[S] {
-	f := core.Formula[S]{Op: core.OpWhere, Name: name}
-	if holds != nil {
-		f.Test = func(c core.Config[S]) bool { return holds(ring.Config[S](c)) }
-	}
-	return predicate(f)
+	return predicate(&core.Formula[S]{
+		Head: checked(core.Head{Op: core.OpWhere, Name: name}, name, holds == nil),
+		Test: func(c core.Config[S]) bool { return holds(ring.Config[S](c)) },
+	})
 }
 
 // And holds when all of ps do. With none it always holds, and is called "true".
 func And[S comparable](ps ...Predicate[S]) Predicate[S] {
-	return join(core.OpAnd, "-and-", "true", ps)
+	return join(core.Head{Op: core.OpAnd, Name: "true"}, "-and-", ps)
 }
 
 // Or holds when any of ps does. With none it never holds, and is called "false".
 func Or[S comparable](ps ...Predicate[S]) Predicate[S] {
-	return join(core.OpOr, "-or-", "false", ps)
+	return join(core.Head{Op: core.OpOr, Name: "false"}, "-or-", ps)
 }
 
 // Not holds when p does not.
 func Not[S comparable](p Predicate[S]) Predicate[S] {
-	return predicate(core.Formula[S]{Op: core.OpNot, Name: "not-" + p.Name(), Parts: []core.Formula[S]{p.formula()}})
+	f := p.formula()
+	head := core.Head{Op: core.OpNot, Name: "not-" + f.Name, Flaw: f.Flaw}
+	return predicate(&core.Formula[S]{Head: head, Parts: []*core.Formula[S]{f}})
 }
 
 // OnWeak lifts a predicate on the weak part of a [ring.Crossover] to the whole,
@@ -66,9 +85,9 @@ func OnStrong[W, S comparable](p Predicate[S]) Predicate[ring.Pair[W, S]] {
 
 // Named returns the same predicate under another name.
 func (p Predicate[S]) Named(name string) Predicate[S] {
-	f := p.formula()
-	f.Name = name
-	return predicate(f)
+	f := *p.formula()
+	f.Head = renamed(f.Head, name)
+	return predicate(&f)
 }
 
 // Name returns the predicate's name.
@@ -83,28 +102,68 @@ func (p Predicate[S]) Holds(c ring.Config[S]) bool {
 	return holds
 }
 
-func (p Predicate[S]) formula() core.Formula[S] { return core.Predicate[S](p).Formula() }
+func (p Predicate[S]) formula() *core.Formula[S] { return core.Predicate[S](p).Formula() }
 
-func predicate[S comparable](f core.Formula[S]) Predicate[S] {
+func predicate[S comparable](f *core.Formula[S]) Predicate[S] {
 	return Predicate[S](core.NewPredicate(f))
 }
 
-func atom[S comparable](name string, holds func(ring.View[S]) bool) *core.Atom[S] {
-	a := &core.Atom[S]{Name: name}
-	if holds != nil {
-		a.Test = func(v core.View[S]) bool { return holds(ring.View[S](v)) }
+func inWords(k int) string {
+	words := [...]string{"no", "one", "two", "three"}
+	if k >= 0 && k < len(words) {
+		return words[k]
 	}
-	return a
+	return strconv.Itoa(k)
 }
 
-func join[S comparable](op core.Op, word, empty string, ps []Predicate[S]) Predicate[S] {
-	f := core.Formula[S]{Op: op, Name: empty}
-	var names []string
-	for _, p := range ps {
-		f.Parts, names = append(f.Parts, p.formula()), append(names, p.Name())
+var errNoName = errors.New("a predicate has no name")
+
+// checked notes what is wrong with the arguments of a predicate, for the suite or
+// the checker to report.
+func checked(h core.Head, name string, nilFunction bool) core.Head {
+	switch {
+	case nilFunction:
+		h.Flaw = fmt.Errorf("predicate %q has a nil function", h.Name)
+	case h.Least < 0 || h.Most < 0:
+		h.Flaw = fmt.Errorf("predicate %q counts a negative number of processes", h.Name)
+	case name == "":
+		h.Flaw = errNoName
 	}
-	if len(ps) > 0 {
-		f.Name = strings.Join(names, word)
+	return h
+}
+
+func renamed(h core.Head, name string) core.Head {
+	if errors.Is(h.Flaw, errNoName) && h.Name == "" {
+		h.Flaw = nil // the name was all that it lacked
+	}
+	if name == "" {
+		h.Flaw = cmp.Or(h.Flaw, errNoName)
+	}
+	h.Name = name
+	return h
+}
+
+func local[S comparable](h core.Head, name string, holds func(ring.View[S]) bool) Predicate[S] {
+	return predicate(&core.Formula[S]{Head: checked(h, name, holds == nil), Atom: atom(name, holds)})
+}
+
+func atom[S comparable](name string, holds func(ring.View[S]) bool) *core.Atom[S] {
+	return &core.Atom[S]{Name: name, Test: func(v core.View[S]) bool { return holds(ring.View[S](v)) }}
+}
+
+func join[S comparable](h core.Head, word string, ps []Predicate[S]) Predicate[S] {
+	f := &core.Formula[S]{Head: h}
+	for i, p := range ps {
+		part := p.formula()
+		f.Parts = append(f.Parts, part)
+		if i == 0 {
+			f.Name = part.Name
+		} else {
+			f.Name += word + part.Name
+		}
+		if f.Flaw == nil {
+			f.Flaw = part.Flaw
+		}
 	}
 	return predicate(f)
 }
@@ -115,17 +174,21 @@ func lift[Part, Whole comparable](
 	state func(Whole) Part,
 	role func(weak, strong int) int,
 ) Predicate[Whole] {
-	local := func(a *core.Atom[Part]) func(core.View[Whole]) bool {
-		return atom(a.Name, onView(func(v ring.View[Part]) bool { return a.Test(core.View[Part](v)) })).Test
-	}
-	global := func(f core.Formula[Part]) func(core.Config[Whole]) bool {
-		return func(c core.Config[Whole]) bool {
-			parts := make([]Part, len(c.States()))
-			for i, s := range c.States() {
-				parts[i] = state(s)
+	return predicate(core.MapFormula(core.Predicate[Part](p).Optional(), core.Mapping[Part, Whole]{
+		Atom: func(name string, test func(core.View[Part]) bool) func(core.View[Whole]) bool {
+			return atom(name, onView(func(v ring.View[Part]) bool { return test(core.View[Part](v)) })).Test
+		},
+		Key: func(_ string, key func(Part) int) func(Whole) int {
+			return func(s Whole) int { return key(state(s)) }
+		},
+		Where: func(_ string, test func(core.Config[Part]) bool) func(core.Config[Whole]) bool {
+			return func(c core.Config[Whole]) bool {
+				parts := make([]Part, len(c.States()))
+				for i, s := range c.States() {
+					parts[i] = state(s)
+				}
+				return test(core.NewConfig(parts, func(index, _ int) int { return role(core.SplitRoles(c.Role(index))) }))
 			}
-			return f.Test(core.NewConfig(parts, func(index, _ int) int { return role(core.SplitRoles(c.Role(index))) }))
-		}
-	}
-	return predicate(core.MapFormula(p.formula(), local, global))
+		},
+	}))
 }

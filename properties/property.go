@@ -15,23 +15,43 @@ func (p Property[S]) Name() string { return p.spec().Name }
 // Closed holds when no step leads from p to not-p. It is called "closed:" +
 // p's name, and is refuted by a trace of one step.
 func Closed[S comparable](p Predicate[S]) Property[S] {
-	return property(core.Spec[S]{Kind: core.Closed, Name: "closed:" + p.Name(), From: p.formula()})
+	return property(core.Spec[S]{Statement: stated(core.Closed, "closed:"+p.Name(), false), From: p.formula()})
 }
 
 // Preserves holds when every step from a configuration in given satisfies ok.
-// It is called "preserves:" + name, and is refuted by a trace of one step.
+// It is called "preserves:" + name, and is refuted by a trace of one step. Prefer
+// [PreservesEach], which can be proved on large rings.
 func Preserves[S comparable](name string, given Predicate[S], ok func(before, after ring.Config[S]) bool) Property[S] {
-	spec := core.Spec[S]{Kind: core.Preserves, Name: "preserves:" + name, From: given.formula()}
-	if ok != nil {
-		spec.Step = func(before, after core.Config[S]) bool { return ok(ring.Config[S](before), ring.Config[S](after)) }
-	}
-	return property(spec)
+	return property(core.Spec[S]{
+		Statement: stated(core.Preserves, "preserves:"+name, ok == nil),
+		From:      given.formula(),
+		Step:      func(before, after core.Config[S]) bool { return ok(ring.Config[S](before), ring.Config[S](after)) },
+	})
+}
+
+// PreservesEach holds when, in every step from a configuration in given, the views
+// of each process before and after satisfy ok, whether it acts or not. It is
+// called "preserves:" + name, and is refuted by a trace of one step.
+func PreservesEach[S comparable](name string, given Predicate[S], ok func(before, after ring.View[S]) bool) Property[S] {
+	return property(core.Spec[S]{
+		Statement: stated(core.PreservesEach, "preserves:"+name, ok == nil),
+		From:      given.formula(),
+		StepEach:  func(before, after core.View[S]) bool { return ok(ring.View[S](before), ring.View[S](after)) },
+	})
+}
+
+// Always holds when every run from a configuration in from stays in p, its start
+// included. It is called "always:P-from-FROM", and is refuted by a trace from from
+// that ends outside p.
+func Always[S comparable](from, p Predicate[S]) Property[S] {
+	name := "always:" + p.Name() + "-from-" + from.Name()
+	return property(core.Spec[S]{Statement: stated(core.Always, name, false), From: from.formula(), To: p.formula()})
 }
 
 // NoDeadlock holds when some process is enabled in every configuration. It is
 // called "no-deadlock", and is refuted by a trace of no steps.
 func NoDeadlock[S comparable]() Property[S] {
-	return property(core.Spec[S]{Kind: core.NoDeadlock, Name: "no-deadlock"})
+	return property(core.Spec[S]{Statement: stated(core.NoDeadlock, "no-deadlock", false)})
 }
 
 // Fair holds when, with probability 1, every process acts infinitely often, and
@@ -40,13 +60,13 @@ func NoDeadlock[S comparable]() Property[S] {
 // "fair:" + name, and is refuted by a trace that overtakes a process too often
 // or a trap in which one never acts.
 func Fair[S comparable](name string, k func(n int) int) Property[S] {
-	return property(core.Spec[S]{Kind: core.Fair, Name: "fair:" + name, Bound: k})
+	return property(core.Spec[S]{Statement: bounded(core.Fair, "fair:"+name, ring.Steps, k)})
 }
 
 // Converges holds when p is reached with probability 1. It is called
 // "converges:" + p's name, and is refuted by a trap outside p.
 func Converges[S comparable](p Predicate[S]) Property[S] {
-	return property(core.Spec[S]{Kind: core.Converges, Name: "converges:" + p.Name(), To: p.formula()})
+	return property(core.Spec[S]{Statement: stated(core.Converges, "converges:"+p.Name(), false), To: p.formula()})
 }
 
 // Attracts holds when, from any configuration in from, to is reached with
@@ -54,14 +74,36 @@ func Converges[S comparable](p Predicate[S]) Property[S] {
 // from from that avoids to and enters a trap outside it.
 func Attracts[S comparable](from, to Predicate[S]) Property[S] {
 	name := "attracts:" + from.Name() + "-to-" + to.Name()
-	return property(core.Spec[S]{Kind: core.Attracts, Name: name, From: from.formula(), To: to.formula()})
+	return property(core.Spec[S]{Statement: stated(core.Attracts, name, false), From: from.formula(), To: to.formula()})
 }
 
 // ConvergesWithin holds when p is reached within steps(N) steps, whatever the
 // coins. It is called "within:" + name, and is refuted by a trace that never
 // meets p, and has that many steps or ends in a terminal configuration.
 func ConvergesWithin[S comparable](name string, p Predicate[S], steps func(n int) int) Property[S] {
-	return property(core.Spec[S]{Kind: core.ConvergesWithin, Name: "within:" + name, To: p.formula(), Bound: steps})
+	return property(core.Spec[S]{Statement: bounded(core.ConvergesWithin, "within:"+name, ring.Steps, steps), To: p.formula()})
+}
+
+// ConvergesIn holds when p is reached in no more than bound(N) steps, moves or
+// rounds, whatever the coins. It is called "within:" + name + "-" + unit, and is
+// refuted by a trace whose steps all begin outside p and cost more, or by a trap
+// outside p.
+func ConvergesIn[S comparable](name string, p Predicate[S], unit ring.Unit, bound func(n int) int) Property[S] {
+	if unit == "" {
+		unit = ring.Steps
+	}
+	if name != "" {
+		name += "-" + string(unit)
+	}
+	return property(core.Spec[S]{Statement: bounded(core.ConvergesIn, "within:"+name, unit, bound), To: p.formula()})
+}
+
+// Stabilizes holds when, with probability 1, from some point on p always holds.
+// Unlike [Converges] with [Closed], it lets the ring leave p finitely often. It is
+// called "stabilizes:" + p's name, and is refuted by a trap that has a
+// configuration outside p.
+func Stabilizes[S comparable](p Predicate[S]) Property[S] {
+	return property(core.Spec[S]{Statement: stated(core.Stabilizes, "stabilizes:"+p.Name(), false), To: p.formula()})
 }
 
 // EventuallyUnique holds when, with probability 1, from some point on exactly
@@ -69,16 +111,39 @@ func ConvergesWithin[S comparable](name string, p Predicate[S], steps func(n int
 // name, and is refuted by a trap that has a configuration without exactly one
 // such process, or a step that changes which it is.
 func EventuallyUnique[S comparable](name string, holds func(ring.View[S]) bool) Property[S] {
-	return property(core.Spec[S]{Kind: core.EventuallyUnique, Name: "unique:" + name, Atom: atom(name, holds)})
+	return property(core.Spec[S]{Statement: stated(core.EventuallyUnique, "unique:"+name, holds == nil), Atom: atom(name, holds)})
 }
 
 // Circulates holds when, with probability 1, every process satisfies holds
 // infinitely often. It is called "circulates:" + name, and is refuted by a trap
 // in which some process never does.
 func Circulates[S comparable](name string, holds func(ring.View[S]) bool) Property[S] {
-	return property(core.Spec[S]{Kind: core.Circulates, Name: "circulates:" + name, Atom: atom(name, holds)})
+	return property(core.Spec[S]{Statement: stated(core.Circulates, "circulates:"+name, holds == nil), Atom: atom(name, holds)})
 }
 
 func (p Property[S]) spec() core.Spec[S] { return core.Property[S](p).Spec() }
 
-func property[S comparable](s core.Spec[S]) Property[S] { return Property[S](core.NewProperty(s)) }
+func stated(kind core.Kind, name string, nilFunction bool) core.Statement {
+	s := core.Statement{Kind: kind, Name: name}
+	if nilFunction {
+		s.Flaw = core.Malformed("property %q has a nil function", name)
+	}
+	return s
+}
+
+func bounded(kind core.Kind, name string, unit ring.Unit, bound func(n int) int) core.Statement {
+	s := stated(kind, name, bound == nil)
+	s.Bound = bound
+	s.Unit = string(unit)
+	return s
+}
+
+// property takes over the flaw of a predicate, if there is one.
+func property[S comparable](s core.Spec[S]) Property[S] {
+	for _, f := range [...]*core.Formula[S]{s.To, s.From} {
+		if f != nil && f.Flaw != nil {
+			s.Flaw = core.Malformed("property %q: %v", s.Name, f.Flaw)
+		}
+	}
+	return Property[S](core.NewProperty(s))
+}

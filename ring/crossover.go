@@ -21,9 +21,17 @@ type Pair[W, S comparable] struct {
 // The actions are named "w+s" for each pair, and "s" for strong alone, with
 // brackets where cross-overs nest. Weak draws its coins first. Each part keeps its
 // own roles; the composite's role is a code for the two, which [OnWeak] and
-// [OnStrong] take apart.
+// [OnStrong] take apart. If a part has Overlap, the daemon picks that part's
+// action. A fair action of a part is owed whichever action it is paired with.
 func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[Pair[W, S]] {
-	p := Protocol[Pair[W, S]]{Name: weak.Name + "-x-" + strong.Name}
+	p := Protocol[Pair[W, S]]{Name: weak.Name + "-x-" + strong.Name, Overlap: weak.Overlap || strong.Overlap}
+	if p.Overlap {
+		weak.Actions = weak.exclusiveActions()
+		strong.Actions = strong.exclusiveActions()
+	}
+	if weak.Min != nil || strong.Min != nil {
+		p.Min = func(n int) Pair[W, S] { return Pair[W, S]{weak.least(n), strong.least(n)} }
+	}
 	if weak.Max != nil && strong.Max != nil {
 		p.Max = func(n int) Pair[W, S] { return Pair[W, S]{weak.Max(n), strong.Max(n)} }
 	}
@@ -58,7 +66,7 @@ func bracketed(name string) string {
 
 // together leaves a function nil if either part's is, for Validate to report.
 func together[W, S comparable](name string, w Action[W], s Action[S]) Action[Pair[W, S]] {
-	both := Action[Pair[W, S]]{Name: name}
+	both := Action[Pair[W, S]]{Name: name, Fair: w.Fair || s.Fair, fairParts: append(w.owed("w"), s.owed("s")...)}
 	if w.Guard != nil && s.Guard != nil {
 		both.Guard = func(v View[Pair[W, S]]) bool { return s.Guard(strongView(&v)) && w.Guard(weakView(&v)) }
 	}
@@ -87,7 +95,34 @@ func OnStrong[W, S comparable](holds func(View[S]) bool) func(View[Pair[W, S]]) 
 	return func(v View[Pair[W, S]]) bool { return holds(strongView(&v)) }
 }
 
-func (p Protocol[S]) role(index, n int) int {
+// exclusiveActions keeps two true guards an error in a part without Overlap, where
+// the cross-over as a whole would allow them.
+func (p *Protocol[S]) exclusiveActions() []Action[S] {
+	part := *p
+	actions := append([]Action[S](nil), p.Actions...)
+	for i, a := range actions {
+		if part.Overlap || a.Guard == nil {
+			continue
+		}
+		actions[i].Guard = func(v View[S]) bool {
+			enabled, err := part.enabledActions(v)
+			if err != nil {
+				panic(err)
+			}
+			return len(enabled) == 1 && enabled[0] == i
+		}
+	}
+	return actions
+}
+
+func (p *Protocol[S]) least(n int) (zero S) {
+	if p.Min == nil {
+		return zero
+	}
+	return p.Min(n)
+}
+
+func (p *Protocol[S]) role(index, n int) int {
 	if p.Role == nil {
 		return 0
 	}

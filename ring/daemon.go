@@ -1,6 +1,6 @@
 package ring
 
-import "github.com/ringcheck/ringcheck/internal/core"
+import "strconv"
 
 // Daemon is a rule on which sets of enabled processes may act in a step. It
 // knows the whole past, but not the coins of the step that it is choosing.
@@ -18,13 +18,15 @@ const (
 	// LocallyCentral picks any non-empty set without two neighbours.
 	LocallyCentral Daemon = "locally-central"
 	// WeaklyFair is as Distributed, but in the end picks any process that stays
-	// enabled.
+	// enabled, and any fair action that stays enabled at a process.
 	WeaklyFair Daemon = "weakly-fair"
+	// FairCentral is as Central, with the promise of WeaklyFair.
+	FairCentral Daemon = "fair-central"
 )
 
 // Bounded is as [Distributed], but lets no process act more than k times while
 // another waits, enabled and not picked. A step that disables the waiting
 // process still counts. k must be at least 1.
 func Bounded(k int) Daemon {
-	return Daemon(core.Daemon{Kind: core.Bounded, Bound: k}.String())
+	return Daemon("bounded:" + strconv.Itoa(k))
 }

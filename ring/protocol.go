@@ -2,7 +2,6 @@ package ring
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 )
@@ -15,16 +14,21 @@ var ErrMalformed = core.ErrMalformed
 type Protocol[S comparable] struct {
 	// Name names the protocol in reports and files.
 	Name string
-	// Max gives the domains on a ring of n: an integer field ranges from 0 to
-	// its value here. Bools take both values.
+	// Max gives the domains on a ring of n: an integer field ranges from 0, or
+	// from Min, to its value here. Bools take both values.
 	Max func(n int) S
-	// Actions are the guarded actions. At most one guard may hold in a view.
+	// Actions are the guarded actions. Unless Overlap is set, at most one guard
+	// may hold in a view.
 	Actions []Action[S]
 	// Supports, if set, says which ring sizes the protocol is meant for.
 	Supports func(n int) bool
 	// Role, if set, gives each process a constant that it reads with
 	// [View.Role]. Without it the ring is anonymous.
 	Role func(index, n int) int
+	// Overlap lets guards hold together. The daemon then picks the action too.
+	Overlap bool
+	// Min, if set, gives the least value of each integer field. It may be negative.
+	Min func(n int) S
 }
 
 // Action is a guard and a statement.
@@ -35,16 +39,59 @@ type Action[S comparable] struct {
 	Guard func(View[S]) bool
 	// Do returns the process's next state.
 	Do func(View[S], Coins) S
+	// Fair binds the fair daemons: if the action stays enabled at a process, it
+	// is taken in the end. It matters only with [Protocol.Overlap].
+	Fair bool
+
+	// fairParts names the fair actions that a cross-over's action is made of.
+	fairParts []string
 }
 
 // Config returns the configuration with these states, from process 0 on.
 func (p Protocol[S]) Config(states ...S) Config[S] {
-	return Config[S](core.NewConfig(slices.Clone(states), p.Role))
+	return Config[S](core.NewConfig(append([]S(nil), states...), p.Role))
 }
 
 // Enabled reports whether some guard holds in the view.
 func (p Protocol[S]) Enabled(v View[S]) bool {
-	return slices.ContainsFunc(p.Actions, func(a Action[S]) bool { return a.Guard(v) })
+	for i := range p.Actions {
+		if p.Actions[i].Guard(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// FairActions lists what a fair daemon owes each process besides being picked:
+// if some action of a list is always enabled there, one of them is taken in the
+// end. A list has one index into Actions, or in a [Crossover] all those that
+// include the same fair action of a part.
+func (p Protocol[S]) FairActions() (lists [][]int) {
+	place := map[string]int{}
+	for i, a := range p.Actions {
+		for _, name := range a.owed("") {
+			if _, known := place[name]; !known {
+				place[name] = len(lists)
+				lists = append(lists, nil)
+			}
+			lists[place[name]] = append(lists[place[name]], i)
+		}
+	}
+	return lists
+}
+
+// owed names, after a prefix, the promises that taking the action keeps.
+func (a Action[S]) owed(prefix string) (names []string) {
+	switch {
+	case !a.Fair:
+		return nil
+	case a.fairParts == nil:
+		return []string{prefix + "=" + a.Name}
+	}
+	for _, name := range a.fairParts {
+		names = append(names, prefix+name)
+	}
+	return names
 }
 
 // Validate checks what can be checked at size n without running an action:
@@ -56,6 +103,10 @@ func (p Protocol[S]) Validate(n int) error {
 	if len(p.Actions) == 0 {
 		return p.malformed("it has no actions")
 	}
+	if len(p.Actions) > core.MaxActions {
+		return p.malformed("it has more actions than the limit of %d", core.MaxActions)
+	}
+	named := map[string]bool{}
 	for i, a := range p.Actions {
 		switch {
 		case a.Name == "":
@@ -64,15 +115,16 @@ func (p Protocol[S]) Validate(n int) error {
 			return p.malformed("action %q has a nil Guard", a.Name)
 		case a.Do == nil:
 			return p.malformed("action %q has a nil Do", a.Name)
-		case slices.ContainsFunc(p.Actions[:i], func(b Action[S]) bool { return b.Name == a.Name }):
+		case named[a.Name]:
 			return p.malformed("two actions are named %q", a.Name)
 		}
+		named[a.Name] = true
 	}
 	_, err := p.domain(n)
 	return err
 }
 
-func (p Protocol[S]) domain(n int) (d core.Domain[S], err error) {
+func (p *Protocol[S]) domain(n int) (d core.Domain[S], err error) {
 	if n < 2 || n > core.MaxSize {
 		return d, fmt.Errorf("ring size %d is outside 2..%d", n, core.MaxSize)
 	}
@@ -80,17 +132,21 @@ func (p Protocol[S]) domain(n int) (d core.Domain[S], err error) {
 		return d, p.malformed("Max is nil")
 	}
 	defer func() {
-		if r := recover(); r != nil {
+		switch r := recover(); {
+		case r != nil && p.Min != nil:
+			err = p.malformed("Min or Max panics at N=%d: %v", n, r)
+		case r != nil:
 			err = p.malformed("Max panics at N=%d: %v", n, r)
 		}
 	}()
-	if d, err = core.NewDomain(p.Max(n)); err != nil {
+	if d, err = core.NewDomain(p.Min, p.Max, n); err != nil {
 		return d, p.malformed("at N=%d, %v", n, err)
 	}
 	return d, nil
 }
 
-func (p Protocol[S]) malformed(format string, args ...any) error {
+//go:noinline
+func (p *Protocol[S]) malformed(format string, args ...any) error {
 	return core.Malformed("protocol %s: %s", p.Name, fmt.Sprintf(format, args...))
 }
 

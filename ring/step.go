@@ -1,7 +1,6 @@
 package ring
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -64,48 +63,54 @@ func (p Protocol[S]) Apply(c Config[S], step Step) (_ Config[S], err error) {
 	return Config[S](core.NewConfig(next, p.Role)), nil
 }
 
-func (p Protocol[S]) move(domain core.Domain[S], v View[S], m Move) (next S, err error) {
+func (p *Protocol[S]) move(domain core.Domain[S], v View[S], m Move) (next S, err error) {
 	if err := checkView(domain, v); err != nil {
 		return next, err
 	}
-	action, err := p.action(v)
+	enabled, err := p.enabledActions(v)
 	switch {
 	case err != nil:
 		return next, err
-	case action < 0:
+	case len(enabled) == 0:
 		return next, fmt.Errorf("process %d is not enabled", m.Process)
-	case action != m.Action:
-		return next, fmt.Errorf("process %d is enabled for another action, %q", m.Process, p.Actions[action].Name)
+	case !slices.Contains(enabled, m.Action):
+		return next, fmt.Errorf("process %d is enabled for another action, %q", m.Process, p.Actions[enabled[0]].Name)
 	}
 	var tape core.Tape
-	next, err = p.run(domain, p.Actions[action], v, &tape, tape.Replay(m.Coins))
+	next, err = p.run(domain, &p.Actions[m.Action], v, &tape, tape.Replay(m.Coins))
 	if errors.Is(err, core.ErrWrongCoins) {
-		err = fmt.Errorf("process %d, action %q: %w", m.Process, p.Actions[action].Name, err)
+		err = fmt.Errorf("process %d, action %q: %w", m.Process, p.Actions[m.Action].Name, err)
 	}
 	return next, err
 }
 
 // Outcomes lists every way that the coins can fall when a process with this
-// view acts, or none if it is disabled.
-func (p Protocol[S]) Outcomes(v View[S]) ([]Outcome[S], error) {
-	action, err := p.action(v)
-	if action < 0 && err == nil {
+// view acts, or none if it is disabled. With Overlap it does so for each enabled
+// action in turn, and the probabilities of each add up to 1.
+func (p Protocol[S]) Outcomes(v View[S]) (outcomes []Outcome[S], _ error) {
+	enabled, badGuard := p.enabledActions(v)
+	if len(enabled) == 0 && badGuard == nil {
 		return nil, nil
 	}
-	domain, unfit := p.domain(v.N())
-	if unfit == nil {
-		unfit = checkView(domain, v)
+	domain, err := p.domain(v.N())
+	if err == nil {
+		err = checkView(domain, v)
 	}
-	if err := cmp.Or(unfit, err); err != nil {
-		return nil, err
+	if err == nil {
+		err = badGuard
 	}
-	var (
-		a        = p.Actions[action]
-		tape     core.Tape
-		outcomes []Outcome[S]
-	)
+	for i := 0; i < len(enabled) && err == nil; i++ {
+		outcomes, err = p.appendOutcomes(outcomes, domain, enabled[i], v)
+	}
+	return outcomes, err
+}
+
+func (p *Protocol[S]) appendOutcomes(outcomes []Outcome[S], domain core.Domain[S], action int, v View[S]) ([]Outcome[S], error) {
+	a := &p.Actions[action]
+	limit := len(outcomes) + core.MaxOutcomes
+	var tape core.Tape
 	for coins, more := tape.First(), true; more; coins, more = tape.Next() {
-		if len(outcomes) == core.MaxOutcomes {
+		if len(outcomes) == limit {
 			return nil, p.malformed("action %q in %v has more coin outcomes than the limit of %d", a.Name, v, core.MaxOutcomes)
 		}
 		next, err := p.run(domain, a, v, &tape, coins)
@@ -115,7 +120,7 @@ func (p Protocol[S]) Outcomes(v View[S]) ([]Outcome[S], error) {
 		if err != nil {
 			return nil, err
 		}
-		outcomes = append(outcomes, Outcome[S]{action, slices.Clone(tape.Results()), next, tape.Probability()})
+		outcomes = append(outcomes, Outcome[S]{action, append([]int(nil), tape.Results()...), next, tape.Probability()})
 	}
 	return outcomes, nil
 }
@@ -123,34 +128,38 @@ func (p Protocol[S]) Outcomes(v View[S]) ([]Outcome[S], error) {
 // checkView keeps a state that the caller made up from being blamed on the protocol.
 func checkView[S comparable](domain core.Domain[S], v View[S]) error {
 	left, self, right := (*core.View[S])(&v).States()
-	if err := cmp.Or(domain.Check(*left), domain.Check(*self), domain.Check(*right)); err != nil {
-		return fmt.Errorf("%v has %w", v, err)
+	for _, state := range [...]*S{left, self, right} {
+		if err := domain.Check(*state); err != nil {
+			return fmt.Errorf("%v has %w", v, err)
+		}
 	}
 	return nil
 }
 
-// action returns the index of the one guard that holds, or -1.
-func (p Protocol[S]) action(v View[S]) (found int, err error) {
+// enabledActions returns the indexes of the guards that hold.
+func (p *Protocol[S]) enabledActions(v View[S]) (enabled []int, err error) {
 	var current string
 	defer func() {
 		if r := recover(); r != nil {
-			found, err = -1, p.malformed("the guard of action %q panics in %v: %v", current, v, r)
+			err = p.malformed("the guard of action %q panics in %v: %v", current, v, r)
 		}
 	}()
-	found = -1
-	for i, a := range p.Actions {
-		if current = a.Name; !a.Guard(v) {
+	for i := range p.Actions {
+		current = p.Actions[i].Name
+		if !p.Actions[i].Guard(v) {
 			continue
 		}
-		if found >= 0 {
-			return -1, p.malformed("the guards of actions %q and %q both hold in %v", p.Actions[found].Name, a.Name, v)
+		if len(enabled) > 0 && !p.Overlap {
+			return nil, p.malformed("the guards of actions %q and %q both hold in %v: %s", p.Actions[enabled[0]].Name, current, v, overlapAdvice)
 		}
-		found = i
+		enabled = append(enabled, i)
 	}
-	return found, nil
+	return enabled, nil
 }
 
-func (p Protocol[S]) run(domain core.Domain[S], a Action[S], v View[S], tape *core.Tape, coins core.Coins) (next S, err error) {
+const overlapAdvice = "if the daemon may choose between them, set the protocol's Overlap"
+
+func (p *Protocol[S]) run(domain core.Domain[S], a *Action[S], v View[S], tape *core.Tape, coins core.Coins) (next S, err error) {
 	defer func() {
 		r := recover()
 		switch {

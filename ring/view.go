@@ -1,10 +1,6 @@
 package ring
 
-import (
-	"slices"
-
-	"github.com/ringcheck/ringcheck/internal/core"
-)
+import "github.com/ringcheck/ringcheck/internal/core"
 
 // View is all that a process can see: its state, its neighbours', and N.
 // Views cannot be compared: key a table by the states that it needs.
@@ -43,7 +39,7 @@ func (c Config[S]) State(p int) S {
 }
 
 // States returns a copy of all the states, in process order.
-func (c Config[S]) States() []S { return slices.Clone(core.Config[S](c).States()) }
+func (c Config[S]) States() []S { return append([]S(nil), core.Config[S](c).States()...) }
 
 // View returns what process p mod N sees.
 func (c Config[S]) View(p int) View[S] { return View[S](core.Config[S](c).View(p)) }

@@ -7,16 +7,14 @@
 package shrink
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/watch"
 	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // Options tunes [Minimize]. The zero value suits most uses.
@@ -29,7 +27,7 @@ type Options struct {
 	// Budget is the work allowed in all, in moves or their equivalent. The
 	// default, 2²⁸, is some seconds.
 	Budget int
-	// SearchOnly turns exhaustion off, so no smaller size can be proved clean.
+	// SearchOnly turns the provers off, so no smaller size can be proved clean.
 	SearchOnly bool
 }
 
@@ -50,51 +48,15 @@ type Result[S comparable] struct {
 // the arguments. If ctx ends first, Minimize returns the best so far, not
 // Minimal, and no error.
 func Minimize[S comparable](ctx context.Context, claim properties.Claim[S], cx properties.Counterexample[S], o Options) (Result[S], error) {
-	if o.Budget < 0 {
-		return Result[S]{}, fmt.Errorf("the budget, %d, is negative", o.Budget)
+	small, err := minimize(ctx, erase.Claim(claim), claim.Daemon, erase.CounterexampleOf(cx), o)
+	if err != nil {
+		return Result[S]{}, err
 	}
-	return watch.Run(ctx, func(ctx context.Context) (result Result[S], _ error) {
-		compiled, err := engine.NewCompiler(claim.Protocol, engine.TableViews).Claim(claim.Daemon, claim.Property)
-		if err != nil {
-			return result, err
-		}
-		s := shrinker{Options: o, problem: compiled.At}
-		s.Budget = cmp.Or(o.Budget, 1<<28)
-		s.states = func(ctx context.Context, n int) (uint64, error) {
-			domain, err := compiled.Domain(ctx, n)
-			return domain.States, err
-		}
-		if s.best, err = compiled.Witness(ctx, cx); err != nil {
-			return result, fmt.Errorf("cannot shrink what is not a counterexample: %w", err)
-		}
-		if s.Sizes, err = smallerSizes(o.Sizes, len(cx.Start)); err != nil {
-			return result, err
-		}
-		if s.Sizes, err = compiled.Supported(ctx, s.Sizes); err != nil {
-			return result, err
-		}
-		given := s.best
-		err = s.run(ctx)
-		interrupted := ctx.Err() != nil && errors.Is(err, ctx.Err())
-		if err != nil && !interrupted {
-			return result, err
-		}
-		if result.Proved, result.Open = s.proved, s.open(); interrupted {
-			result.Open = "shrinking was cut short"
-		}
-		if result.Minimal = result.Open == ""; s.best == given {
-			result.Counterexample = cx // confirmed above, which is slow for a large trap
-			return result, nil
-		}
-		result.Counterexample, err = compiled.Certify(ctx, s.best)
-		return result, err
-	})
+	return Result[S]{erase.DecodeCertificate[S](small.Numbering, small.Numbered), small.Open == "", small.Open, small.Proved}, nil
 }
 
-func smallerSizes(allowed []int, n int) ([]int, error) {
-	if len(allowed) == 0 {
-		return sizes.Range(2, n-1), nil
-	}
-	allowed, err := sizes.Clean(allowed)
-	return slices.DeleteFunc(allowed, func(size int) bool { return size >= n }), err
+//go:noinline
+func minimize(ctx context.Context, p *engine.Program, d ring.Daemon, cx erase.Counterexample, o Options) (check.Shrunk, error) {
+	settings := check.Settings{Daemon: string(d), Sizes: o.Sizes, Seed: o.Seed, SearchOnly: o.SearchOnly}
+	return watch.Run(ctx, func(ctx context.Context) (check.Shrunk, error) { return check.Minimize(ctx, p, settings, cx, o.Budget) })
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/bench/faults"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/properties"
@@ -22,16 +24,13 @@ import (
 // raw returns what the search first finds on a ring of n, not shrunk at all.
 func raw[S comparable](t *testing.T, c properties.Claim[S], n, cases int, seed uint64) (cx properties.Counterexample[S], found bool) {
 	t.Helper()
-	claim, err := engine.NewCompiler(c.Protocol, engine.TableViews).Claim(c.Daemon, c.Property)
-	require.NoError(t, err)
+	claim := enginetest.Claim(t, c, engine.TableViews)
 	hunt := &search.Hunt{Problem: claim.At, Sizes: []int{n}}
 	require.NoError(t, search.Sweep{Plan: search.Plan{Seed: seed, Cases: cases}}.Run(t.Context(), hunt))
 	if hunt.Witness == nil {
 		return cx, false
 	}
-	cx, err = claim.Certify(t.Context(), hunt.Witness)
-	require.NoError(t, err)
-	return cx, true
+	return erase.DecodeCertificate[S](enginetest.At(t, claim, n).Numbering, enginetest.Certify(t, claim, hunt.Witness)), true
 }
 
 func minimize[S comparable](t *testing.T, c properties.Claim[S], n int, o shrink.Options) shrink.Result[S] {

@@ -6,12 +6,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/erase"
+	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-func doing(most int, do func(ring.View[int], ring.Coins) int) ring.Protocol[int] {
+func doing(most int, do func(ring.View[int], ring.Coins) int) *engine.Program {
 	act := ring.Action[int]{Name: "act", Guard: func(ring.View[int]) bool { return true }, Do: do}
-	return ring.Protocol[int]{Name: "toy", Max: func(int) int { return most }, Actions: []ring.Action[int]{act}}
+	p := ring.Protocol[int]{Name: "toy", Max: func(int) int { return most }, Actions: []ring.Action[int]{act}}
+	return erase.Program(p, properties.Predicate[int]{}, nil)
 }
 
 func TestAFingerprintFollowsBehaviourAlone(t *testing.T) {
@@ -30,13 +34,12 @@ func TestAFingerprintFollowsBehaviourAlone(t *testing.T) {
 
 func TestASampleIsBoundedInViewsAndInOutcomes(t *testing.T) {
 	distinct := func(most, outcomes int) int {
-		s, err := NewSubject(t.Context(), doing(most, func(_ ring.View[int], c ring.Coins) int { return c.IntN(outcomes) % 2 }), 3)
+		s, err := NewSubject(t.Context(), engine.NewCompiler(doing(most, func(_ ring.View[int], c ring.Coins) int { return c.IntN(outcomes) % 2 }), 0), 3)
 		require.NoError(t, err)
-		seen := map[string]bool{}
+		seen := map[engine.View]bool{}
 		for v := range s.Sample(100) {
-			_, err := s.Outcomes(v)
-			require.NoError(t, err)
-			seen[v.String()] = true
+			require.Len(t, s.Rules(v), 1)
+			seen[v] = true
 		}
 		return len(seen)
 	}

@@ -7,12 +7,9 @@ import (
 	"hash"
 	"hash/fnv"
 	"io"
-	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/watch"
-	"github.com/ringcheck/ringcheck/ring"
 )
 
 // A fingerprint covers so many views of each size, and so many in all.
@@ -23,8 +20,8 @@ const (
 
 // Fingerprint returns a hash of a protocol's domains, and of what it does in a
 // sample of its views at each size.
-func Fingerprint[S comparable](ctx context.Context, p ring.Protocol[S], sizes []int) (uint64, error) {
-	sums, err := ClaimFingerprints(ctx, p, []core.Spec[S]{{}}, sizes)
+func Fingerprint(ctx context.Context, p *engine.Program, sizes []int) (uint64, error) {
+	sums, err := ClaimFingerprints(ctx, engine.NewCompiler(p, 0), []*engine.Spec{{}}, sizes)
 	if err != nil {
 		return 0, err
 	}
@@ -32,22 +29,24 @@ func Fingerprint[S comparable](ctx context.Context, p ring.Protocol[S], sizes []
 }
 
 // ClaimFingerprints returns, for each property, a [Fingerprint] that also covers its
-// bound and what its predicates say of the same views.
-func ClaimFingerprints[S comparable](ctx context.Context, p ring.Protocol[S], specs []core.Spec[S], sizes []int) ([]uint64, error) {
+// bound, and what its predicates and the assumption say of the same views.
+func ClaimFingerprints(ctx context.Context, c *engine.Compiler, specs []*engine.Spec, sizes []int) ([]uint64, error) {
 	protocol, hashes := fnv.New64a(), make([]hash.Hash64, len(specs))
 	for i := range hashes {
 		hashes[i] = fnv.New64a()
 	}
+	fmt.Fprint(protocol, c.Program.FairActions)
 	for _, n := range sizes {
-		s, err := NewSubject(ctx, p, n)
+		s, err := NewSubject(ctx, c, n)
 		if err != nil {
 			return nil, err
 		}
-		views, err := s.describe(ctx, protocol, min(viewsPerSize, max(1, viewsInAll/len(sizes))))
+		views := s.describe(protocol, min(viewsPerSize, max(1, viewsInAll/len(sizes))))
+		err = s.describeProperty(ctx, protocol, &engine.Spec{From: c.Program.Assume}, views)
 		for i := 0; i < len(specs) && err == nil; i++ {
-			err = describeProperty(watch.ProbeOf(ctx), hashes[i], specs[i], n, views)
+			err = s.describeProperty(ctx, hashes[i], specs[i], views)
 		}
-		if err != nil {
+		if err := cmp.Or(s.User.Err(), err, ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
@@ -60,44 +59,45 @@ func ClaimFingerprints[S comparable](ctx context.Context, p ring.Protocol[S], sp
 }
 
 // describe writes down the domains and what happens in some views, which it returns.
-func (s *Subject[S]) describe(ctx context.Context, w io.Writer, limit int) (views []ring.View[S], _ error) {
-	for _, v := range s.Domain.Variables {
-		fmt.Fprint(w, v.Values, ",")
+func (s *Subject) describe(w io.Writer, limit int) (views []engine.View) {
+	for _, v := range s.Model.Variables {
+		fmt.Fprint(w, v.Min, v.Values, ",")
 	}
 	for v := range s.Sample(limit) {
-		outcomes, err := s.Outcomes(v)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		for _, b := range Branches(s.Domain, outcomes) {
-			fmt.Fprint(w, b.Next, float32(b.Probability), " ")
+		for _, rule := range s.Rules(v) {
+			if s.Model.Overlap {
+				fmt.Fprint(w, rule.Action, ":") // it matters to fairness
+			}
+			for _, b := range rule.Branches {
+				fmt.Fprint(w, b.Next, float32(b.Probability), " ")
+			}
 		}
 		fmt.Fprint(w, ";")
 		views = append(views, v)
 	}
-	return views, nil
+	return views
 }
 
-func describeProperty[S comparable](probe *watch.Probe, w io.Writer, spec core.Spec[S], n int, views []ring.View[S]) error {
-	spec.Bound = watch.Func1(probe, fmt.Sprintf("the bound of property %q at N=%d", spec.Name, n), spec.Bound)
-	bound, err := spec.BoundAt(n)
-	if err != nil {
-		return err
-	}
+func (s *Subject) describeProperty(ctx context.Context, w io.Writer, spec *engine.Spec, views []engine.View) error {
+	bound, err := s.Model.Callbacks().Watched(watch.ProbeOf(ctx), spec.Statement).BoundAt(s.Model.N)
 	fmt.Fprint(w, bound, ";")
-	for formulas := []core.Formula[S]{spec.From, spec.To}; len(formulas) > 0; formulas = slices.Concat(formulas[1:], formulas[0].Parts) {
-		fmt.Fprint(w, formulas[0].Op, formulas[0].Count, len(formulas[0].Parts), ";")
+	s.describeAtom(w, spec.Atom, views)
+	for _, p := range spec.Predicates() {
+		fmt.Fprint(w, p.Op, p.Least, min(p.Most, s.Model.N), len(p.Parts), ";")
+		s.describeAtom(w, p.Atom, views)
 	}
-	for _, atom := range spec.Atoms() {
-		watched, answers := engine.WatchAtom(probe, atom, n), make([]byte, len(views))
-		for i, v := range views {
-			if holds, err := watched.Holds(core.View[S](v)); err != nil {
-				return err
-			} else if holds {
-				answers[i] = 1
-			}
+	return err
+}
+
+func (s *Subject) describeAtom(w io.Writer, atom *engine.Atom, views []engine.View) {
+	if atom == nil {
+		return
+	}
+	answers := make([]byte, len(views))
+	for i, v := range views {
+		if s.User.Holds(atom, v) {
+			answers[i] = 1
 		}
-		fmt.Fprintf(w, "%s;", answers)
 	}
-	return nil
+	fmt.Fprintf(w, "%s;", answers)
 }

@@ -41,7 +41,7 @@ func New[S comparable](suite fuzz.Suite[S], predicates []properties.Predicate[S]
 	for i, property := range e.declared {
 		spec := core.Property[S](property).Spec()
 		p.declared = append(p.declared, spec.Name)
-		p.targets = append(p.targets, spec.To.Name)
+		p.targets = append(p.targets, core.NewPredicate(spec.To).Formula().Name)
 		if i < p.claims {
 			e.addPredicate(p, spec.To)
 		}
@@ -57,14 +57,19 @@ func New[S comparable](suite fuzz.Suite[S], predicates []properties.Predicate[S]
 	return p
 }
 
-func (e *entry[S]) addPredicate(p *Protocol, f core.Formula[S]) {
-	if !isNew(f.Name, p.predicates) {
+func (e *entry[S]) addPredicate(p *Protocol, f *core.Formula[S]) {
+	if f == nil || !isNew(f.Name, p.predicates) {
 		return
 	}
 	p.predicates = append(p.predicates, f.Name)
 	e.predicates = append(e.predicates, properties.Predicate[S](core.NewPredicate(f)))
-	for _, atom := range f.Atoms() {
-		e.addMark(p, atom)
+	e.addMarks(p, f)
+}
+
+func (e *entry[S]) addMarks(p *Protocol, f *core.Formula[S]) {
+	e.addMark(p, f.Atom)
+	for _, part := range f.Parts {
+		e.addMarks(p, part)
 	}
 }
 
@@ -79,7 +84,7 @@ func (e *entry[S]) states(n int) (uint64, error) {
 	if err := e.suite.Protocol.Validate(n); err != nil {
 		return 0, err
 	}
-	domain, err := core.NewDomain(e.suite.Protocol.Max(n))
+	domain, err := core.NewDomain(e.suite.Protocol.Min, e.suite.Protocol.Max, n)
 	return domain.States, err
 }
 

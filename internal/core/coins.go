@@ -112,21 +112,30 @@ type Tape struct {
 }
 
 func (t *Tape) start() Coins {
-	t.results, t.highs, t.err = t.results[:0], t.highs[:0], nil
-	t.fair, t.even, t.probability = interval{0, Span}, interval{0, Span}, 1
+	t.results = t.results[:0]
+	t.highs = t.highs[:0]
+	t.err = nil
+	t.fair = interval{0, Span}
+	t.even = interval{0, Span}
+	t.probability = 1
 	return Coins{tape: t}
 }
 
 // Replay returns coins that give exactly these results.
 func (t *Tape) Replay(results []int) Coins {
-	t.script, t.exact, t.source = results, true, nil
+	t.script = results
+	t.exact = true
+	t.source = nil
 	return t.start()
 }
 
 // Sample returns coins decided by one point below Span, which source is asked
 // for at the first draw. With evenly, biased coins count as fair ones.
 func (t *Tape) Sample(source func() uint64, evenly bool) Coins {
-	t.script, t.exact, t.source, t.evenly = nil, false, source, evenly
+	t.script = nil
+	t.exact = false
+	t.source = source
+	t.evenly = evenly
 	return t.start()
 }
 
@@ -135,7 +144,9 @@ func (t *Tape) First() Coins {
 	if t.exact {
 		t.script = nil // it belongs to Replay's caller
 	}
-	t.script, t.exact, t.source = t.script[:0], false, nil
+	t.script = t.script[:0]
+	t.exact = false
+	t.source = nil
 	return t.start()
 }
 
@@ -161,13 +172,15 @@ func (t *Tape) draw(k coin) int {
 	case t.source != nil:
 		result = t.sample(k)
 	case at < len(t.script):
-		if result = t.script[at]; result < k.low || result > k.high {
+		result = t.script[at]
+		if result < k.low || result > k.high {
 			t.fail(fmt.Errorf("%w: coin %d cannot give %d", ErrWrongCoins, at+1, result))
 		}
 	case t.exact:
 		t.fail(fmt.Errorf("%w: it draws more than the %d given", ErrWrongCoins, at))
 	}
-	t.results, t.highs = append(t.results, result), append(t.highs, k.high)
+	t.results = append(t.results, result)
+	t.highs = append(t.highs, k.high)
 	t.fair, t.even = t.fair.narrow(k, result, true), t.even.narrow(k, result, false)
 	switch {
 	case k.den == 0:

@@ -18,7 +18,7 @@ func TestStatesAreNumberedInLexicographicOrder(t *testing.T) {
 	}
 	most := state{a: 2, E: 299}
 	most.c.d = 1
-	d, err := NewDomain(most)
+	d, err := domainUpTo(most)
 	require.NoError(t, err)
 	require.EqualValues(t, 3*2*2*2*300, d.States)
 	var names []string
@@ -41,12 +41,12 @@ func TestStatesAreNumberedInLexicographicOrder(t *testing.T) {
 }
 
 func TestDomainsReachTheirLimitExactly(t *testing.T) {
-	d, err := NewDomain(uint64(MaxStates - 1))
+	d, err := domainUpTo(uint64(MaxStates - 1))
 	require.NoError(t, err)
 	assert.EqualValues(t, uint64(MaxStates), d.States)
-	_, err = NewDomain(uint64(MaxStates))
+	_, err = domainUpTo(uint64(MaxStates))
 	assert.Error(t, err)
-	_, err = NewDomain([MaxVariables]uint8{})
+	_, err = domainUpTo([MaxVariables]uint8{})
 	assert.NoError(t, err)
 }
 
@@ -55,7 +55,7 @@ type mood int
 func (m *mood) String() string { return [...]string{"calm"}[*m] }
 
 func TestALabelComesFromAStringMethodOnAPointer(t *testing.T) {
-	d, err := NewDomain(mood(1))
+	d, err := domainUpTo(mood(1))
 	require.NoError(t, err)
 	require.True(t, d.Variables[0].HasLabels())
 	assert.Equal(t, "calm", d.Variables[0].Label(0))
@@ -121,17 +121,6 @@ func TestRolesSplitAsTheyWereJoined(t *testing.T) {
 	assert.Panics(t, func() { JoinRoles(math.MaxInt, 0) })
 }
 
-func TestDaemonNames(t *testing.T) {
-	for _, name := range append(daemonNames[:], "bounded:1", "bounded:1048576") {
-		d, err := ParseDaemon(name)
-		require.NoError(t, err)
-		assert.Equal(t, name, d.String())
-	}
-	d, err := ParseDaemon("")
-	require.NoError(t, err)
-	assert.Equal(t, Distributed, d.Kind)
-	for _, name := range []string{"fair", "bounded", "bounded:", "bounded:0", "bounded:-1", "bounded:1048577", "bounded:1.5"} {
-		_, err := ParseDaemon(name)
-		assert.ErrorContains(t, err, `unknown daemon "`+name+`"`)
-	}
+func domainUpTo[S comparable](most S) (Domain[S], error) {
+	return NewDomain(nil, func(int) S { return most }, 2)
 }

@@ -8,6 +8,8 @@ const (
 	MaxVariables = 256
 	// MaxStates is the most local states of a process.
 	MaxStates = 1 << 62
+	// MaxActions is the most actions in a protocol.
+	MaxActions = 1<<16 - 1
 	// MaxDraws is the most coins that one run of a statement may draw.
 	MaxDraws = 64
 	// MaxOutcomes is the most ways that the coins of one statement may fall.

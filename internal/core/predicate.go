@@ -1,6 +1,10 @@
 package core
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"math"
+)
 
 // Atom is a named predicate on one process's view.
 type Atom[S comparable] struct {
@@ -8,25 +12,17 @@ type Atom[S comparable] struct {
 	Test func(View[S]) bool
 }
 
-// Holds calls the atom, turning a panic into an error.
-func (a *Atom[S]) Holds(v View[S]) (holds bool, err error) {
+// Holders lists the processes at which the atom holds. A panic becomes an error.
+func (a *Atom[S]) Holders(c Config[S]) (holders []int, err error) {
+	var v View[S]
 	defer func() {
 		if r := recover(); r != nil {
 			err = Malformed("predicate %q panics in %v: %v", a.Name, v, r)
 		}
 	}()
-	return a.Test(v), nil
-}
-
-// Holders lists the processes at which the atom holds.
-func (a *Atom[S]) Holders(c Config[S]) ([]int, error) {
-	var holders []int
 	for p := range c.states {
-		holds, err := a.Holds(c.View(p))
-		if err != nil {
-			return nil, err
-		}
-		if holds {
+		v = c.View(p)
+		if a.Test(v) {
 			holders = append(holders, p)
 		}
 	}
@@ -36,114 +32,124 @@ func (a *Atom[S]) Holders(c Config[S]) ([]int, error) {
 // Op is the operator at the root of a Formula.
 type Op uint8
 
-// The operators. The zero Op is that of a predicate that was never built.
+// The operators.
 const (
-	OpExactly Op = iota + 1
+	// OpCount holds when from Least to Most processes satisfy the atom.
+	OpCount Op = iota
+	// OpAll holds when every process does.
 	OpAll
+	// OpDistinct holds when no two processes have the same Key.
+	OpDistinct
+	// OpWhere holds when Test says so.
 	OpWhere
 	OpAnd
 	OpOr
 	OpNot
 )
 
-// Formula is a predicate on configurations, as a tree.
-type Formula[S comparable] struct {
-	Op    Op
-	Name  string
-	Count int                  // OpExactly
-	Atom  *Atom[S]             // OpExactly, OpAll
-	Test  func(Config[S]) bool // OpWhere
-	Parts []Formula[S]         // OpAnd, OpOr, OpNot
+// NoMost is the Most of a count that has no upper limit.
+const NoMost = math.MaxInt
+
+// Head is the part of a Formula that does not depend on the state type.
+type Head struct {
+	Op          Op
+	Name        string
+	Least, Most int
+	// Flaw says why the formula, or one of its parts, cannot be evaluated.
+	Flaw error
 }
 
-// Holds evaluates the formula by its definition.
-func (f Formula[S]) Holds(c Config[S]) (holds bool, err error) {
+// Formula is a predicate on configurations, as a tree. It is immutable.
+type Formula[S comparable] struct {
+	Head
+	Atom  *Atom[S]             // OpCount, OpAll
+	Key   func(S) int          // OpDistinct
+	Test  func(Config[S]) bool // OpWhere
+	Parts []*Formula[S]        // OpAnd, OpOr, OpNot
+}
+
+var errUnbuilt = errors.New("a predicate is the zero value: build it with Exactly, All, Where, And, Or or Not")
+
+// Holds evaluates the formula by its definition. A panic becomes an error.
+func (f *Formula[S]) Holds(c Config[S]) (holds bool, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = Malformed("predicate %q panics in %v: %v", f.Name, c, r)
+		}
+	}()
 	switch f.Op {
-	case OpExactly:
+	case OpCount:
 		holders, err := f.Atom.Holders(c)
-		return len(holders) == f.Count, err
+		return f.Least <= len(holders) && len(holders) <= f.Most, err
 	case OpAll:
 		holders, err := f.Atom.Holders(c)
 		return len(holders) == len(c.states), err
+	case OpDistinct:
+		keys := map[int]bool{}
+		for _, s := range c.states {
+			keys[f.Key(s)] = true
+		}
+		return len(keys) == len(c.states), nil
+	case OpWhere:
+		return f.Test(c), nil
 	case OpNot:
 		holds, err = f.Parts[0].Holds(c)
 		return !holds, err
 	case OpAnd, OpOr:
 		decisive := f.Op == OpOr
 		for _, part := range f.Parts {
-			if holds, err = part.Holds(c); err != nil || holds == decisive {
+			holds, err = part.Holds(c)
+			if err != nil || holds == decisive {
 				return holds, err
 			}
 		}
 		return !decisive, nil
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = Malformed("predicate %q panics in %v: %v", f.Name, c, r)
-		}
-	}()
-	return f.Test(c), nil
+	return false, fmt.Errorf("predicate %q has an unknown operator", f.Name)
 }
 
-// Validate rejects a formula that cannot be evaluated.
-func (f Formula[S]) Validate() error {
+// Mapping says how to replace each kind of callback. It is given the name of the
+// predicate, and never a nil function.
+type Mapping[S, T comparable] struct {
+	Atom  func(name string, test func(View[S]) bool) func(View[T]) bool
+	Key   func(name string, key func(S) int) func(T) int
+	Where func(name string, test func(Config[S]) bool) func(Config[T]) bool
+}
+
+// MapFormula rebuilds a formula with its callbacks replaced. Nil stays nil.
+func MapFormula[S, T comparable](f *Formula[S], m Mapping[S, T]) *Formula[T] {
+	if f == nil {
+		return nil
+	}
+	mapped := &Formula[T]{Head: f.Head}
 	switch {
-	case f.Op == 0:
-		return fmt.Errorf("a predicate is the zero value: build it with Exactly, All, Where, And, Or or Not")
-	case f.Op == OpWhere && f.Test == nil, f.Atom != nil && f.Atom.Test == nil:
-		return fmt.Errorf("predicate %q has a nil function", f.Name)
-	case f.Name == "", f.Atom != nil && f.Atom.Name == "":
-		return fmt.Errorf("a predicate has no name")
-	case f.Count < 0:
-		return fmt.Errorf("predicate %q counts a negative number of processes", f.Name)
+	case f.Flaw != nil:
+	case f.Atom != nil:
+		mapped.Atom = &Atom[T]{f.Atom.Name, m.Atom(f.Atom.Name, f.Atom.Test)}
+	case f.Key != nil:
+		mapped.Key = m.Key(f.Name, f.Key)
+	case f.Test != nil:
+		mapped.Test = m.Where(f.Name, f.Test)
 	}
 	for _, part := range f.Parts {
-		if err := part.Validate(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Atoms lists the formula's atoms, with repeats.
-func (f Formula[S]) Atoms() []*Atom[S] {
-	if f.Atom != nil {
-		return []*Atom[S]{f.Atom}
-	}
-	var atoms []*Atom[S]
-	for _, part := range f.Parts {
-		atoms = append(atoms, part.Atoms()...)
-	}
-	return atoms
-}
-
-// MapFormula rebuilds a formula with its callbacks replaced. Nil ones stay nil.
-func MapFormula[S, T comparable](
-	f Formula[S],
-	local func(*Atom[S]) func(View[T]) bool,
-	global func(Formula[S]) func(Config[T]) bool,
-) Formula[T] {
-	mapped := Formula[T]{Op: f.Op, Name: f.Name, Count: f.Count}
-	if f.Atom != nil {
-		mapped.Atom = &Atom[T]{Name: f.Atom.Name}
-		if f.Atom.Test != nil {
-			mapped.Atom.Test = local(f.Atom)
-		}
-	}
-	if f.Test != nil {
-		mapped.Test = global(f)
-	}
-	for _, part := range f.Parts {
-		mapped.Parts = append(mapped.Parts, MapFormula(part, local, global))
+		mapped.Parts = append(mapped.Parts, MapFormula(part, m))
 	}
 	return mapped
 }
 
 // Predicate hides a Formula from the users of properties.Predicate.
-type Predicate[S comparable] struct{ formula Formula[S] }
+type Predicate[S comparable] struct{ formula *Formula[S] }
 
-// NewPredicate wraps a formula.
-func NewPredicate[S comparable](f Formula[S]) Predicate[S] { return Predicate[S]{f} }
+// NewPredicate wraps a formula, which may be nil.
+func NewPredicate[S comparable](f *Formula[S]) Predicate[S] { return Predicate[S]{f} }
 
-// Formula unwraps the predicate.
-func (p Predicate[S]) Formula() Formula[S] { return p.formula }
+// Optional unwraps the predicate. The zero value gives nil.
+func (p Predicate[S]) Optional() *Formula[S] { return p.formula }
+
+// Formula unwraps the predicate. The zero value gives a formula with a Flaw.
+func (p Predicate[S]) Formula() *Formula[S] {
+	if p.formula == nil {
+		return &Formula[S]{Head: Head{Op: OpWhere, Flaw: errUnbuilt}}
+	}
+	return p.formula
+}

@@ -36,6 +36,7 @@ func Suite[S comparable](d Disguise, s fuzz.Suite[S]) fuzz.Suite[S] {
 	}
 	m := newMask(d, s.Protocol)
 	s.Protocol = m.protocol()
+	s.Assume = m.predicate(s.Assume)
 	s.Properties = slices.Clone(s.Properties)
 	for i, p := range s.Properties {
 		s.Properties[i] = m.property(p)
@@ -46,7 +47,11 @@ func Suite[S comparable](d Disguise, s fuzz.Suite[S]) fuzz.Suite[S] {
 // Predicate returns p as it reads on the disguised form of a protocol. Pass the
 // protocol as it was.
 func Predicate[S comparable](d Disguise, original ring.Protocol[S], p properties.Predicate[S]) properties.Predicate[S] {
-	formula := newMask(d, original).formula(core.Predicate[S](p).Formula())
+	return newMask(d, original).predicate(p)
+}
+
+func (m *mask[S]) predicate(p properties.Predicate[S]) properties.Predicate[S] {
+	formula := m.formula(core.Predicate[S](p).Optional())
 	return properties.Predicate[S](core.NewPredicate(formula))
 }
 
@@ -76,10 +81,24 @@ func (m *mask[S]) property(p properties.Property[S]) properties.Property[S] {
 	if allows := spec.Step; allows != nil {
 		spec.Step = func(before, after core.Config[S]) bool { return allows(m.config(before), m.config(after)) }
 	}
+	if allows := spec.StepEach; allows != nil {
+		spec.StepEach = func(before, after core.View[S]) bool { return allows(m.view(before), m.view(after)) }
+	}
 	return properties.Property[S](core.NewProperty(spec))
 }
 
-func (m *mask[S]) formula(f core.Formula[S]) core.Formula[S] {
+func (m *mask[S]) formula(original *core.Formula[S]) *core.Formula[S] {
+	if original == nil {
+		return nil
+	}
+	f := *original
+	if f.Op == core.OpDistinct && m.disguise.Shuffle {
+		// A key is not told the ring size, on which the names of the values depend.
+		f.Op = core.OpWhere
+		f.Key = nil
+		distinct := properties.Predicate[S](core.NewPredicate(original))
+		f.Test = func(c core.Config[S]) bool { return distinct.Holds(ring.Config[S](c)) }
+	}
 	f.Atom = m.atom(f.Atom)
 	if holds := f.Test; holds != nil {
 		f.Test = func(c core.Config[S]) bool { return holds(m.config(c)) }
@@ -88,7 +107,7 @@ func (m *mask[S]) formula(f core.Formula[S]) core.Formula[S] {
 	for i, part := range f.Parts {
 		f.Parts[i] = m.formula(part)
 	}
-	return f
+	return &f
 }
 
 // atom disguises each atom once, so that those which were shared still are.

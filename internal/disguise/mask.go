@@ -89,7 +89,7 @@ func (m *mask[S]) namesAt(n int) *renaming[S] {
 
 // shuffle gives a variable the same permutation at all sizes with the same domain.
 func (m *mask[S]) shuffle(n int) *renaming[S] {
-	domain, err := core.NewDomain(m.original.Max(n))
+	domain, err := core.NewDomain(m.original.Min, m.original.Max, n)
 	if err != nil {
 		return nil // the suite itself reports a malformed domain
 	}

@@ -1,12 +1,17 @@
 package engine
 
+import "github.com/ringcheck/ringcheck/internal/daemon"
+
 // Advance takes up to limit steps of one move each, as fast as the engine can,
 // and returns how many it took. It goes on while exactly one process is enabled
 // or, with anyOne, while any is, picking uniformly; that must be legal. It stops
 // after a step that a [Monitor] needs to see.
 //
-// It gives the same run as Step would.
+// It gives the same run as Step would. Where guards overlap it takes no step.
 func (r *Ring) Advance(limit int, anyOne bool) int {
+	if r.Overlap {
+		return 0
+	}
 	start := r.Steps
 	if r.views != nil && r.views.rightStride == 0 {
 		r.advanceByTable(start+limit, anyOne)
@@ -17,8 +22,10 @@ func (r *Ring) Advance(limit int, anyOne bool) int {
 		if len(r.enabled) > 1 {
 			at = r.Schedule.IntN(len(r.enabled))
 		}
-		r.pick = append(r.pick[:0], r.enabled[at])
-		if r.Step(r.pick); r.flipped != 0 || r.overtaking != nil && r.overtaking.violated() {
+		r.builder.Begin()
+		r.addToPick(daemon.Any(r.enabled[at]))
+		r.Step(r.builder.Pick)
+		if r.flipped != 0 || r.overtaking != nil && r.overtaking.violated() {
 			break
 		}
 	}
@@ -29,7 +36,10 @@ func (r *Ring) Advance(limit int, anyOne bool) int {
 // bounded daemon's records alone: a lone mover keeps nobody waiting.
 func (r *Ring) advanceByTable(end int, anyOne bool) {
 	t, states, processes, enabled := r.views, r.states, r.processes[:len(r.states)], r.enabled
-	start, last, fair, flipped := r.Steps, change{}, r.Luck == FairLuck, r.flipped
+	start := r.Steps
+	last := change{}
+	fair := r.CoinMode == FairCoins
+	flipped := r.flipped
 	r.flipped = 0
 	for r.Steps < end && (len(enabled) == 1 || anyOne && len(enabled) > 1) {
 		slot := 0
@@ -49,11 +59,11 @@ func (r *Ring) advanceByTable(end int, anyOne bool) {
 		if fair && rule.byEighths {
 			next = rule.eighths[r.Coins.roll(rule.tosses)>>61]
 		} else {
-			next = r.draw(p)
+			next = r.draw(daemon.Mover{Process: p, Action: rule.Action})
 		}
 		r.Steps++
 		r.Fired[rule.Action]++
-		last = change{states[p], int32(p), true}
+		last = change{states[p], int32(p), uint16(rule.Action), true}
 		states[p] = next
 		r.serve(mover)
 
@@ -65,7 +75,9 @@ func (r *Ring) advanceByTable(end int, anyOne bool) {
 			// A token has moved on: disable and enable, in one.
 			top := len(enabled) - 1
 			enabled[slot], processes[enabled[top]].slot = enabled[top], int32(slot)
-			enabled[top], neighbour.slot, neighbour.since = q, int32(top), r.Steps
+			enabled[top] = q
+			neighbour.slot = int32(top)
+			neighbour.since = r.Steps
 		} else {
 			r.relist(p, oldSelf, self)
 			r.relist(q, oldRight, right)
@@ -86,5 +98,6 @@ func (r *Ring) advanceByTable(end int, anyOne bool) {
 		r.flipped = flipped
 		return
 	}
-	r.Moves, r.last = r.Moves+r.Steps-start, append(r.last[:0], last)
+	r.Moves = r.Moves + r.Steps - start
+	r.last = append(r.last[:0], last)
 }

@@ -29,7 +29,8 @@ func (c *cache[V]) get(ctx context.Context, n int, build func() (V, int, error))
 		c.mu.Lock()
 		entry, known := c.entries[n]
 		if !known {
-			if entry = (&cacheEntry[V]{ready: make(chan struct{})}); c.entries == nil {
+			entry = (&cacheEntry[V]{ready: make(chan struct{})})
+			if c.entries == nil {
 				c.entries = map[int]*cacheEntry[V]{}
 			}
 			c.entries[n] = entry
@@ -59,7 +60,8 @@ func (c *cache[V]) fill(n int, entry *cacheEntry[V], build func() (V, int, error
 			delete(c.entries, n)
 			return
 		}
-		c.order, c.weight = append(c.order, n), c.weight+entry.weight
+		c.order = append(c.order, n)
+		c.weight = c.weight + entry.weight
 		for c.weight > cacheCells && len(c.order) > 2 {
 			c.weight -= c.entries[c.order[0]].weight
 			delete(c.entries, c.order[0])

@@ -2,136 +2,137 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/watch"
-	"github.com/ringcheck/ringcheck/ring"
 )
 
-// caller is the user's code with its state type erased.
-type caller interface {
-	// action returns the enabled action, or -1.
-	action(View) int
-	// rule fills in r for the enabled action, reusing r's slices.
-	rule(v View, action int, r *Rule)
-	// sample runs the enabled action once, at the point that source gives, and says
-	// whether it drew no coin.
-	sample(v View, action int, source func() uint64, evenly bool) (next State, certain bool)
-	labels(View) uint32
-	where(index int, states []State) bool
-	allows(goal int, before, after []State) bool
-	failure() error
+// Caller calls the user's code for one goroutine, under watch. It makes the bare
+// calls and, if anything goes wrong, asks the reference semantics to say what.
+type Caller struct {
+	model *Model
+	code  Code
+	probe *watch.Probe
+	// names holds what the watchdog calls each predicate and property.
+	names map[nameKey]*string
+
+	tape        core.Tape
+	enabled     []int
+	opaqueCalls int
+	err         error
 }
 
-// callbacks is all the user code of a problem.
-type callbacks[S comparable] struct {
-	protocol ring.Protocol[S]
-	specs    []core.Spec[S]
-	atoms    []*core.Atom[S]
-	wheres   []core.Formula[S]
+type nameKey struct {
+	name       string
+	isProperty bool
 }
 
-// typedCaller is the caller of one goroutine. It makes the bare calls and, if
-// anything goes wrong, asks the reference semantics in ring to say what.
-type typedCaller[S comparable] struct {
-	callbacks[S]
-	model         *Model
-	domain        core.Domain[S]
-	decoded       []S // every state, if they are few
-	readRight     bool
-	tape          core.Tape
-	before, after snapshot[S]
-	opaqueCalls   int
-	err           error
+func (m *Model) newCaller(probe *watch.Probe) *Caller {
+	return &Caller{model: m, code: m.source.Bind(probe, m), probe: probe}
 }
 
-func newCaller[S comparable](probe *watch.Probe, m *Model, decoded []S, user callbacks[S]) *typedCaller[S] {
-	c := &typedCaller[S]{model: m, decoded: decoded, domain: core.Domain[S]{Variables: m.Variables, States: m.States}}
-	c.protocol = WatchProtocol(probe, user.protocol, m.N)
-	for _, s := range user.specs {
-		c.specs = append(c.specs, watchSpec(probe, s, m.N))
-	}
-	for _, a := range user.atoms {
-		c.atoms = append(c.atoms, WatchAtom(probe, a, m.N))
-	}
-	for _, f := range user.wheres {
-		c.wheres = append(c.wheres, watchFormula(probe, f, m.N))
-	}
-	return c
-}
+// Err returns the first fault in user code.
+func (c *Caller) Err() error { return c.err }
 
-func (c *typedCaller[S]) failure() error { return c.err }
-
-func (c *typedCaller[S]) fail(err error) {
+func (c *Caller) fail(err error) {
 	if c.err == nil {
 		c.err = err
 	}
 }
 
-func (c *typedCaller[S]) decode(s State) S {
-	if c.decoded != nil {
-		return c.decoded[s]
+func (c *Caller) impure(what, where string) {
+	c.fail(core.Malformed("protocol %s: %s is impure: it gives different answers in %s; draw only from Coins, and keep no state",
+		c.model.Name, what, where))
+}
+
+// ReadRight reports whether a right neighbour has been read since the last call.
+func (c *Caller) ReadRight() bool { return c.code.ReadRight() }
+
+// StateText describes a state in the user's terms.
+func (c *Caller) StateText(s State) string { return c.code.StateText(s) }
+
+// ViewText describes a view in the user's terms.
+func (c *Caller) ViewText(v View) string { return c.code.ViewText(v) }
+
+// ConfigText describes a configuration in the user's terms.
+func (c *Caller) ConfigText(states []State) string { return c.code.ConfigText(states) }
+
+// Outcomes returns what the reference semantics says of a view.
+func (c *Caller) Outcomes(v View) []Outcome {
+	if c.err != nil {
+		return nil
 	}
-	return c.domain.Decode(s)
+	c.code.Look(v)
+	outcomes, err := c.code.Outcomes()
+	c.fail(err)
+	return outcomes
 }
 
-func (c *typedCaller[S]) view(v View) ring.View[S] {
-	m := c.model
-	return ring.View[S](core.NewView(c.decode(v.Left), c.decode(v.Self), c.decode(v.Right), m.N, m.Roles[v.Class], &c.readRight))
-}
-
-// explain is deferred round bare calls. Unless *ok was set, it finds out why.
-func (c *typedCaller[S]) explain(v View, action *int, ok *bool) {
+// explain is deferred round the bare calls of an action. Unless *ok was set, it
+// finds out why.
+func (c *Caller) explain(v View, action *int, ok *bool) {
+	c.probe.Leave()
 	if *ok {
 		return
 	}
 	_ = recover() // the reference runs into the same panic, and words it
-	if _, err := c.protocol.Outcomes(c.view(v)); err != nil {
-		c.fail(err)
-	}
-	c.impure(fmt.Sprintf("action %q", c.model.Actions[*action]), c.view(v))
+	c.Outcomes(v)
+	c.impure(fmt.Sprintf("action %q", c.model.Actions[*action]), c.code.ViewText(v))
 }
 
-func (c *typedCaller[S]) impure(what string, where fmt.Stringer) {
-	c.fail(core.Malformed("protocol %s: %s is impure: it gives different answers in %v; draw only from Coins, and keep no state",
-		c.model.Name, what, where))
-}
-
-func (c *typedCaller[S]) action(v View) (found int) {
-	if found = -1; c.err != nil {
-		return found
+// Actions lists the actions that are enabled in a view, until the next call.
+func (c *Caller) Actions(v View) []int {
+	if c.err != nil {
+		return nil
 	}
-	current, ok := 0, false
-	defer c.explain(v, &current, &ok)
-	view, enabled := c.view(v), -1
-	for current = range c.protocol.Actions {
-		if c.protocol.Actions[current].Guard(view) {
-			if enabled >= 0 {
-				return -1
-			}
-			enabled = current
+	action, ok := 0, false
+	defer c.explain(v, &action, &ok)
+	c.code.Look(v)
+	c.enabled = c.enabled[:0]
+	for action = range c.model.Actions {
+		c.probe.Enter(&c.model.guardNames[action])
+		if c.code.Guard(action) {
+			c.enabled = append(c.enabled, action)
 		}
 	}
+	if len(c.enabled) > 1 && !c.model.Overlap {
+		return nil
+	}
 	ok = true
-	return enabled
+	return c.enabled
 }
 
-func (c *typedCaller[S]) rule(v View, action int, r *Rule) {
+// Rules returns a rule for each action that is enabled in a view. It reuses buf, and
+// the slices of the rules there.
+func (c *Caller) Rules(v View, buf []Rule) []Rule {
+	actions := c.Actions(v)
+	rules := slices.Grow(buf[:0], len(actions))[:len(actions)]
+	for i, action := range actions {
+		c.rule(v, action, &rules[i])
+	}
+	return rules
+}
+
+// rule fills in r for an enabled action, reusing r's slices.
+func (c *Caller) rule(v View, action int, r *Rule) {
 	*r = Rule{Action: action, Branches: r.Branches[:0], paths: r.paths[:0], only: v.Self}
 	if c.err == nil {
 		c.enumerate(v, action, r)
 	}
 	if c.err != nil {
-		r.Branches, r.paths = append(r.Branches[:0], Branch{v.Self, 1}), r.paths[:0]
+		r.Branches = append(r.Branches[:0], Branch{v.Self, 1})
+		r.paths = r.paths[:0]
 	}
 }
 
-func (c *typedCaller[S]) enumerate(v View, action int, r *Rule) {
+func (c *Caller) enumerate(v View, action int, r *Rule) {
 	ok := false
 	defer c.explain(v, &action, &ok)
-	view, do := c.view(v), c.protocol.Actions[action].Do
+	c.code.Look(v)
 	for coins, more := c.tape.First(), true; more; coins, more = c.tape.Next() {
-		next, inDomain := c.domain.Encode(do(view, ring.Coins(coins)))
+		c.probe.Enter(&c.model.statementNames[action])
+		next, inDomain := c.code.Do(action, coins)
 		if !inDomain || c.tape.Err() != nil || len(r.paths) == core.MaxOutcomes {
 			return
 		}
@@ -143,76 +144,129 @@ func (c *typedCaller[S]) enumerate(v View, action int, r *Rule) {
 			r.paths = append(r.paths, path{next, fair, even})
 		}
 	}
-	r.Branches, ok = MergeBranches(r.Branches), true
+	r.Branches = MergeBranches(r.Branches)
+	ok = true
 }
 
-func (c *typedCaller[S]) sample(v View, action int, source func() uint64, evenly bool) (_ State, certain bool) {
+// sample runs an enabled action once, at the point that source gives, and says
+// whether it drew no coin.
+func (c *Caller) sample(v View, action int, source func() uint64, evenly bool) (_ State, certain bool) {
 	if c.err != nil {
 		return 0, false
 	}
 	ok := false
 	defer c.explain(v, &action, &ok)
-	next, inDomain := c.domain.Encode(c.protocol.Actions[action].Do(c.view(v), ring.Coins(c.tape.Sample(source, evenly))))
+	c.code.Look(v)
+	c.probe.Enter(&c.model.statementNames[action])
+	next, inDomain := c.code.Do(action, c.tape.Sample(source, evenly))
 	ok = inDomain && c.tape.Err() == nil
 	return next, ok && len(c.tape.Results()) == 0
 }
 
-func (c *typedCaller[S]) labels(v View) (labels uint32) {
-	if len(c.atoms) == 0 || c.err != nil {
+// watchedAtom is an atom with what the watchdog calls it.
+type watchedAtom struct {
+	*Atom
+	callback *string
+}
+
+// Holds evaluates an atom in a view.
+func (c *Caller) Holds(a *Atom, v View) bool {
+	return c.labels([]watchedAtom{{a, c.nameOf(nameKey{name: a.Name})}}, v) == 1
+}
+
+// labels returns a bit for each atom that holds in a view.
+func (c *Caller) labels(atoms []watchedAtom, v View) (labels uint32) {
+	if len(atoms) == 0 || c.err != nil {
 		return 0
 	}
-	view := core.View[S](c.view(v))
-	for i, a := range c.atoms {
-		holds, err := a.Holds(view)
-		if c.fail(err); holds {
+	i := 0
+	defer func() {
+		c.probe.Leave()
+		if r := recover(); r != nil {
+			c.fail(core.Malformed("predicate %q panics in %s: %v", atoms[i].Name, c.code.ViewText(v), r))
+		}
+	}()
+	c.code.Look(v)
+	for i = range atoms {
+		c.probe.Enter(atoms[i].callback)
+		if c.code.Atom(atoms[i].ID) {
 			labels |= 1 << i
 		}
 	}
 	return labels
 }
 
-func (c *typedCaller[S]) where(index int, states []State) bool {
-	f, config := &c.wheres[index], c.config(&c.after, states)
-	return c.callOpaque("predicate", f.Name, config, func() (bool, error) { return f.Holds(config) })
+func (c *Caller) nameOf(key nameKey) *string {
+	if name, known := c.names[key]; known {
+		return name
+	}
+	name := c.model.Callbacks().Predicate(key.name)
+	if key.isProperty {
+		name = c.model.Callbacks().Property(key.name)
+	}
+	if c.names == nil {
+		c.names = map[nameKey]*string{}
+	}
+	c.names[key] = &name
+	return &name
 }
 
-func (c *typedCaller[S]) allows(goal int, before, after []State) bool {
-	s, from, to := &c.specs[goal], c.config(&c.before, before), c.config(&c.after, after)
-	return c.callOpaque("property", s.Name, from, func() (bool, error) { return s.Allows(from, to) }) || c.err != nil
+func (c *Caller) where(p *Predicate, states []State) bool {
+	return callOpaque(c, nameKey{name: p.Name},
+		func() bool { return c.code.Where(p.ID, states) },
+		func() string { return c.code.ConfigText(states) })
 }
 
-// callOpaque calls code that no table covers, so it checks purity as it goes:
-// on the first calls, and now and then after.
-func (c *typedCaller[S]) callOpaque(kind, name string, config core.Config[S], call func() (bool, error)) bool {
+func (c *Caller) key(p *Predicate, s State) int {
+	return callOpaque(c, nameKey{name: p.Name},
+		func() int { return c.code.Key(p.ID, s) },
+		func() string { return "state " + c.code.StateText(s) })
+}
+
+func (c *Caller) step(s *Spec, before, after []State) bool {
+	return callOpaque(c, nameKey{s.Name, true},
+		func() bool { return c.code.Step(s.ID, before, after) },
+		func() string { return c.code.ConfigText(before) }) || c.err != nil
+}
+
+// AllowsEach applies the test of a PreservesEach to one process.
+func (c *Caller) AllowsEach(s *Spec, before, after View) bool {
+	return callOpaque(c, nameKey{s.Name, true},
+		func() bool { return c.code.StepEach(s.ID, before, after) },
+		func() string { return c.code.ViewText(before) }) || c.err != nil
+}
+
+// No table covers opaque code, so its purity is checked as it is called: on the
+// first calls, and now and then after.
+const (
+	firstOpaqueCalls = 64
+	opaqueRecheck    = 16
+)
+
+// callOpaque calls a predicate or a property's test. input describes its argument.
+func callOpaque[T comparable](c *Caller, of nameKey, call func() T, input func() string) (result T) {
 	if c.err != nil {
-		return false
+		return result
 	}
-	holds, err := call()
-	c.fail(err)
-	if c.opaqueCalls++; c.err == nil && (c.opaqueCalls <= 64 || c.opaqueCalls%16 == 0) {
-		if again, err := call(); err != nil || again != holds {
-			c.impure(fmt.Sprintf("%s %q", kind, name), config)
+	kind, place := "predicate", "in"
+	if of.isProperty {
+		kind, place = "property", "on a step from"
+	}
+	defer func() {
+		c.probe.Leave()
+		if r := recover(); r != nil {
+			c.fail(core.Malformed("%s %q panics %s %s: %v", kind, of.name, place, input(), r))
+		}
+	}()
+	name := c.nameOf(of)
+	c.probe.Enter(name)
+	result = call()
+	c.opaqueCalls++
+	if c.opaqueCalls <= firstOpaqueCalls || c.opaqueCalls%opaqueRecheck == 0 {
+		c.probe.Enter(name)
+		if call() != result {
+			c.impure(fmt.Sprintf("%s %q", kind, of.name), input())
 		}
 	}
-	return holds
-}
-
-// snapshot is a configuration in both forms, so that only changes are decoded.
-type snapshot[S comparable] struct {
-	numbers []State
-	config  core.Config[S]
-}
-
-func (c *typedCaller[S]) config(s *snapshot[S], states []State) core.Config[S] {
-	if m := c.model; s.numbers == nil {
-		s.numbers = make([]State, m.N)
-		s.config = core.NewConfig(make([]S, m.N), func(p, _ int) int { return m.Roles[m.Class[p]] })
-	}
-	typed := s.config.States()
-	for p, state := range states {
-		if s.numbers[p] != state {
-			s.numbers[p], typed[p] = state, c.decode(state)
-		}
-	}
-	return s.config
+	return result
 }

@@ -7,163 +7,169 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/watch"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// Claim is one property of a compiled protocol. It carries witnesses to and
-// from the user's types. It is safe for concurrent use.
-type Claim[S comparable] struct {
-	*Compiler[S]
-	Daemon   core.Daemon
-	Spec     core.Spec[S]
+// Claim is one property of a compiled protocol, under a daemon. It carries
+// witnesses to and from the checker. It is safe for concurrent use.
+type Claim struct {
+	Compiler *Compiler
+	Daemon   daemon.Daemon
+	Spec     *Spec
 	problems cache[*Problem]
 }
 
-// SpecOf returns what a property states.
-func SpecOf[S comparable](p properties.Property[S]) core.Spec[S] { return core.Property[S](p).Spec() }
-
 // Claim returns the claim that the protocol has a property under a daemon.
-func (c *Compiler[S]) Claim(d ring.Daemon, p properties.Property[S]) (*Claim[S], error) {
-	daemon, err := core.ParseDaemon(string(d))
-	if err != nil {
-		return nil, err
+func (c *Compiler) Claim(d daemon.Daemon, s *Spec) (*Claim, error) {
+	if a := c.Program.Assume; a != nil && a.Flaw != nil {
+		return nil, core.Malformed("the assumption: %v", a.Flaw)
 	}
-	return &Claim[S]{Compiler: c, Daemon: daemon, Spec: SpecOf(p)}, SpecOf(p).Validate()
+	return &Claim{Compiler: c, Daemon: d, Spec: s}, s.Validate()
 }
 
 // At returns the claim compiled at size n, as a problem with one goal.
-func (c *Claim[S]) At(ctx context.Context, n int) (*Problem, error) {
-	return c.problems.get(ctx, n, func() (*Problem, int, error) {
-		p, err := c.Problem(ctx, n, c.Daemon, c.Spec)
+func (c *Claim) At(ctx context.Context, n int) (*Problem, error) {
+	return c.problems.get(ctx, n, func() (_ *Problem, weight int, _ error) {
+		p, err := c.Compiler.Problem(ctx, n, c.Daemon, c.Spec)
 		if err != nil {
 			return nil, 0, err
 		}
-		return p, n + p.views.size() + 24*len(p.rules), nil
+		return p, p.weight(p.views), nil
 	})
 }
 
-// Watched returns the claim in public form, with its callbacks under watch.
-func (c *Claim[S]) Watched(ctx context.Context, n int) properties.Claim[S] {
-	probe := watch.ProbeOf(ctx)
-	return properties.Claim[S]{
-		Protocol: WatchProtocol(probe, c.Protocol, n),
-		Daemon:   ring.Daemon(c.Daemon.String()),
-		Property: properties.Property[S](core.NewProperty(watchSpec(probe, c.Spec, n))),
+// Confirm returns what the checker says of a certificate.
+func (c *Claim) Confirm(ctx context.Context, cx Certificate) error {
+	numbering, err := c.Compiler.Numbering(ctx, len(cx.Start))
+	if err != nil {
+		return err
 	}
+	return c.Compiler.Program.Source.Confirm(watch.ProbeOf(ctx), c.Spec, ring.Daemon(c.Daemon.String()), numbering, cx)
 }
 
-// Certify turns a witness into a counterexample that the checker has confirmed.
-// It is the only way from the engine to a verdict of "violated".
-func (c *Claim[S]) Certify(ctx context.Context, w *Witness) (properties.Counterexample[S], error) {
-	n := len(w.Start)
-	cx, err := c.Spell(ctx, w)
+// Certify turns a witness into a certificate that the checker has confirmed. It is
+// the only way from the engine to a verdict of "violated".
+func (c *Claim) Certify(ctx context.Context, w *Witness) (Certificate, error) {
+	cx, err := c.Compiler.Spell(ctx, w)
 	if err == nil {
-		err = c.Watched(ctx, n).Confirm(cx)
+		err = c.Confirm(ctx, cx)
 	}
 	if err != nil && !errors.Is(err, core.ErrMalformed) {
 		err = core.Malformed("protocol %s: the checker rejects the counterexample found for %s at N=%d (%v): "+
-			"a guard, statement or predicate is impure, or else this is a bug in ringcheck", c.Protocol.Name, c.Spec.Name, n, err)
+			"a guard, statement or predicate is impure, or else this is a bug in ringcheck", c.Compiler.Program.Name, c.Spec.Name, len(w.Start), err)
 	}
 	return cx, err
 }
 
-// Spell writes a witness in the user's types, unconfirmed. Each move gets the
-// first coin results that lead to its next state.
-func (c *Compiler[S]) Spell(ctx context.Context, w *Witness) (cx properties.Counterexample[S], err error) {
-	n := len(w.Start)
-	m, err := c.model(context.WithoutCancel(ctx), n) // what was found before a cancellation is still reported
+// Spell writes a witness as a certificate, unconfirmed. Each move gets the first
+// coin results that lead to its next state.
+func (c *Compiler) Spell(ctx context.Context, w *Witness) (cx Certificate, err error) {
+	m, user, err := c.Caller(ctx, len(w.Start))
 	if err != nil {
 		return cx, err
 	}
-	domain := core.Domain[S]{Variables: m.Variables, States: m.States}
-	protocol := WatchProtocol(watch.ProbeOf(ctx), c.Protocol, n)
-	cx.Start = Decode(domain, w.Start)
-	states := slices.Clone(cx.Start)
-	config := ring.Config[S](core.NewConfig(states, func(p, _ int) int { return m.Roles[m.Class[p]] }))
+	cx.Start = w.Start
+	states := slices.Clone(w.Start)
 	for _, moves := range w.Steps {
 		step := make(ring.Step, len(moves))
 		for i, move := range moves {
-			outcomes, err := protocol.Outcomes(config.View(move.Process))
-			if err != nil {
-				return cx, err
+			view := m.ViewOf(states, move.Process)
+			outcomes := user.Outcomes(view)
+			at := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.Action == move.Action && o.Next == move.Next })
+			if user.err != nil {
+				return cx, user.err
 			}
-			next := domain.Decode(move.Next)
-			at := slices.IndexFunc(outcomes, func(o ring.Outcome[S]) bool { return o.Next == next })
 			if at < 0 {
-				return cx, fmt.Errorf("no action leads to %+v in %v", next, config.View(move.Process))
+				return cx, fmt.Errorf("no action leads to %s in %s", user.StateText(move.Next), user.ViewText(view))
 			}
-			step[i] = ring.Move{Process: move.Process, Action: outcomes[at].Action, Coins: outcomes[at].Coins}
+			step[i] = ring.Move{Process: move.Process, Action: move.Action, Coins: outcomes[at].Coins}
 		}
 		for _, move := range moves {
-			states[move.Process] = domain.Decode(move.Next)
+			states[move.Process] = move.Next
 		}
 		cx.Steps = append(cx.Steps, step)
 	}
 	for _, node := range w.Trap {
-		cx.Trap = append(cx.Trap, properties.Node[S]{States: Decode(domain, node.States), Counts: node.Counts, Picks: node.Picks})
+		spelt := properties.Node[State]{States: node.States, Counts: node.Counts}
+		for _, pick := range node.Picks {
+			spelt.Picks = append(spelt.Picks, pick.Processes())
+			if m.Overlap {
+				spelt.Actions = append(spelt.Actions, pick.Actions())
+			}
+		}
+		cx.Trap = append(cx.Trap, spelt)
 	}
 	return cx, nil
 }
 
-// Witness confirms a counterexample and numbers its states.
-func (c *Claim[S]) Witness(ctx context.Context, cx properties.Counterexample[S]) (*Witness, error) {
-	n := len(cx.Start)
-	claim := c.Watched(ctx, n)
-	if err := claim.Confirm(cx); err != nil {
-		return nil, err
+// SpellRun is Spell for a run that the engine made, which fails only if the protocol
+// no longer does what it did then.
+func (c *Compiler) SpellRun(ctx context.Context, run *Witness) (Certificate, error) {
+	spelt, err := c.Spell(ctx, run)
+	if err != nil && !errors.Is(err, core.ErrMalformed) {
+		err = core.Malformed("protocol %s is impure: on a rerun, %v", c.Program.Name, err)
 	}
-	domain, err := c.Domain(ctx, n)
+	return spelt, err
+}
+
+// Witness undoes Spell, for a certificate whose steps are legal.
+func (c *Compiler) Witness(ctx context.Context, cx Certificate) (*Witness, error) {
+	m, user, err := c.Caller(ctx, len(cx.Start))
 	if err != nil {
 		return nil, err
 	}
-	w := new(Witness)
-	if w.Start, err = Encode(domain, cx.Start); err != nil {
-		return nil, err
-	}
-	config := claim.Protocol.Config(cx.Start...)
+	w := &Witness{Start: cx.Start}
+	states := slices.Clone(cx.Start)
 	for _, step := range cx.Steps {
-		if config, err = claim.Protocol.Apply(config, step); err != nil {
-			return nil, err
-		}
 		moves := make([]Move, len(step))
-		for i, m := range step {
-			moves[i].Process = m.Process
-			moves[i].Next, _ = domain.Encode(config.State(m.Process))
+		for i, move := range step {
+			moves[i] = Move{move.Process, move.Action, user.Next(m.ViewOf(states, move.Process), move)}
+		}
+		for _, move := range moves {
+			states[move.Process] = move.Next
 		}
 		w.Steps = append(w.Steps, moves)
 	}
 	for _, node := range cx.Trap {
-		numbered := Node{Counts: SortCounts(node.Counts)}
-		if numbered.States, err = Encode(domain, node.States); err != nil {
-			return nil, err
-		}
-		for _, pick := range node.Picks {
-			numbered.Picks = append(numbered.Picks, slices.Sorted(slices.Values(pick)))
-		}
-		w.Trap = append(w.Trap, numbered)
+		w.Trap = append(w.Trap, Node{States: node.States, Counts: daemon.SortCounts(node.Counts), Picks: user.PicksOf(node)})
 	}
-	return w, nil
+	return w, user.err
 }
 
-// Decode returns the states with these numbers.
-func Decode[S comparable](d core.Domain[S], numbers []State) []S {
-	states := make([]S, len(numbers))
-	for p, number := range numbers {
-		states[p] = d.Decode(number)
-	}
-	return states
-}
-
-// Encode returns the numbers of states, or names one outside the domain.
-func Encode[S comparable](d core.Domain[S], states []S) ([]State, error) {
-	numbers := make([]State, len(states))
-	for p, state := range states {
-		var ok bool
-		if numbers[p], ok = d.Encode(state); !ok {
-			return nil, fmt.Errorf("process %d has %w", p, d.Check(state))
+// Next returns the state that a move leads to. The move was legal in this view
+// before, so it is a fault if it is not now.
+func (c *Caller) Next(v View, move ring.Move) State {
+	for _, o := range c.Outcomes(v) {
+		if o.Action == move.Action && slices.Equal(o.Coins, move.Coins) {
+			return o.Next
 		}
 	}
-	return numbers, nil
+	c.lostMove(move.Process, v)
+	return v.Self
+}
+
+func (c *Caller) lostMove(p int, v View) {
+	c.fail(core.Malformed("protocol %s is impure: process %d no longer has the move that it had in %s", c.model.Name, p, c.ViewText(v)))
+}
+
+// PicksOf returns the picks of a confirmed node, each ascending and with its actions.
+func (c *Caller) PicksOf(node properties.Node[State]) (picks []daemon.Pick) {
+	for i, processes := range node.Picks {
+		pick := daemon.PickOf(processes...)
+		for j, p := range processes {
+			view := c.model.ViewOf(node.States, p)
+			if len(node.Actions) > 0 {
+				pick[j].Action = node.Actions[i][j]
+			} else if enabled := c.Actions(view); len(enabled) > 0 {
+				pick[j].Action = enabled[0]
+			} else {
+				c.lostMove(p, view)
+			}
+		}
+		picks = append(picks, pick.Sorted())
+	}
+	return picks
 }

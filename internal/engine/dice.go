@@ -36,18 +36,18 @@ func (d *Dice) Below(n uint64) uint64 {
 // IntN returns a number in 0..n-1.
 func (d *Dice) IntN(n int) int { return int(d.Below(uint64(n))) }
 
-// Luck is how coins fall. Only a safety property may be tested with any but
-// FairLuck: its certificate is a finite trace, which has positive probability.
-type Luck uint8
+// CoinMode is how coins fall. Only a safety property may be tested with any but
+// FairCoins: its certificate is a finite trace, which has positive probability.
+type CoinMode uint8
 
-// The kinds of luck.
+// The ways that coins can fall.
 const (
-	// FairLuck follows the true probabilities.
-	FairLuck Luck = iota
-	// EvenLuck treats a biased coin as a fair one.
-	EvenLuck
-	// LowLuck always gives a coin's lowest result.
-	LowLuck
-	// HighLuck always gives its highest.
-	HighLuck
+	// FairCoins follows the true probabilities.
+	FairCoins CoinMode = iota
+	// EvenCoins treats a biased coin as a fair one.
+	EvenCoins
+	// LowCoins always gives a coin's lowest result.
+	LowCoins
+	// HighCoins always gives its highest.
+	HighCoins
 )

@@ -3,22 +3,22 @@ package engine
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/goal"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
-
-// memoPaths bounds the coin outcomes that an evaluator without tables keeps.
-const memoPaths = 1 << 18
 
 // Evaluator answers questions about views and configurations, for the one
 // goroutine that made it.
 type Evaluator struct {
 	*Problem
-	user       caller
-	recall     recall
-	memo       map[View]*Rule
-	memoWeight int
+	user      *Caller
+	viewCache viewCache
+	ruleCache ruleCache
+	keyCache  keyCache
+	keys      []int // scratch
 }
 
 // NewEvaluator returns an evaluator for the goroutine that was given ctx.
@@ -28,17 +28,17 @@ func (p *Problem) NewEvaluator(ctx context.Context) *Evaluator {
 
 // Err returns the first fault in user code. If there is one, every answer since
 // the last check is meaningless.
-func (e *Evaluator) Err() error { return e.user.failure() }
+func (e *Evaluator) Err() error { return e.user.err }
 
 // Cell evaluates the guards and the atoms.
 func (e *Evaluator) Cell(v View) Cell {
 	if e.views != nil {
 		return e.views.at(v)
 	}
-	return e.recalled(v).cell
+	return e.cachedView(v).cell
 }
 
-// Action returns the action enabled in a cell, or -1.
+// Action returns the first action that is enabled in a cell, or -1.
 func (e *Evaluator) Action(c Cell) int {
 	if e.views != nil {
 		return e.rules[uint32(c)].Action
@@ -46,26 +46,27 @@ func (e *Evaluator) Action(c Cell) int {
 	return int(uint32(c)) - 1
 }
 
-// Rule returns what a process does in v, whose cell c must be enabled. The rule
-// stays valid, and must not be changed.
-func (e *Evaluator) Rule(v View, c Cell) *Rule {
+// Rules returns what a process may do in v, whose cell is c: a rule for each
+// enabled action, in order. The rules stay valid, and must not be changed.
+func (e *Evaluator) Rules(v View, c Cell) []Rule {
 	if e.views != nil {
-		return &e.rules[uint32(c)]
+		return e.rulesOf(c)
 	}
-	return e.directRule(v, c)
+	return e.cachedRules(v, c)
 }
 
-func (e *Evaluator) directRule(v View, c Cell) *Rule {
-	if rule, ok := e.memo[v]; ok {
-		return rule
+// Rule is the first of Rules, and the only one without Overlap. c must be enabled.
+func (e *Evaluator) Rule(v View, c Cell) *Rule { return &e.Rules(v, c)[0] }
+
+// RuleFor returns the rule of one action, or nil if that is not enabled.
+func (e *Evaluator) RuleFor(v View, c Cell, action int) *Rule {
+	rules := e.Rules(v, c)
+	for i := range rules {
+		if rules[i].Action == action {
+			return &rules[i]
+		}
 	}
-	if e.memo == nil || e.memoWeight > memoPaths {
-		e.memo, e.memoWeight = map[View]*Rule{}, 0
-	}
-	rule := new(Rule)
-	e.user.rule(v, e.Action(c), rule)
-	e.memo[v], e.memoWeight = rule, e.memoWeight+len(rule.paths)+4
-	return rule
+	return nil
 }
 
 // Tally counts, for each label bit, the processes that have it.
@@ -90,12 +91,16 @@ func (e *Evaluator) Scan(states []State, cells []Cell, tally *Tally) {
 // Satisfies evaluates a formula on a configuration and its tally.
 func (e *Evaluator) Satisfies(f *Formula, states []State, tally *Tally) bool {
 	switch f.Op {
-	case core.OpExactly, core.OpAll:
-		return int(tally[f.Atom]) == f.Count
+	case core.OpCount, core.OpAll:
+		count := int(tally[f.Atom])
+		return f.Least <= count && count <= f.Most
+	case core.OpDistinct:
+		return e.Repeats(f, states) == 0
 	case core.OpWhere:
-		return e.user.where(f.where, states)
+		return e.where(f, states)
 	case core.OpNot:
 		return !e.Satisfies(f.Parts[0], states, tally)
+	case core.OpAnd, core.OpOr:
 	}
 	decisive := f.Op == core.OpOr
 	for _, part := range f.Parts {
@@ -106,7 +111,60 @@ func (e *Evaluator) Satisfies(f *Formula, states []State, tally *Tally) bool {
 	return !decisive
 }
 
-// Allows evaluates the condition of a Preserves goal on a step.
-func (e *Evaluator) Allows(g *Goal, before, after []State) bool {
-	return e.user.allows(g.Index, before, after)
+// where evaluates a Where, or a count of an atom that has no label.
+func (e *Evaluator) where(f *Formula, states []State) bool {
+	if f.source.Atom == nil {
+		return e.user.where(f.source, states)
+	}
+	count := 0
+	for p := range states {
+		if e.user.Holds(f.source.Atom, e.ViewOf(states, p)) {
+			count++
+		}
+	}
+	return f.Least <= count && count <= f.Most
 }
+
+// Repeats counts the processes whose key, for an OpDistinct, an earlier one has.
+func (e *Evaluator) Repeats(f *Formula, states []State) int {
+	e.keys = e.keys[:0]
+	for _, s := range states {
+		e.keys = append(e.keys, e.Key(f, s))
+	}
+	slices.Sort(e.keys)
+	return len(states) - len(slices.Compact(e.keys))
+}
+
+// Assumed reports whether a configuration satisfies the assumption, if any.
+func (e *Evaluator) Assumed(states []State, tally *Tally) bool {
+	return e.Assume == nil || e.Satisfies(e.Assume, states, tally)
+}
+
+// Standing returns what a goal's demands ask about a configuration.
+func (e *Evaluator) Standing(g *Goal, states []State, tally *Tally) goal.Standing {
+	inTarget := g.To != nil && e.Satisfies(g.To, states, tally)
+	return goal.Standing{InTarget: inTarget, Holders: int(tally[g.Atom]), N: e.N}
+}
+
+// Allows applies the user's test, for a goal that has one, to a step.
+func (e *Evaluator) Allows(g *Goal, before, after []State) bool {
+	if g.Step == goal.PassesTest {
+		return e.user.step(g.spec, before, after)
+	}
+	for p := range before {
+		if !e.AllowsEach(g, e.ViewOf(before, p), e.ViewOf(after, p)) {
+			return false
+		}
+	}
+	return true
+}
+
+// AllowsEach applies the user's test of a PreservesEach to one process. The test
+// may read right neighbours even if the tables do not: see ReadRight.
+func (e *Evaluator) AllowsEach(g *Goal, before, after View) bool {
+	return e.user.AllowsEach(g.spec, before, after)
+}
+
+// ReadRight reports whether a direct call of user code has read a right neighbour
+// since ReadRight was last called.
+func (e *Evaluator) ReadRight() bool { return e.user.ReadRight() }

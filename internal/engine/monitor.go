@@ -3,106 +3,119 @@ package engine
 import (
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/goal"
 )
 
 // Monitor follows one goal along a ring's run. It finds the violations that a
 // single run can show, traces and terminal configurations, and keeps track of
 // how far the run has shown what the goal promises.
 type Monitor struct {
-	*Goal
+	Goal *Goal
 	ring *Ring
 
-	// Premise counts the steps taken from From or, for Attracts, the
+	// Premise counts the steps taken from From or, for a goal with a target, the
 	// configurations met in it.
 	Premise int
-	// Owed is set while To has been promised and not yet reached.
+	// Owed is set while the run is answerable for To: until it is reached, or for
+	// ever if it must be kept.
 	Owed bool
-	// Reached is the step at which To was last reached as promised, or -1.
-	Reached int
-	// Changed is the move count after the last step that changed who satisfies
-	// the goal's atom.
+	// Reached is what the run had cost when To was last reached as promised. Its
+	// Steps is -1 before that.
+	Reached Cost
+	// Changed is the move count after the last step that changed who holds the
+	// goal's atom or, for a goal that must settle in To, whether the ring is there.
 	Changed int
-	// TooLong is set once the run has broken the goal's bound, but by a trace past
+	// TooLong is set once the run has broken the goal, but by a trace past
 	// MaxTraceMoves.
 	TooLong bool
+	// Escaped is set once a violation has been dropped because the run had left the
+	// assumption. The rest of the run shows nothing.
+	Escaped bool
 
-	inside  bool // From holds
-	seen    int  // the step count at the last observation
-	history []change
-	lost    bool // history outgrew MaxTraceMoves
-	before  []State
-	lap     lap
+	inside   bool // From holds
+	inTarget bool // To holds, for a goal that must settle there
+	seen     int  // the step count at the last observation
+	history  []change
+	lost     bool // history outgrew MaxTraceMoves
+	before   []State
+	service  service
 }
 
 // NewMonitor returns a monitor of the ring's goal with an index.
-func (r *Ring) NewMonitor(goal int) *Monitor { return &Monitor{Goal: &r.Goals[goal], ring: r} }
+func (r *Ring) NewMonitor(index int) *Monitor { return &Monitor{Goal: &r.Goals[index], ring: r} }
 
 // Inside reports whether the current configuration satisfies From.
 func (m *Monitor) Inside() bool { return m.inside }
 
+// Settled reports whether the goal is one that must settle, and the ring could stay
+// as it is.
+func (m *Monitor) Settled() bool {
+	g, r := m.Goal, m.ring
+	return g.Trap == goal.NeverSettles && g.Settled(goal.Standing{InTarget: m.inTarget, Holders: int(r.tally[g.Atom]), N: r.N})
+}
+
 // EveryStep reports whether Observe must be called after the very next step,
 // rather than after a stretch of [Ring.Advance].
 func (m *Monitor) EveryStep() bool {
-	switch m.Kind {
-	case core.Closed:
-		return m.From.Opaque
-	case core.Preserves:
-		return m.inside || m.From.Opaque
-	case core.Converges:
-		return m.Owed && m.To.Opaque
-	case core.ConvergesWithin:
-		return m.Owed
-	case core.Attracts:
-		return m.Opaque() || m.Owed && !m.inside
+	g := m.Goal
+	switch {
+	case g.From.IsOpaque():
+		return true
+	case g.Step != goal.AnyStep:
+		return m.inside && g.Step != goal.KeepsPremise
+	case g.To.IsOpaque():
+		return m.Owed || g.HasPremise || g.Target == goal.SettledIn
 	}
-	return false
+	return m.keepsHistory()
+}
+
+// keepsHistory reports whether a certificate would need the step just taken.
+func (m *Monitor) keepsHistory() bool {
+	return m.Owed && !m.inside && (m.Goal.HasPremise || m.Goal.Limit != goal.NoLimit)
 }
 
 // Start observes the configuration that the ring was just reset to.
 func (m *Monitor) Start() *Witness {
-	*m = Monitor{Goal: m.Goal, ring: m.ring, Reached: -1, history: m.history[:0], before: m.before, lap: lap{held: m.lap.held[:0]}}
-	m.Owed = m.Kind == core.Converges || m.Kind == core.ConvergesWithin
-	if m.From != nil {
-		m.inside = m.ring.Holds(m.From)
+	g := m.Goal
+	*m = Monitor{
+		Goal: g, ring: m.ring, Reached: Cost{Steps: -1},
+		history: m.history[:0], before: m.before, service: service{held: m.service.held[:0]},
 	}
-	return m.judge()
+	m.Owed = g.Target == goal.Reached && !g.HasPremise
+	m.inside = g.From != nil && m.ring.Holds(g.From)
+	m.inTarget = g.Target == goal.SettledIn && m.ring.Holds(g.To)
+	return m.admit(m.judgeConfiguration())
 }
 
 // Observe looks at the ring after a step, and returns a violation if it sees one.
 func (m *Monitor) Observe() *Witness {
-	r, wasInside := m.ring, m.inside
+	g, r, wasInside := m.Goal, m.ring, m.inside
 	steps := r.Steps - m.seen
 	m.seen = r.Steps
-	if m.From != nil && (r.flipped != 0 || m.From.Opaque) {
-		m.inside = r.Holds(m.From)
+	if g.From != nil && (r.flipped != 0 || g.From.Opaque) {
+		m.inside = r.Holds(g.From)
 	}
-	switch m.Kind {
-	case core.Closed, core.Preserves:
+	if g.Step != goal.AnyStep {
 		if !wasInside {
 			return nil
 		}
-		if m.Premise += steps; m.breaksStep() {
-			return r.rewind(r.last)
+		m.Premise += steps
+		if m.breaksStep() {
+			return m.admit(r.rewind(r.last))
 		}
 		return nil
-	case core.Fair:
-		if r.overtaking.violated() && r.overtaking.bound == m.Bound {
-			return r.rewind(r.overtaking.history())
-		}
-	case core.Attracts, core.ConvergesWithin:
-		m.record()
-	case core.EventuallyUnique, core.Circulates:
-		if r.flipped>>m.Atom&1 == 1 {
-			m.Changed = r.Moves
-			m.noteHolders()
-		}
 	}
-	return m.judge()
+	m.record()
+	m.noteChanges()
+	w := m.judgeLimit()
+	if w == nil && !m.TooLong {
+		w = m.judgeConfiguration()
+	}
+	return m.admit(w)
 }
 
 func (m *Monitor) breaksStep() bool {
-	if m.Kind == core.Closed {
+	if m.Goal.Step == goal.KeepsPremise {
 		return !m.inside
 	}
 	m.before = m.ring.Before(m.before)
@@ -111,8 +124,9 @@ func (m *Monitor) breaksStep() bool {
 
 func (m *Monitor) record() {
 	switch {
-	case !m.Owed || m.inside:
-		m.history, m.lost = m.history[:0], false
+	case !m.keepsHistory():
+		m.history = m.history[:0]
+		m.lost = false
 	case len(m.history) > MaxTraceMoves:
 		m.lost = true
 	default:
@@ -120,59 +134,118 @@ func (m *Monitor) record() {
 	}
 }
 
-// judge draws conclusions from the current configuration.
-func (m *Monitor) judge() *Witness {
-	r := m.ring
-	if m.Kind == core.Attracts && m.inside {
-		m.Owed = true
-		m.Premise++
+func (m *Monitor) noteChanges() {
+	g, r := m.Goal, m.ring
+	switch {
+	case g.HasHolders() && r.flipped>>g.Atom&1 == 1:
+		m.Changed = r.Moves
+		m.noteHolders()
+	case g.Target == goal.SettledIn && (r.flipped != 0 || g.To.Opaque) && r.Holds(g.To) != m.inTarget:
+		m.Changed = r.Moves
+		m.inTarget = !m.inTarget
 	}
-	if m.Owed && r.Holds(m.To) {
-		m.Owed, m.Reached = false, r.Steps
-	}
-	terminal := len(r.enabled) == 0
-	switch m.Kind {
-	case core.NoDeadlock:
-		if terminal {
-			return r.rewind(nil)
-		}
-	case core.ConvergesWithin:
-		if m.Owed && terminal {
-			return r.rewind(nil)
-		}
-		if m.Owed && r.Steps >= m.Bound {
-			m.TooLong = m.lost
-			return m.LeadIn()
-		}
-	default:
-		if terminal && m.failsAtRest() {
-			w := m.LeadIn()
-			if w != nil {
-				w.Trap = []Node{{States: slices.Clone(r.states)}}
-			}
-			return w
-		}
+}
+
+// judgeLimit looks for a bound that the last step has broken, wherever it led.
+func (m *Monitor) judgeLimit() *Witness {
+	g, r := m.Goal, m.ring
+	switch {
+	case g.Limit == goal.Overtaking && r.overtaking.violated() && r.overtaking.bound == g.Bound:
+		return r.rewind(r.overtaking.history())
+	case g.Limit == goal.Cost && m.Owed && r.Cost().In(g.Unit) > g.Bound:
+		return m.wholeTrace()
 	}
 	return nil
 }
 
-// failsAtRest reports whether staying in this configuration breaks the goal.
-func (m *Monitor) failsAtRest() bool {
-	switch m.Kind {
-	case core.EventuallyUnique:
-		return m.ring.tally[m.Atom] != 1
-	case core.Circulates:
-		return int(m.ring.tally[m.Atom]) != m.ring.N
+// judgeConfiguration draws conclusions from the current configuration.
+func (m *Monitor) judgeConfiguration() *Witness {
+	g, r := m.Goal, m.ring
+	if m.inside && g.Target != goal.NoTarget {
+		m.Owed = true
+		m.Premise++
 	}
-	return m.Owed || m.Kind == core.Fair
+	if m.Owed {
+		inTarget := r.Holds(g.To)
+		if g.Target == goal.Kept && !inTarget {
+			return m.wholeTrace()
+		}
+		if g.Target == goal.Reached && inTarget {
+			m.Owed = false
+			m.Reached = r.Cost()
+		}
+	}
+	if g.Target == goal.Reached && !m.Owed {
+		return nil
+	}
+	if len(r.enabled) == 0 && g.FailsAtRest(r.Standing(g, r.states, &r.tally)) {
+		return m.atRest()
+	}
+	if g.Limit == goal.Deadline && r.Steps >= g.Bound {
+		return m.wholeTrace()
+	}
+	return nil
 }
 
-// LeadIn returns the trace that a certificate needs in order to end at the
-// current configuration, or nil if that is too long. It has steps only for
-// Attracts, from the last configuration in From, and for ConvergesWithin.
-func (m *Monitor) LeadIn() *Witness {
+func (m *Monitor) atRest() *Witness {
+	w := m.LeadIn()
+	if w != nil && m.Goal.RefutedByTrap() {
+		w.Trap = []Node{{States: slices.Clone(m.ring.states)}}
+	}
+	return w
+}
+
+func (m *Monitor) wholeTrace() *Witness {
+	m.TooLong = m.lost
 	if m.lost {
 		return nil
 	}
 	return m.ring.rewind(m.history)
+}
+
+// LeadIn returns the trace that a rest or a trap at the current configuration needs
+// before it, or nil if that is too long. It has steps only for a goal with a premise,
+// from the last configuration in From.
+func (m *Monitor) LeadIn() *Witness {
+	switch {
+	case !m.Goal.HasPremise:
+		return m.ring.rewind(nil)
+	case m.lost:
+		return nil
+	}
+	return m.ring.rewind(m.history)
+}
+
+// admit drops a violation that relies on a configuration outside the assumption.
+// Looking only now spares every step the cost of evaluating it.
+func (m *Monitor) admit(w *Witness) *Witness {
+	if w == nil || m.ring.Admits(m.Goal, w) {
+		return w
+	}
+	m.Escaped = true
+	return nil
+}
+
+// Admits reports whether a violation's trace stays inside the assumption. The step
+// that breaks the goal may leave it.
+func (e *Evaluator) Admits(g *Goal, w *Witness) bool {
+	if e.Assume == nil {
+		return true
+	}
+	var tally Tally
+	states, cells := slices.Clone(w.Start), make([]Cell, e.N)
+	inside := func() bool {
+		e.Scan(states, cells, &tally)
+		return e.Assumed(states, &tally)
+	}
+	for _, step := range w.Steps {
+		if !inside() {
+			return false
+		}
+		for _, move := range step {
+			states[move.Process] = move.Next
+		}
+	}
+	endMatters := len(w.Steps) == 0 || len(w.Trap) > 0 || g.Limit == goal.Deadline
+	return !endMatters || inside()
 }

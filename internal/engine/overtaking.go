@@ -25,7 +25,11 @@ func newOvertaking(n, bound int) *overtaking {
 }
 
 func (o *overtaking) reset() {
-	o.anchor, o.head, o.tail, o.live, o.peak = 0, 0, 0, 0, 0
+	o.anchor = 0
+	o.head = 0
+	o.tail = 0
+	o.live = 0
+	o.peak = 0
 	clear(o.processes)
 }
 
@@ -48,7 +52,8 @@ func (o *overtaking) step(changes []change) {
 		for o.anchor = o.head; o.head == o.anchor || o.head < o.tail && !o.log[o.head&mask].first; {
 			p := &o.processes[o.log[o.head&mask].process]
 			o.head++
-			if p.moves--; p.end == o.head {
+			p.moves--
+			if p.end == o.head {
 				o.live++
 			}
 		}
@@ -69,7 +74,9 @@ func (o *overtaking) alone(c change) bool {
 		return o.violated()
 	}
 	o.log[o.tail&mask] = c
-	o.anchor, o.head, o.tail = o.head, o.head+1, o.tail+1
+	o.anchor = o.head
+	o.head = o.head + 1
+	o.tail = o.tail + 1
 	p.end, p.moves, next.moves = o.tail, 1, 0
 	o.peak = max(o.peak, 1)
 	return o.violated()
@@ -80,7 +87,9 @@ func (o *overtaking) violated() bool { return o.peak > o.bound }
 // grow makes room for a step. A wait too long to be a trace is forgotten.
 func (o *overtaking) grow(moves int) {
 	if o.tail-o.anchor+moves > MaxTraceMoves {
-		o.anchor, o.head, o.live = o.tail, o.tail, 0
+		o.anchor = o.tail
+		o.head = o.tail
+		o.live = 0
 		for p := range o.processes {
 			o.processes[p].moves = 0
 		}

@@ -11,47 +11,69 @@ const (
 	purityViews = 512
 	// purityCalls ends that early for statements with very many coin outcomes.
 	purityCalls = 1 << 18
+	// guardRetries is how often a guard is asked again, to find which one is impure.
+	guardRetries = 64
 )
 
-// checkRules evaluates some views several times, back to back and against the
+// CheckPurity evaluates some views several times, back to back and against the
 // table, since a counter can fool either alone. Without a table it is also the
 // one place where every coin outcome of a statement is sure to be tried.
-func (c *typedCaller[S]) checkRules() {
+func (c *Caller) CheckPurity() {
 	m := c.model
 	var first, second Rule
 	dice := NewDice(uint64(m.N))
 	for i, calls := 0, 0; i < purityViews && calls < purityCalls && c.err == nil; i++ {
 		v := m.RandomView(&dice)
-		action := c.action(v)
-		same := func(other int) bool {
-			if other != action {
-				c.impure(fmt.Sprintf("the guard of action %q", m.Actions[c.flakyGuard(v, max(action, other))]), c.view(v))
-			}
-			return other == action
-		}
-		var known *Rule
+		actions := slices.Clone(c.Actions(v))
+		c.expectActions(v, actions, c.Actions(v))
+		var known []Rule
 		if m.table != nil {
-			known = &m.rules[uint32(m.table.at(v))]
+			known = m.rulesOf(m.table.at(v))
+			c.expectActions(v, actions, actionsOf(known))
 		}
-		if !same(c.action(v)) || known != nil && !same(known.Action) || action < 0 {
-			continue
+		for at := 0; at < len(actions) && c.err == nil; at++ {
+			c.rule(v, actions[at], &first)
+			c.rule(v, actions[at], &second)
+			if !first.equal(&second) || m.table != nil && !first.equal(&known[at]) {
+				c.impure(fmt.Sprintf("the statement of action %q", m.Actions[actions[at]]), c.code.ViewText(v))
+			}
+			calls += len(first.paths)
 		}
-		c.rule(v, action, &first)
-		c.rule(v, action, &second)
-		if !first.equal(&second) || known != nil && !first.equal(known) {
-			c.impure(fmt.Sprintf("the statement of action %q", m.Actions[action]), c.view(v))
+	}
+}
+
+func actionsOf(rules []Rule) (actions []int) {
+	for i := range rules {
+		actions = append(actions, rules[i].Action)
+	}
+	return actions
+}
+
+// expectActions blames a guard if two answers for one view differ.
+func (c *Caller) expectActions(v View, first, second []int) {
+	for _, action := range slices.Concat(first, second) {
+		if slices.Contains(first, action) != slices.Contains(second, action) {
+			c.impure(fmt.Sprintf("the guard of action %q", c.model.Actions[c.flakyGuard(v, action)]), c.code.ViewText(v))
+			return
 		}
-		calls += len(first.paths)
 	}
 }
 
 // flakyGuard returns a guard seen to change its answer, or else the suspect.
-func (c *typedCaller[S]) flakyGuard(v View, suspect int) (flaky int) {
-	defer func() { _ = recover() }() // a guard that now panics is the flaky one
-	for flaky = range c.protocol.Actions {
-		guard := c.protocol.Actions[flaky].Guard
-		for first, i := guard(c.view(v)), 0; i < 64; i++ {
-			if guard(c.view(v)) != first {
+func (c *Caller) flakyGuard(v View, suspect int) (flaky int) {
+	defer func() {
+		c.probe.Leave()
+		_ = recover() // a guard that now panics is the flaky one
+	}()
+	c.code.Look(v)
+	for flaky = range c.model.Actions {
+		ask := func() bool {
+			c.probe.Enter(&c.model.guardNames[flaky])
+			return c.code.Guard(flaky)
+		}
+		first := ask()
+		for range guardRetries {
+			if ask() != first {
 				return flaky
 			}
 		}
@@ -59,22 +81,18 @@ func (c *typedCaller[S]) flakyGuard(v View, suspect int) (flaky int) {
 	return suspect
 }
 
-func (r *Rule) equal(other *Rule) bool {
-	return slices.Equal(r.Branches, other.Branches) && slices.Equal(r.paths, other.paths)
-}
-
-// checkAtoms is checkRules for predicates on views. t may be nil.
-func (c *typedCaller[S]) checkAtoms(t *table) {
+// checkAtoms is CheckPurity for predicates on views. t may be nil.
+func (c *Caller) checkAtoms(atoms []watchedAtom, t *table) {
 	dice := NewDice(uint64(c.model.N))
-	for i := 0; i < purityViews && len(c.atoms) > 0 && c.err == nil; i++ {
+	for i := 0; i < purityViews && c.err == nil; i++ {
 		v := c.model.RandomView(&dice)
-		labels := c.labels(v)
-		differs := labels ^ c.labels(v)
+		labels := c.labels(atoms, v)
+		differs := labels ^ c.labels(atoms, v)
 		if t != nil {
 			differs |= labels ^ t.at(v).Labels()
 		}
 		if differs != 0 {
-			c.impure(fmt.Sprintf("predicate %q", c.atoms[bits.TrailingZeros32(differs)].Name), c.view(v))
+			c.impure(fmt.Sprintf("predicate %q", atoms[bits.TrailingZeros32(differs)].Name), c.code.ViewText(v))
 		}
 	}
 }

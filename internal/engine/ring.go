@@ -6,6 +6,9 @@ import (
 	"math/bits"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
+	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // Ring is a configuration that changes step by step. It keeps the enabled set,
@@ -17,9 +20,12 @@ type Ring struct {
 	Steps, Moves, Rounds int
 	// Fired counts the moves of each action, and is never reset.
 	Fired []int
-	// Coins and Luck decide the coins. Schedule is for the daemon's choices.
+	// Coins and CoinMode decide the coins. Schedule is for the daemon's choices.
 	Coins, Schedule Dice
-	Luck            Luck
+	CoinMode        CoinMode
+	// Prefer, if set, chooses among the rules of a process whose action is open.
+	// Otherwise Schedule does.
+	Prefer func(p int, rules []Rule) *Rule
 
 	states    []State
 	processes []process
@@ -30,27 +36,26 @@ type Ring struct {
 
 	roundStart, roundPending int
 
-	overtaking *overtaking // nil without a Fair goal
-	recent     []recent    // nil unless the daemon is bounded
+	overtaking *overtaking      // nil unless a goal limits it
+	histories  []daemon.History // nil unless the daemon is bounded
 	point      func() uint64
-	pickStamp  int
-	pick       []int
+	builder    daemon.Builder
 	moves      []Move
 }
 
 type process struct {
 	cell Cell
 	// since is the step count at which the process last acted or became enabled.
-	since  int
-	slot   int32 // its place in the enabled list
-	class  int32
-	picked int // equals pickStamp while it is in the pick being built
+	since int
+	slot  int32 // its place in the enabled list
+	class int32
 }
 
 // change is a move as an undo record.
 type change struct {
 	old     State
 	process int32
+	action  uint16
 	first   bool // it begins a step
 }
 
@@ -63,17 +68,18 @@ func (p *Problem) NewRing(ctx context.Context) *Ring {
 		processes: make([]process, p.N),
 		enabled:   make([]int, 0, p.N+cacheLinePadding),
 		last:      make([]change, 0, cacheLinePadding),
+		builder:   p.Daemon.NewBuilder(p.N),
 	}
 	r.point = r.drawPoint
 	bound := math.MaxInt
 	for _, g := range p.Goals {
-		if g.Kind == core.Fair {
+		if g.Limit == goal.Overtaking {
 			bound = min(bound, g.Bound)
 			r.overtaking = newOvertaking(p.N, bound)
 		}
 	}
-	if p.Daemon.Kind == core.Bounded {
-		r.recent = make([]recent, p.N)
+	if p.Daemon.Bound > 0 {
+		r.histories = make([]daemon.History, p.N)
 	}
 	return r
 }
@@ -84,13 +90,19 @@ const cacheLinePadding = 16
 // Reset starts a new run from a configuration, which it copies.
 func (r *Ring) Reset(states []State) {
 	copy(r.states, states)
-	r.Steps, r.Moves, r.Rounds, r.roundStart = 0, 0, 0, 0
-	r.enabled, r.last, r.flipped = r.enabled[:0], r.last[:0], 0
+	r.Steps = 0
+	r.Moves = 0
+	r.Rounds = 0
+	r.roundStart = 0
+	r.enabled = r.enabled[:0]
+	r.last = r.last[:0]
+	r.flipped = 0
 	clear(r.tally[:r.Atoms])
 	for p := range r.processes {
 		cell := r.Cell(r.ViewOf(r.states, p))
 		r.processes[p] = process{cell: cell, slot: int32(len(r.enabled)), class: r.Class[p]}
-		if r.tally.Add(cell.Labels(), 1); cell.Enabled() {
+		r.tally.Add(cell.Labels(), 1)
+		if cell.Enabled() {
 			r.enabled = append(r.enabled, p)
 		}
 	}
@@ -98,8 +110,8 @@ func (r *Ring) Reset(states []State) {
 	if r.overtaking != nil {
 		r.overtaking.reset()
 	}
-	for p := range r.recent {
-		r.recent[p].reset()
+	for p := range r.histories {
+		r.histories[p].Reset()
 	}
 }
 
@@ -113,8 +125,37 @@ func (r *Ring) Enabled() []int { return r.enabled }
 // CellOf returns the cell of process p.
 func (r *Ring) CellOf(p int) Cell { return r.processes[p].cell }
 
-// RuleOf returns the rule of the enabled process p.
-func (r *Ring) RuleOf(p int) *Rule { return r.Rule(r.ViewOf(r.states, p), r.processes[p].cell) }
+// RulesOf returns a rule for each action that is enabled at process p.
+func (r *Ring) RulesOf(p int) []Rule { return r.Rules(r.ViewOf(r.states, p), r.processes[p].cell) }
+
+// RuleOf returns the rule of a mover, or nil if its action is not enabled.
+func (r *Ring) RuleOf(m daemon.Mover) *Rule {
+	return r.RuleFor(r.ViewOf(r.states, m.Process), r.processes[m.Process].cell, m.Action)
+}
+
+// Cost is the length of a run in each unit. A round counts from its first step.
+type Cost struct{ Steps, Moves, Rounds int }
+
+// In returns the cost in one unit.
+func (c Cost) In(unit ring.Unit) int {
+	switch unit {
+	case ring.Moves:
+		return c.Moves
+	case ring.Rounds:
+		return c.Rounds
+	case ring.Steps:
+	}
+	return c.Steps
+}
+
+// Cost returns the cost of the run since the last Reset.
+func (r *Ring) Cost() Cost {
+	cost := Cost{r.Steps, r.Moves, r.Rounds}
+	if r.Steps > r.roundStart {
+		cost.Rounds++
+	}
+	return cost
+}
 
 // Since returns the step count at which p last acted or became enabled.
 func (r *Ring) Since(p int) int { return r.processes[p].since }
@@ -135,32 +176,36 @@ func (r *Ring) Before(buf []State) []State {
 }
 
 // Step moves the picked processes, tossing their coins. The pick must be legal.
-func (r *Ring) Step(pick []int) {
+func (r *Ring) Step(pick daemon.Pick) {
 	r.moves = r.moves[:0]
-	for _, p := range pick {
-		r.moves = append(r.moves, Move{p, r.draw(p)})
+	for _, m := range pick {
+		r.moves = append(r.moves, Move{m.Process, m.Action, r.draw(m)})
 	}
 	r.Apply(r.moves)
 }
 
-func (r *Ring) draw(p int) State {
-	cell := r.processes[p].cell
+func (r *Ring) draw(m daemon.Mover) State {
+	evenly := r.CoinMode == EvenCoins
 	if r.views == nil {
-		return r.sample(r.ViewOf(r.states, p), r.Action(cell), r.point, r.Luck == EvenLuck)
+		return r.sample(r.ViewOf(r.states, m.Process), m.Action, r.point, evenly)
 	}
-	rule := &r.rules[uint32(cell)]
+	rule := &r.rules[uint32(r.processes[m.Process].cell)]
+	if rule.Action != m.Action {
+		rule = r.RuleOf(m)
+	}
 	if rule.paths == nil {
 		return rule.only
 	}
-	return rule.at(r.drawPoint(), r.Luck == EvenLuck)
+	return rule.at(r.drawPoint(), evenly)
 }
 
 func (r *Ring) drawPoint() uint64 {
-	switch r.Luck {
-	case LowLuck:
+	switch r.CoinMode {
+	case LowCoins:
 		return 0
-	case HighLuck:
+	case HighCoins:
 		return core.Span - 1
+	case FairCoins, EvenCoins:
 	}
 	return r.Coins.Uint64() >> 1
 }
@@ -172,12 +217,12 @@ func (r *Ring) Apply(step []Move) {
 	r.last, r.flipped = r.last[:0], 0
 	for i, m := range step {
 		mover := &r.processes[m.Process]
-		r.Fired[r.Action(mover.cell)]++
-		r.last = append(r.last, change{r.states[m.Process], int32(m.Process), i == 0})
+		r.Fired[m.Action]++
+		r.last = append(r.last, change{r.states[m.Process], int32(m.Process), uint16(m.Action), i == 0})
 		r.states[m.Process] = m.Next
 		r.serve(mover)
-		if r.recent != nil {
-			r.recent[m.Process].add(r.Steps, r.Daemon.Bound)
+		if r.histories != nil {
+			r.histories[m.Process].Add(r.Steps, r.Daemon.Bound)
 		}
 	}
 	for _, c := range r.last {
@@ -211,7 +256,8 @@ func (r *Ring) serve(p *process) {
 func (r *Ring) endStep() {
 	if r.roundPending == 0 {
 		r.Rounds++
-		r.roundStart, r.roundPending = r.Steps, len(r.enabled)
+		r.roundStart = r.Steps
+		r.roundPending = len(r.enabled)
 	}
 }
 

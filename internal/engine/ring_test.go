@@ -8,7 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -29,12 +32,10 @@ func randomCase(seed int, kind modeltest.Kind) modeltest.Case {
 }
 
 // start compiles a claim, and returns a ring at a random configuration.
-func start[S comparable](t *testing.T, c properties.Claim[S], n, tableViews, seed int) (*engine.Claim[S], *engine.Ring) {
+func start[S comparable](t *testing.T, c properties.Claim[S], n, tableViews, seed int) (*engine.Claim, *engine.Ring) {
 	t.Helper()
-	claim, err := engine.NewCompiler(c.Protocol, tableViews).Claim(c.Daemon, c.Property)
-	require.NoError(t, err)
-	p, err := claim.At(t.Context(), n)
-	require.NoError(t, err)
+	claim := enginetest.Claim(t, c, tableViews)
+	p := enginetest.At(t, claim, n)
 	r, dice, states := p.NewRing(t.Context()), engine.NewDice(uint64(seed)), make([]engine.State, n)
 	for i := range states {
 		states[i] = dice.Below(p.States)
@@ -58,12 +59,10 @@ func run(r *engine.Ring, after func()) *engine.Witness {
 func TestTheRingKeepsWhatARescanWouldFind(t *testing.T) {
 	for seed := range randomCases {
 		c := randomCase(seed, modeltest.Converges)
-		claim, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
-		domain, err := claim.Domain(t.Context(), c.N)
-		require.NoError(t, err)
+		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		pending, rounds := slices.Clone(r.Enabled()), 0
 		w := run(r, func() {
-			config := c.Protocol.Config(engine.Decode(domain, r.Config())...)
+			config := c.Protocol.Config(erase.Decode[modeltest.State](r.Numbering, r.Config())...)
 			var enabled []int
 			for p := range c.N {
 				if c.Protocol.Enabled(config.View(p)) {
@@ -71,7 +70,7 @@ func TestTheRingKeepsWhatARescanWouldFind(t *testing.T) {
 				}
 			}
 			pending = slices.DeleteFunc(pending, func(p int) bool {
-				return !slices.Contains(enabled, p) || slices.Contains(engine.PickOf(r.LastStep()), p)
+				return !slices.Contains(enabled, p) || engine.PickOf(r.LastStep()).Has(p)
 			})
 			if len(pending) == 0 {
 				pending, rounds = slices.Clone(enabled), rounds+1
@@ -84,7 +83,7 @@ func TestTheRingKeepsWhatARescanWouldFind(t *testing.T) {
 		// The checker accepts a run as one that never converges only if it is legal.
 		c.Kind, c.To, c.Bound = modeltest.ConvergesWithin, properties.Or[modeltest.State](), len(w.Steps)
 		legal, _ := start(t, c.Claim(), c.N, 0, seed)
-		_, err = legal.Certify(t.Context(), w)
+		_, err := legal.Certify(t.Context(), w)
 		require.NoError(t, err, c)
 	}
 }
@@ -95,7 +94,7 @@ func TestTablesAndDirectCallsGiveTheSameRun(t *testing.T) {
 		_, tabled := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		_, direct := start(t, c.Claim(), c.N, 0, seed)
 		require.True(t, tabled.Tabled() && !direct.Tabled())
-		tabled.Luck, direct.Luck = engine.Luck(seed%4), engine.Luck(seed%4)
+		tabled.CoinMode, direct.CoinMode = engine.CoinMode(seed%4), engine.CoinMode(seed%4)
 		require.Equal(t, run(tabled, func() {}), run(direct, func() {}), c)
 		require.Equal(t, tabled.Fired, direct.Fired, c)
 	}
@@ -129,10 +128,10 @@ func TestAdvanceGivesTheRunThatStepWould(t *testing.T) {
 // Random protocols seldom settle into one token that goes round; these do.
 func TestAdvanceGivesTheRunThatStepWouldOnceATokenSettles(t *testing.T) {
 	for seed := range 120 {
-		n, daemon := 2+seed%10, modeltest.Daemons()[seed%7]
-		sameLongRun(t, protocols.SSLEClaims()[2+seed%2], daemon, n, seed)
-		sameLongRun(t, protocols.DTCClaims()[1], daemon, n, seed)
-		sameLongRun(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Fair[int]("k", func(int) int { return seed % 4 })}, daemon, n, seed)
+		n, d := 2+seed%10, modeltest.Daemons()[seed%7]
+		sameLongRun(t, protocols.SSLEClaims()[2+seed%2], d, n, seed)
+		sameLongRun(t, protocols.DTCClaims()[1], d, n, seed)
+		sameLongRun(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Fair[int]("k", func(int) int { return seed % 4 })}, d, n, seed)
 	}
 }
 
@@ -175,14 +174,14 @@ func TestTimesBoundTheDaemonAsCountsDo(t *testing.T) {
 		c, bound := randomCase(seed, modeltest.NoDeadlock), 1+seed%3
 		c.Daemon = ring.Bounded(bound)
 		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
-		var counts engine.Counts
+		var counts daemon.Counts
 		for r.Steps < runSteps && len(r.Enabled()) > 0 {
-			wish := []int{r.Enabled()[r.Schedule.IntN(min(2, len(r.Enabled())))]}
-			pick := slices.Sorted(slices.Values(r.Legalize(wish)))
-			require.Equal(t, counts.Complete(wish, bound), pick, c)
+			wish := daemon.PickOf(r.Enabled()[r.Schedule.IntN(min(2, len(r.Enabled())))])
+			pick := r.Legalize(wish).Sorted()
+			require.Equal(t, counts.Complete(wish, bound).Processes(), pick.Processes(), c)
 			var step []engine.Move
-			for _, p := range pick {
-				step = append(step, engine.Move{Process: p, Next: r.RuleOf(p).Outcome(r.Coins.IntN(3))})
+			for _, m := range pick {
+				step = append(step, engine.Move{Process: m.Process, Action: m.Action, Next: r.RuleOf(m).Outcome(r.Coins.IntN(3))})
 			}
 			counts, grown = r.ApplyCounting(step, counts), grown+len(pick)-1
 		}
@@ -197,7 +196,7 @@ func TestOvertakingIsWhatCountingEveryPairFinds(t *testing.T) {
 		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		since, most := map[int]map[int]int{}, 0
 		run(r, func() {
-			pick := engine.PickOf(r.LastStep())
+			pick := engine.PickOf(r.LastStep()).Processes()
 			for _, actions := range since {
 				for _, q := range pick {
 					actions[q]++
@@ -249,12 +248,12 @@ func TestCoinsFallAsOftenAsTheyShould(t *testing.T) {
 			return c.IntN(3)
 		},
 	}}}
-	for luck, want := range map[engine.Luck][]float64{engine.FairLuck: {0.3, 0.3, 0.3, 0.1}, engine.EvenLuck: {1. / 6, 1. / 6, 1. / 6, 0.5}} {
+	for mode, want := range map[engine.CoinMode][]float64{engine.FairCoins: {0.3, 0.3, 0.3, 0.1}, engine.EvenCoins: {1. / 6, 1. / 6, 1. / 6, 0.5}} {
 		_, r := start(t, properties.Claim[int]{Protocol: p, Property: properties.NoDeadlock[int]()}, 2, engine.TableViews, 1)
-		r.Luck = luck
+		r.CoinMode = mode
 		shares := make([]float64, 4)
 		for range tosses {
-			r.Step([]int{0})
+			r.Step(daemon.Pick{{}})
 			shares[r.Config()[0]] += 1.0 / tosses
 		}
 		assert.InDeltaSlice(t, want, shares, 0.01)
@@ -263,18 +262,19 @@ func TestCoinsFallAsOftenAsTheyShould(t *testing.T) {
 
 func TestAMoveAllocatesNothing(t *testing.T) {
 	for _, d := range modeltest.Daemons() {
-		var specs []core.Spec[protocols.SSLEState]
+		var claimed []properties.Property[protocols.SSLEState]
 		for _, c := range protocols.SSLEClaims() {
-			specs = append(specs, engine.SpecOf(c.Property))
+			claimed = append(claimed, c.Property)
 		}
-		daemon, err := core.ParseDaemon(string(d))
+		program := erase.Program(protocols.SSLE(), properties.Predicate[protocols.SSLEState]{}, claimed)
+		parsed, err := daemon.Parse(string(d))
 		require.NoError(t, err)
-		p, err := engine.NewCompiler(protocols.SSLE(), engine.TableViews).Problem(t.Context(), 63, daemon, specs...)
+		p, err := engine.NewCompiler(program, engine.TableViews).Problem(t.Context(), 63, parsed, program.Specs...)
 		require.NoError(t, err)
 		r := p.NewRing(t.Context())
 		r.Reset(make([]engine.State, p.N))
 		var monitors []*engine.Monitor
-		for goal := range specs {
+		for goal := range program.Specs {
 			monitors = append(monitors, r.NewMonitor(goal))
 			monitors[goal].Start()
 		}

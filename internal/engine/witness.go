@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/daemon"
 )
 
 // MaxTraceMoves is the most moves that the engine keeps for a trace.
@@ -16,27 +18,29 @@ type Witness struct {
 	Trap  []Node
 }
 
-// Move is a process and the state that it moves to.
+// Move is a process, the action that it takes, and the state that it moves to.
 type Move struct {
-	Process int
-	Next    State
+	Process, Action int
+	Next            State
 }
+
+// Mover returns the daemon's part in the move.
+func (m Move) Mover() daemon.Mover { return daemon.Mover{Process: m.Process, Action: m.Action} }
 
 // Node is a member of a trap. Each pick is ascending.
 type Node struct {
 	States []State
-	Counts Counts
-	Picks  [][]int
+	Counts daemon.Counts
+	Picks  []daemon.Pick
 }
 
-// PickOf returns the processes of a step, ascending.
-func PickOf(step []Move) []int {
-	pick := make([]int, len(step))
+// PickOf returns the pick of a step, ascending.
+func PickOf(step []Move) daemon.Pick {
+	pick := make(daemon.Pick, len(step))
 	for i, m := range step {
-		pick[i] = m.Process
+		pick[i] = m.Mover()
 	}
-	slices.Sort(pick)
-	return pick
+	return pick.Sorted()
 }
 
 // Moves returns the number of moves in the trace.
@@ -76,11 +80,13 @@ func (r *Ring) rewind(changes []change) *Witness {
 	moves := make([]Move, len(changes))
 	for i, end := len(changes)-1, len(changes); i >= 0; i-- {
 		c := changes[i]
-		moves[i] = Move{int(c.process), w.Start[c.process]}
-		if w.Start[c.process] = c.old; c.first {
+		moves[i] = Move{int(c.process), int(c.action), w.Start[c.process]}
+		w.Start[c.process] = c.old
+		if c.first {
 			step := moves[i:end:end]
 			slices.SortFunc(step, func(a, b Move) int { return cmp.Compare(a.Process, b.Process) })
-			w.Steps, end = append(w.Steps, step), i
+			w.Steps = append(w.Steps, step)
+			end = i
 		}
 	}
 	slices.Reverse(w.Steps)
@@ -91,7 +97,7 @@ func (r *Ring) rewind(changes []change) *Witness {
 func (r *Ring) LastStep() []Move {
 	step := make([]Move, len(r.last))
 	for i, c := range r.last {
-		step[i] = Move{int(c.process), r.states[c.process]}
+		step[i] = Move{int(c.process), int(c.action), r.states[c.process]}
 	}
 	slices.SortFunc(step, func(a, b Move) int { return cmp.Compare(a.Process, b.Process) })
 	return step

@@ -14,11 +14,10 @@ import (
 func proving[S comparable](p ring.Protocol[S], d ring.Daemon, property properties.Property[S], n int) func(*testing.B) {
 	return func(b *testing.B) {
 		for b.Loop() {
-			result, err := Decide(b.Context(), compile(b, p, d, property, n).problem, ample)
+			result, err := decide(b.Context(), compile(b, p, d, property, n).problem, ample)
 			require.NoError(b, err)
 			require.Nil(b, result.Witness)
-			b.ReportMetric(float64(result.Nodes), "nodes")
-			b.ReportMetric(float64(result.Transitions), "transitions")
+			b.ReportMetric(float64(result.Configurations), "nodes")
 		}
 	}
 }

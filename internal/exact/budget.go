@@ -1,28 +1,19 @@
 package exact
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
 	"sync/atomic"
-)
 
-// Limits bounds an exhaustive job. Both are counted, never measured, so that
-// what fits is the same on every machine.
-type Limits struct {
-	// Work is the most that the job may do. The unit is one transition read from
-	// the tables; nodes, counts and calls to user code weigh more.
-	Work float64
-	// Memory is the most bytes that it may hold.
-	Memory int64
-}
+	"github.com/ringcheck/ringcheck/internal/proof"
+)
 
 // TooLargeError says that a job does not fit its limits.
 type TooLargeError struct {
 	// Reason reads like "needs about 31 GiB, past the limit of 2 GiB".
 	Reason string
-	// Refuted is set if the goal is false, and only its trace is too long to keep.
-	Refuted bool
 }
 
 func (e *TooLargeError) Error() string { return e.Reason }
@@ -31,12 +22,13 @@ func tooLarge(format string, args ...any) error {
 	return &TooLargeError{Reason: fmt.Sprintf(format, args...)}
 }
 
-const (
-	// maxProcesses is the width of a group.
-	maxProcesses = 32
-	// maxIndex is the most codes, nodes, picks or edges that 32 bits can number.
-	maxIndex = math.MaxUint32 - 1
-)
+func isTooLarge(err error) bool {
+	_, ok := errors.AsType[*TooLargeError](err)
+	return ok
+}
+
+// maxIndex is the most codes, nodes, picks or edges that 32 bits, and an int, can number.
+const maxIndex = min(math.MaxUint32, math.MaxInt) - 1
 
 // What things weigh, in units of work.
 const (
@@ -44,8 +36,8 @@ const (
 	directViewWork = 64   // the same by calling the user's code
 	opaqueWork     = 12   // one process of a configuration, in a Where or Preserves
 	pickWork       = 2    // a pick, besides its transitions
-	countedWork    = 12   // a transition that has counts
-	roundWork      = 2000 // setting the cores to work
+	rememberedWork = 12   // a transition between nodes with a past
+	waveWork       = 2000 // setting the cores to work
 )
 
 // nodeBytes is what the solvers may hold for each node.
@@ -53,18 +45,19 @@ const nodeBytes = 64
 
 // budget is what a job has used of its limits.
 type budget struct {
-	Limits
+	limits      proof.Limits
 	work, bytes atomic.Int64
 }
 
 // check says whether the job can afford something more.
 func (b *budget) check(work, bytes float64) error {
-	work, bytes = work+float64(b.work.Load()), bytes+float64(b.bytes.Load())
+	work = work + float64(b.work.Load())
+	bytes = bytes + float64(b.bytes.Load())
 	switch {
-	case bytes > float64(b.Memory):
-		return tooLarge("needs about %s, past the limit of %s", byteSize(bytes), byteSize(float64(b.Memory)))
-	case work > min(b.Work, math.MaxInt64/2):
-		return tooLarge("needs about %.3g units of work, past the limit of %.3g", work, b.Work)
+	case bytes > float64(b.limits.Memory):
+		return tooLarge("needs about %s, past the limit of %s", byteSize(bytes), byteSize(float64(b.limits.Memory)))
+	case work > min(b.limits.Work, math.MaxInt64/2):
+		return tooLarge("needs about %.3g units of work, past the limit of %.3g", work, b.limits.Work)
 	}
 	return nil
 }
@@ -82,8 +75,8 @@ func (b *budget) reserve(work, bytes float64) error {
 // spend pays as work goes on, from any goroutine. Its error names no amount,
 // which would depend on timing.
 func (b *budget) spend(work, bytes int) error {
-	if float64(b.work.Add(int64(work))) > b.Work || b.bytes.Add(int64(bytes)) > b.Memory {
-		return tooLarge("needs more than the limit of %s or %.3g units of work", byteSize(float64(b.Memory)), b.Work)
+	if float64(b.work.Add(int64(work))) > b.limits.Work || b.bytes.Add(int64(bytes)) > b.limits.Memory {
+		return tooLarge("needs more than the limit of %s or %.3g units of work", byteSize(float64(b.limits.Memory)), b.limits.Work)
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
@@ -13,29 +13,46 @@ import (
 // cursor is one configuration, unpacked, for one goroutine. Its arrays are inline
 // so that no two cores write to one cache line.
 type cursor struct {
-	*space
-	eval *engine.Evaluator
+	space   *space
+	problem *engine.Problem
+	eval    *engine.Evaluator
 
-	states   []engine.State
-	cells    []engine.Cell
-	tally    engine.Tally
-	enabled  group
-	branches [maxProcesses][]engine.Branch
-	counts   counts
+	states  []engine.State
+	cells   []engine.Cell
+	tally   engine.Tally
+	enabled daemon.Set
+	rules   [maxProcesses][]engine.Rule
+	// chosen holds each enabled process's rule: the first, until a pick takes another.
+	chosen [maxProcesses]*engine.Rule
+	memory memory
 
 	stateArray [maxProcesses]engine.State
+	afterArray [maxProcesses]engine.State
 	cellArray  [maxProcesses]engine.Cell
-	pickList   []group
+	weights    [maxProcesses]float64
+	setList    []daemon.Set
+	pickList   []pick
 	codeList   []uint32
 	// bases holds the code, and then the code after each move of the anchor.
 	bases []uint32
 }
 
+// pick is a set of movers with their actions. variant has a digit for each mover,
+// lowest process first, which is the place of its action among its rules.
+type pick struct {
+	movers  daemon.Set
+	variant uint32
+}
+
 func (s *space) newCursor(ctx context.Context) *cursor {
 	const room = 64
-	c := &cursor{space: s, eval: s.NewEvaluator(ctx)}
-	c.states, c.cells = c.stateArray[:s.N], c.cellArray[:s.N]
-	c.pickList, c.codeList, c.bases = make([]group, 0, room), make([]uint32, 0, room), make([]uint32, 0, room)
+	c := &cursor{
+		space: s, problem: s.problem, eval: s.problem.NewEvaluator(ctx),
+		setList: make([]daemon.Set, 0, room), pickList: make([]pick, 0, room),
+		codeList: make([]uint32, 0, room), bases: make([]uint32, 0, room),
+	}
+	c.states = c.stateArray[:s.problem.N]
+	c.cells = c.cellArray[:s.problem.N]
 	return c
 }
 
@@ -57,61 +74,95 @@ func (s *space) eachChunk(ctx context.Context, items int, visit func(c *cursor, 
 
 // load points the cursor at the configuration with a code.
 func (c *cursor) load(code uint32) {
-	c.decode(code, c.states)
+	c.space.decode(code, c.states)
 	c.scan()
 }
 
 func (c *cursor) scan() {
 	e := c.eval
 	e.Scan(c.states, c.cells, &c.tally)
-	c.enabled, c.bases = 0, c.bases[:0]
+	c.enabled = 0
+	c.bases = c.bases[:0]
 	for p, cell := range c.cells {
-		if c.branches[p] = nil; cell.Enabled() {
-			c.enabled |= 1 << p
-			c.branches[p] = e.Rule(e.ViewOf(c.states, p), cell).Branches
+		if !cell.Enabled() {
+			c.rules[p] = nil
+			continue
 		}
+		c.enabled |= 1 << p
+		c.rules[p] = e.Rules(e.ViewOf(c.states, p), cell)
+		c.chosen[p] = &c.rules[p][0]
 	}
 }
 
-// holders returns the processes that satisfy the goal's atom.
-func (c *cursor) holders() (holders group) {
+// holders returns the processes that have a label.
+func (c *cursor) holders(atom int) (holders daemon.Set) {
 	for p, cell := range c.cells {
-		holders |= group(cell.Labels()>>c.goal.Atom&1) << p
+		if cell.Has(atom) {
+			holders |= 1 << p
+		}
 	}
 	return holders
 }
 
 // picks lists the legal picks. The list is valid until the next call.
-func (c *cursor) picks() []group {
+func (c *cursor) picks() []pick {
+	d := &c.problem.Daemon
+	c.setList = d.AppendPicks(c.setList[:0], c.enabled, c.problem.N)
+	if d.Bound > 0 {
+		c.setList = slices.DeleteFunc(c.setList, c.overdraws)
+	}
 	picks := c.pickList[:0]
-	switch kind := c.Daemon.Kind; {
-	case c.enabled == 0:
-	case kind == core.Synchronous:
-		picks = append(picks, c.enabled)
-	case kind == core.Central:
-		for rest := c.enabled; rest != 0; rest &= rest - 1 {
-			picks = append(picks, rest&-rest)
-		}
-	default:
-		for rest := c.enabled; rest != 0; rest &= rest - 1 {
-			one, clashes := rest&-rest, group(0)
-			if kind == core.LocallyCentral {
-				clashes = one.turned(1, c.N) | one.turned(c.N-1, c.N)
-			}
-			earlier := picks
-			picks = append(picks, one)
-			for _, pick := range earlier {
-				if pick&clashes == 0 {
-					picks = append(picks, pick|one)
-				}
-			}
-		}
-		if kind == core.Bounded {
-			picks = slices.DeleteFunc(picks, c.overdraws)
+	for _, movers := range c.setList {
+		for variant := range c.variants(movers) {
+			picks = append(picks, pick{movers, variant})
 		}
 	}
 	c.pickList = picks
 	return picks
+}
+
+// variants counts the ways to give each mover an action.
+func (c *cursor) variants(movers daemon.Set) uint32 {
+	variants := uint32(1)
+	for rest := movers; rest != 0 && c.problem.Overlap; rest &= rest - 1 {
+		variants *= uint32(len(c.rules[rest.First()]))
+	}
+	return variants
+}
+
+// choose gives each mover the rule that a pick names.
+func (c *cursor) choose(k pick) {
+	for rest := k.movers; rest != 0 && c.problem.Overlap; rest &= rest - 1 {
+		p := rest.First()
+		options := uint32(len(c.rules[p]))
+		c.chosen[p] = &c.rules[p][k.variant%options]
+		k.variant /= options
+		c.bases = c.bases[:0]
+	}
+}
+
+// spell returns a pick in the engine's form, turned some places to the right.
+func (c *cursor) spell(k pick, turn int) (spelt daemon.Pick) {
+	c.choose(k)
+	for rest := k.movers; rest != 0; rest &= rest - 1 {
+		p := rest.First()
+		spelt = append(spelt, daemon.Mover{Process: (p + turn) % c.problem.N, Action: c.chosen[p].Action})
+	}
+	return spelt.Sorted()
+}
+
+// read undoes spell, and reports whether every mover's action is enabled.
+func (c *cursor) read(spelt daemon.Pick) (k pick, enabled bool) {
+	for _, m := range slices.Backward(spelt) {
+		rules := c.rules[m.Process]
+		digit := slices.IndexFunc(rules, func(r engine.Rule) bool { return r.Action == m.Action })
+		if digit < 0 {
+			return k, false
+		}
+		k.movers |= 1 << m.Process
+		k.variant = k.variant*uint32(len(rules)) + uint32(digit)
+	}
+	return k, true
 }
 
 // size counts the picks and their outcomes as if the counts were zero, without
@@ -120,72 +171,60 @@ func (c *cursor) size() (s size) {
 	if c.enabled == 0 {
 		return s
 	}
-	switch c.Daemon.Kind {
-	case core.Central:
-		for _, branches := range c.branches[:c.N] {
-			s.edges += float64(len(branches))
-		}
-		s.picks = float64(c.enabled.len())
-	case core.LocallyCentral:
-		s.picks = c.apart(func(p int) float64 { return float64(min(1, len(c.branches[p]))) })
-		s.edges = c.apart(func(p int) float64 { return float64(len(c.branches[p])) })
-	case core.Synchronous:
-		s = size{1, 1}
-		for _, branches := range c.branches[:c.N] {
-			s.edges *= float64(max(1, len(branches)))
-		}
-	default:
-		s.edges = 1
-		for _, branches := range c.branches[:c.N] {
-			s.edges *= float64(1 + len(branches))
-		}
-		s = size{float64(uint64(1)<<c.enabled.len() - 1), s.edges - 1}
+	weights := c.weights[:c.problem.N]
+	for p := range weights {
+		weights[p] = float64(len(c.rules[p]))
 	}
+	s.picks = c.problem.Daemon.Weigh(weights)
+	for p := range weights {
+		outcomes := 0
+		for i := range c.rules[p] {
+			outcomes += len(c.rules[p][i].Branches)
+		}
+		weights[p] = float64(outcomes)
+	}
+	s.edges = c.problem.Daemon.Weigh(weights)
 	return s
-}
-
-// apart sums, over the non-empty sets without neighbours, the product of their
-// members' weights.
-func (c *cursor) apart(weight func(p int) float64) float64 {
-	line := func(from, to int) float64 {
-		without, with := 1.0, 0.0 // the last process so far
-		for p := from; p < to; p++ {
-			without, with = without+with, without*weight(p)
-		}
-		return without + with
-	}
-	return line(1, c.N) + weight(0)*line(2, c.N-1) - 1
 }
 
 // successors lists the code after each outcome of a pick. The lowest process's
 // branch varies fastest, except that the anchor's varies slowest. The list is
 // valid until the next call.
-func (c *cursor) successors(pick group) []uint32 {
+func (c *cursor) successors(k pick) []uint32 {
+	if c.problem.Overlap {
+		c.choose(k)
+	}
 	if len(c.bases) == 0 {
-		c.bases = append(c.bases, c.encode(c.states[0], c.states[1:]))
-		for _, b := range c.branches[0] {
-			c.bases = append(c.bases, c.encode(b.Next, c.states[1:]))
-		}
+		c.findBases()
 	}
 	codes := c.codeList[:0]
-	if !pick.has(0) {
-		codes = c.spread(codes, c.bases[0], c.states[0], pick)
-	} else {
-		for i, b := range c.branches[0] {
-			codes = c.spread(codes, c.bases[i+1], b.Next, pick&^1)
+	if k.movers.Has(0) {
+		for i, b := range c.chosen[0].Branches {
+			codes = c.spread(codes, c.bases[i+1], b.Next, k.movers&^1)
 		}
+	} else {
+		codes = c.spread(codes, c.bases[0], c.states[0], k.movers)
 	}
 	c.codeList = codes
 	return codes
 }
 
+func (c *cursor) findBases() {
+	c.bases = append(c.bases, c.space.encode(c.states[0], c.states[1:]))
+	if c.enabled.Has(0) {
+		for _, b := range c.chosen[0].Branches {
+			c.bases = append(c.bases, c.space.encode(b.Next, c.states[1:]))
+		}
+	}
+}
+
 // spread appends the codes after the moves of processes other than the anchor.
-func (c *cursor) spread(codes []uint32, base uint32, anchor engine.State, movers group) []uint32 {
-	from, row := len(codes), c.digitsUnder(anchor)
+func (c *cursor) spread(codes []uint32, base uint32, anchor engine.State, movers daemon.Set) []uint32 {
+	from, row := len(codes), c.space.digitsUnder(anchor)
 	codes = append(codes, base)
 	for ; movers != 0; movers &= movers - 1 {
-		p := movers.first()
-		branches, place, sofar := c.branches[p], c.place[p], codes[from:]
+		p := movers.First()
+		branches, place, sofar := c.chosen[p].Branches, c.space.place[p], codes[from:]
 		old := row.of(c.states[p])
 		for _, b := range branches[1:] {
 			change := (row.of(b.Next) - old) * place
@@ -203,35 +242,38 @@ func (c *cursor) spread(codes []uint32, base uint32, anchor engine.State, movers
 }
 
 // chances appends the probability of each of a pick's successors.
-func (c *cursor) chances(into []float64, pick group) []float64 {
-	from := len(into)
+func (c *cursor) chances(into []float64, k pick) []float64 {
+	c.choose(k)
+	from, n := len(into), c.problem.N
 	into = append(into, 1)
-	for i := 1; i <= c.N; i++ {
-		if p := i % c.N; pick.has(p) {
-			sofar := into[from:]
-			for _, b := range c.branches[p][1:] {
-				for _, chance := range sofar {
-					into = append(into, chance*b.Probability)
-				}
+	for i := 1; i <= n; i++ {
+		if !k.movers.Has(i % n) {
+			continue
+		}
+		branches, sofar := c.chosen[i%n].Branches, into[from:]
+		for _, b := range branches[1:] {
+			for _, chance := range sofar {
+				into = append(into, chance*b.Probability)
 			}
-			for k := range sofar {
-				into[from+k] *= c.branches[p][0].Probability
-			}
+		}
+		for at := range sofar {
+			into[from+at] *= branches[0].Probability
 		}
 	}
 	return into
 }
 
-// step spells out the move to one of a pick's successors.
-func (c *cursor) step(pick group, outcome int) []engine.Move {
-	var step []engine.Move
-	for _, p := range (pick &^ 1).list() {
-		branches := c.branches[p]
-		step = append(step, engine.Move{Process: p, Next: branches[outcome%len(branches)].Next})
-		outcome /= len(branches)
+// step spells out the moves to one of a pick's successors.
+func (c *cursor) step(k pick, outcome int) (step []engine.Move) {
+	c.choose(k)
+	for rest := k.movers &^ 1; rest != 0; rest &= rest - 1 {
+		p := rest.First()
+		rule := c.chosen[p]
+		step = append(step, engine.Move{Process: p, Action: rule.Action, Next: rule.Branches[outcome%len(rule.Branches)].Next})
+		outcome /= len(rule.Branches)
 	}
-	if pick.has(0) {
-		step = slices.Insert(step, 0, engine.Move{Next: c.branches[0][outcome].Next})
+	if k.movers.Has(0) {
+		step = slices.Insert(step, 0, engine.Move{Action: c.chosen[0].Action, Next: c.chosen[0].Branches[outcome].Next})
 	}
 	return step
 }

@@ -3,9 +3,9 @@
 //
 // Configurations that differ only by a symmetry of the tables form one class. A
 // survey of the classes settles what needs no paths, and sizes the rest: a graph
-// with a node for each class or, under a bounded daemon, for each class and
-// counts that a run can reach. Traces are paths in it and traps are end
-// components; both are then played again on a concrete ring.
+// with a node for each class or, if runs have a memory, for each class and memory
+// that a run can reach. Traces are paths in it and traps are end components; both
+// are then played again on a concrete ring.
 package exact
 
 import (
@@ -15,145 +15,173 @@ import (
 	"math"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/internal/proof"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
-// Result is the answer for one problem.
-type Result struct {
-	// Witness is nil if the goal holds. A trace is as short as any at this size,
-	// and is preferred to a trap unless the goal's bound makes it too long to keep.
-	Witness *engine.Witness
-	// Vacuous is set if no configuration satisfies the goal's premise.
-	Vacuous bool
-	// Nodes and Transitions count what was visited, after symmetry.
-	Nodes, Transitions int
-	// Premise counts the configurations, after symmetry, that satisfy the goal's
-	// premise. It is 0 if the goal has none.
-	Premise int
-	// Fired counts, by action, the enabled processes of all configurations, after
-	// symmetry.
-	Fired []int
+// Prover decides by exhaustion. It prefers a trace to a trap, unless the goal's
+// bound would make the trace very long.
+type Prover struct{}
+
+// Decide settles the problem's one goal, if that fits the limits.
+func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
+	j := newJob(p, l)
+	answer, err := j.answer(ctx)
+	if tooLarge, ok := errors.AsType[*TooLargeError](err); ok {
+		answer = proof.Answer{Status: proof.GaveUp, Why: tooLarge.Reason}
+		err = nil
+	}
+	if errors.Is(err, errLongTrace) {
+		answer = proof.Answer{Status: proof.Refuted}
+		err = nil
+	}
+	if err != nil {
+		return proof.Answer{}, err
+	}
+	answer.Work = float64(j.budget.work.Load())
+	return answer, nil
 }
 
 // Hopeless reports, without compiling anything, that no problem on a ring of n
 // with these many local states can fit.
-func Hopeless(states uint64, n int, l Limits) bool {
+func Hopeless(states uint64, n int, l proof.Limits) bool {
 	// At best, shifts fix the state of one process, and rotations divide by n.
 	codes := math.Pow(float64(states), float64(n-1))
 	return n > maxProcesses || codes > maxIndex || codes*tabledViewWork > l.Work || codes > float64(l.Memory)
 }
 
-// Decide settles the problem's one goal, or returns a *TooLargeError.
-func Decide(ctx context.Context, p *engine.Problem, l Limits) (Result, error) {
-	return newJob(p, l).result(ctx)
-}
-
 // job is a problem with what may be spent on it.
 type job struct {
-	*engine.Problem
-	goal   *engine.Goal
-	budget *budget
-	// plain turns symmetry off, as the twin that tests compare it with.
-	plain bool
+	problem *engine.Problem
+	goal    *engine.Goal
+	budget  *budget
 }
 
-func newJob(p *engine.Problem, l Limits) job {
-	return job{Problem: p, goal: &p.Goals[0], budget: &budget{Limits: l}}
+func newJob(p *engine.Problem, l proof.Limits) job {
+	return job{problem: p, goal: &p.Goals[0], budget: &budget{limits: l}}
 }
 
-func (j job) distributed() job {
-	j.Problem = j.Under(core.Daemon{Kind: core.Distributed})
+func (j job) loosened() job {
+	j.problem = j.problem.Under(j.problem.Daemon.Loosened())
 	return j
 }
 
 // finding is a violation that can be spelt out, which may cost more than finding
 // it did. It is nil where the goal holds.
-type finding func(context.Context) (*engine.Witness, error)
+type finding func(context.Context) (_ *engine.Witness, shortest bool, _ error)
 
-func (j job) result(ctx context.Context) (Result, error) {
-	result, found, err := j.decide(ctx)
-	if err == nil && found != nil {
-		result.Witness, err = found(ctx)
-	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return Result{}, err
-	}
-	return result, nil
+// found returns the finding of a witness that needs no more work.
+func found(w *engine.Witness) finding {
+	return func(context.Context) (*engine.Witness, bool, error) { return w, true, nil }
 }
 
-func (j job) decide(ctx context.Context) (Result, finding, error) {
-	kind := j.goal.Kind
-	switch daemon := j.Daemon.Kind; {
-	case daemon != core.Bounded && daemon != core.WeaklyFair:
-	case j.oneStep(), daemon == core.WeaklyFair && kind == core.ConvergesWithin:
-		// These daemons may begin with any pick, and weak fairness forbids no trace.
-		j = j.distributed()
-	case daemon == core.Bounded || kind != core.Fair && kind != core.Circulates:
-		// What holds under the distributed daemon holds under all, and its graph is
-		// the smaller.
-		result, found, err := j.distributed().settle(ctx)
-		if _, tooLarge := errors.AsType[*TooLargeError](err); found == nil && !tooLarge {
-			return result, nil, err
+func (j job) answer(ctx context.Context) (proof.Answer, error) {
+	answer, violation, err := j.decide(ctx)
+	answer.Status = proof.Proved
+	if err == nil && violation != nil {
+		answer.Status = proof.Refuted
+		answer.Witness, answer.Shortest, err = violation(ctx)
+	}
+	return answer, cmp.Or(ctx.Err(), err)
+}
+
+// decide takes the simplest daemon that gives the answer.
+func (j job) decide(ctx context.Context) (proof.Answer, finding, error) {
+	switch d := j.problem.Daemon; {
+	case d.Bound == 0 && !d.Fair:
+	case j.goal.OneStep(), d.Bound == 0 && !j.goal.RefutedByTrap():
+		// A bound forbids no first step, and fairness forbids no trace.
+		j = j.loosened()
+	case d.Bound > 0 || !j.goal.HasVictim():
+		// What holds under the looser daemon holds here, and its graph is the smaller.
+		answer, violation, err := j.loosened().solve(ctx)
+		if violation == nil && !isTooLarge(err) {
+			return answer, nil, err
 		}
 		j.budget.releaseAll()
 	}
-	return j.settle(ctx)
+	return j.solve(ctx)
 }
 
-// oneStep reports whether the goal needs no path longer than a step.
-func (j job) oneStep() bool {
-	return j.goal.Kind == core.Closed || j.goal.Kind == core.Preserves || j.goal.Kind == core.NoDeadlock
-}
-
-func (j job) settle(ctx context.Context) (Result, finding, error) {
-	kind := j.goal.Kind
-	identities := kind == core.Fair || kind == core.Circulates || j.Daemon.Kind == core.WeaklyFair
-	s, err := j.survey(ctx, needs{identities: identities})
+func (j job) solve(ctx context.Context) (proof.Answer, finding, error) {
+	wanted := needs{identities: j.goal.HasVictim() || j.problem.Daemon.Fair}
+	if j.goal.Limit == goal.Cost {
+		wanted.unit = j.goal.Unit
+	}
+	s, err := j.survey(ctx, wanted)
 	if err != nil {
-		return Result{}, nil, err
+		return proof.Answer{}, nil, err
 	}
-	result := Result{Vacuous: kind.HasPremise() && s.premise == 0, Nodes: s.classes, Premise: s.premise, Fired: s.fired}
-	if kind != core.Fair && kind != core.Attracts {
-		if found := s.atRest(); found != nil || kind == core.NoDeadlock {
-			return result, found, nil
-		}
+	answer := proof.Answer{Configurations: s.space.classes, Premise: s.premise, Fired: s.fired}
+	answer.Vacuous = j.goal.HasPremise && s.premise == 0
+	if violation := s.badStart(); violation != nil || answer.Vacuous {
+		return answer, violation, nil
 	}
-	if result.Vacuous {
-		return result, nil, nil
-	}
-	if j.oneStep() {
-		found, err := s.badStep(ctx)
-		result.Transitions = int(s.total.edges)
-		return result, found, err
+	if j.goal.OneStep() {
+		violation, err := s.badStep(ctx)
+		return answer, violation, err
 	}
 	g, err := s.graph(ctx)
 	if err != nil {
-		return Result{}, nil, err
+		return answer, nil, err
 	}
-	result.Nodes, result.Transitions = g.Nodes(), len(g.To)
-	found, err := g.violation(ctx)
-	return result, found, err
+	answer.Configurations = g.Nodes()
+	violation, err := g.violation(ctx)
+	return answer, violation, err
 }
 
+// longBound is the bound past which a trace is too long to read. A trap is then
+// preferred, and a trace need not be the shortest.
+const longBound = 1 << 12
+
 func (g *graph) violation(ctx context.Context) (finding, error) {
-	switch g.goal.Kind {
-	case core.ConvergesWithin:
-		return g.slowRun(ctx)
-	case core.Fair:
-		first, second := g.overtaking, g.trap
-		if g.goal.Bound >= engine.MaxTraceMoves {
-			first, second = second, first // no trace could be kept
-		}
-		if found, err := first(ctx); found != nil || err != nil {
-			return found, err
-		}
-		return second(ctx)
+	first, second := g.badTrace, g.badTrap
+	if g.goal.Bound > longBound {
+		first, second = second, first
 	}
-	return g.trap(ctx)
+	if violation, err := first(ctx); violation != nil || err != nil {
+		return violation, err
+	}
+	return second(ctx)
+}
+
+func (g *graph) badTrace(ctx context.Context) (finding, error) {
+	switch g.goal.Limit {
+	case goal.Overtaking:
+		return g.overtaking(ctx)
+	case goal.Deadline, goal.Cost:
+		return g.slowRun(ctx)
+	case goal.NoLimit:
+	}
+	if g.goal.Target == goal.Kept {
+		return g.escape(ctx)
+	}
+	return nil, nil
+}
+
+func (g *graph) badTrap(ctx context.Context) (finding, error) {
+	if !g.goal.RefutedByTrap() {
+		return nil, nil
+	}
+	if g.survey.needs.unit != ring.Rounds {
+		return g.trap(ctx)
+	}
+	// A trap knows nothing of rounds, so it is sought in the graph without them.
+	plain, err := g.survey.job.graph(ctx, needs{identities: g.survey.needs.identities})
+	if err != nil {
+		return nil, err
+	}
+	return plain.trap(ctx)
 }
 
 // impure is the error for user code that contradicts its earlier answers.
-func (j job) impure() error {
+func impure(p *engine.Problem) error {
 	return core.Malformed("protocol %s at N=%d: a guard, statement or predicate is impure: "+
-		"it gives different answers for one configuration; draw only from Coins, and keep no state", j.Name, j.N)
+		"it gives different answers for one configuration; draw only from Coins, and keep no state", p.Name, p.N)
 }
+
+// maxProcesses is the largest ring that can be exhausted.
+const maxProcesses = daemon.MaxSetSize

@@ -2,58 +2,78 @@ package exact
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/mdp"
 )
 
-// expectation is an estimate x of the worst expected steps from each node, in a
-// graph where no run meets a trap.
+// expectation is an estimate x of the worst expected cost from each node, in a
+// graph where no run meets an end component.
 //
-// The true values are the one fixed point of (Bx)(v) = 1 + max over v's picks of
-// the mean of x after the pick. If -under ≤ Bx - x ≤ over < 1 everywhere, then B
-// raises x/(1+under) and lowers x/(1-over), so those enclose the fixed point,
-// however x was found.
+// The true values are the one fixed point of B, where (Bx)(v) is the most, over v's
+// picks, of the pick's cost plus the mean of x after it. Say that -under ≤ Bx - x ≤
+// over everywhere. If no pick is free and over < 1, then B raises x/(1+under) and
+// lowers x/(1-over), so those enclose the fixed point, however x was found. In any
+// case x is off by at most under or over for each step that a run can expect to take.
 type expectation struct {
-	*graph
+	graph  *mdp.Graph
+	labels labels
+	starts mdp.Set
+	budget *budget
+	// rounding bounds the operations that have rounded each chance.
+	rounding int
+
 	// x has one more entry than there are nodes, for mdp.Outside.
 	x           []float64
 	under, over float64
+	// horizon, if some picks are free, is at least the expected steps from any start.
+	horizon float64
 
 	order []uint32 // the nodes that runs reach, by strong component, sinks first
 	ends  []uint32 // where each component ends in order
 }
 
-func (g *graph) expectation(ctx context.Context) (*expectation, error) {
-	e := &expectation{graph: g, x: make([]float64, g.Nodes()+1)}
-	if g.deterministic {
-		depth, err := g.depths(ctx)
-		for v := range g.live.All() {
-			e.x[v] = float64(depth[v]) + 1
-		}
-		return e, err
-	}
-	r, err := g.reach(ctx)
-	if err != nil {
-		return nil, err
-	}
-	err = g.part(r.nodes).StrongComponents(ctx, func(nodes []uint32) {
+// solve fills in x for some nodes, which runs leave only to end.
+func (e *expectation) solve(ctx context.Context, nodes mdp.Set) error {
+	part := mdp.Part{Graph: e.graph, NodeSet: nodes, PickSet: mdp.FullSet(e.graph.Picks())}
+	err := part.StrongComponents(ctx, func(nodes []uint32) {
 		e.order = append(e.order, nodes...)
 		slices.Reverse(e.order[len(e.order)-len(nodes):]) // values then flow against the search
 		e.ends = append(e.ends, uint32(len(e.order)))
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return e, e.refine(ctx)
+	e.x = make([]float64, e.graph.Nodes()+1)
+	if e.deterministic() {
+		for _, v := range e.order { // there is no cycle, so one pass is exact
+			e.x[v], _ = e.best(v)
+		}
+		return nil
+	}
+	if slices.Contains(e.labels.cost, 0) {
+		const roughly = 0.1
+		steps := *e
+		steps.labels.cost = nil
+		steps.x = slices.Clone(e.x)
+		if err := steps.refine(ctx, func(low float64) float64 { return roughly * low }); err != nil {
+			return err
+		}
+		_, e.horizon = steps.bounds()
+	}
+	return e.refine(ctx, func(float64) float64 { return Precision })
 }
 
-// refine iterates until the bounds are close, or can come no closer.
-func (e *expectation) refine(ctx context.Context) error {
+func (e *expectation) deterministic() bool { return e.labels.chance == nil }
+
+// refine iterates until the bounds are within a gap, which may depend on the lower
+// one, or can come no closer.
+func (e *expectation) refine(ctx context.Context, gap func(low float64) float64) error {
 	// The residual must be small against the largest value, which is not yet known.
-	for tolerance := Precision / 1000; ; {
+	for tolerance := gap(1) / 1000; ; {
 		changed, stopped := e.iterate(ctx, tolerance)
-		if _, tooLarge := errors.AsType[*TooLargeError](stopped); stopped != nil && !tooLarge {
+		if stopped != nil && !isTooLarge(stopped) {
 			return stopped
 		}
 		if err := e.certify(ctx); err != nil {
@@ -61,10 +81,10 @@ func (e *expectation) refine(ctx context.Context) error {
 		}
 		low, high := e.bounds()
 		switch {
-		case high-low <= Precision:
+		case high-low <= gap(low):
 			return nil
 		case stopped == nil && changed:
-			tolerance = min(tolerance/4, Precision/4/low)
+			tolerance = min(tolerance/4, gap(low)/4/max(low, e.horizon))
 		case e.over < 1:
 			return nil
 		case stopped != nil:
@@ -86,9 +106,11 @@ func (e *expectation) iterate(ctx context.Context, tolerance float64) (changed b
 			for _, v := range e.order[begin:end] {
 				if value, _ := e.best(v); value > e.x[v] {
 					again = again || value-e.x[v] > tolerance && end-begin > 1
-					e.x[v], changed = value, true
+					e.x[v] = value
+					changed = true
 				}
-				if edges += 2 + len(e.Edges(v)); edges < batch {
+				edges += 2 + len(e.graph.Edges(v))
+				if edges < batch {
 					continue
 				}
 				if err := ctx.Err(); err != nil {
@@ -108,22 +130,25 @@ func (e *expectation) iterate(ctx context.Context, tolerance float64) (changed b
 // best returns a node's worst pick, and its value if it is taken until it leads
 // elsewhere.
 func (e *expectation) best(v uint32) (value float64, pick uint32) {
-	outside := uint32(len(e.x) - 1)
-	for k := e.FirstPick[v]; k < e.FirstPick[v+1]; k++ {
-		steps, leaves := 1.0, 0.0
-		if e.deterministic {
-			steps, leaves = 1+e.x[min(e.Successors(k)[0], outside)], 1
+	g, outside := e.graph, uint32(len(e.x)-1)
+	pick = g.FirstPick[v]
+	for k := g.FirstPick[v]; k < g.FirstPick[v+1]; k++ {
+		cost := float64(e.labels.costOf(k))
+		if e.deterministic() {
+			cost += e.x[min(g.Successors(k)[0], outside)]
 		} else {
-			chance := e.chance[e.FirstEdge[k]:]
-			for i, to := range e.Successors(k) {
+			chance, leaves := e.labels.chance[g.FirstEdge[k]:], 0.0
+			for i, to := range g.Successors(k) {
 				if to != v {
 					// The conversion forbids a fused multiply-add, which only some machines have.
-					steps, leaves = steps+float64(chance[i]*e.x[min(to, outside)]), leaves+chance[i]
+					cost += float64(chance[i] * e.x[min(to, outside)])
+					leaves += chance[i]
 				}
 			}
+			cost /= leaves
 		}
-		if steps /= leaves; steps > value {
-			value, pick = steps, k
+		if cost > value {
+			value, pick = cost, k
 		}
 	}
 	return value, pick
@@ -132,21 +157,24 @@ func (e *expectation) best(v uint32) (value float64, pick uint32) {
 // certify bounds Bx - x, allowing for rounding here and in the chances.
 func (e *expectation) certify(ctx context.Context) error {
 	const epsilon = 0x1p-52
-	outside := uint32(len(e.x) - 1)
+	g, outside := e.graph, uint32(len(e.x)-1)
 	e.under, e.over = 0, 0
 	for _, v := range e.order {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		least := math.Inf(-1)
-		for k := e.FirstPick[v]; k < e.FirstPick[v+1]; k++ {
-			residual, magnitude, chance := 1.0, 1.0, e.chance[e.FirstEdge[k]:]
-			for i, to := range e.Successors(k) {
+		for k := g.FirstPick[v]; k < g.FirstPick[v+1]; k++ {
+			residual := float64(e.labels.costOf(k))
+			magnitude, chance := residual, e.labels.chance[g.FirstEdge[k]:]
+			for i, to := range g.Successors(k) {
 				term := float64(chance[i] * (e.x[min(to, outside)] - e.x[v]))
-				residual, magnitude = residual+term, magnitude+math.Abs(term)
+				residual += term
+				magnitude += math.Abs(term)
 			}
-			slack := float64(magnitude * epsilon * float64(len(e.Successors(k))+16*e.N))
-			least, e.over = max(least, residual-slack), max(e.over, residual+slack)
+			slack := float64(magnitude * epsilon * float64(len(g.Successors(k))+e.rounding))
+			least = max(least, residual-slack)
+			e.over = max(e.over, residual+slack)
 		}
 		e.under = max(e.under, -least)
 	}
@@ -170,8 +198,15 @@ func (e *expectation) worstStart() (worst uint32) {
 func (e *expectation) bounds() (low, high float64) {
 	const rounding = 0x1p-50
 	most := e.x[e.worstStart()]
-	if e.deterministic {
+	switch {
+	case e.deterministic():
 		return most, most
+	case e.horizon > 0:
+		low = most - float64(e.under*e.horizon)
+		high = most + float64(e.over*e.horizon)
+	default:
+		low = most / (1 + e.under)
+		high = (most + rounding) / max(0, 1-e.over)
 	}
-	return most / (1 + e.under) * (1 - rounding), (most + rounding) / max(0, 1-e.over) * (1 + rounding)
+	return low * (1 - rounding), high * (1 + rounding)
 }

@@ -2,8 +2,6 @@ package exact
 
 import (
 	"context"
-	"math/bits"
-	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/mdp"
 )
@@ -12,105 +10,145 @@ import (
 // that wait for the collector.
 const growth = 3
 
+// waveChunks is how many chunks the cores expand before new nodes are numbered.
+const waveChunks = 32
+
 // fragment is the steps of one chunk, with holes for the nodes not yet listed.
 type fragment struct {
-	steps
-	holes []int    // edges
-	keys  []uint64 // their targets, end to end
+	graph  mdp.Graph
+	labels labels
+	holes  []int    // edges
+	keys   []uint64 // their targets, end to end
 }
 
-// explore builds the graph of a bounded daemon, breadth first from zero counts.
-// The cores only read the table. New nodes are numbered between their rounds, in
-// order, so that the graph does not depend on timing.
-func (g *graph) explore(ctx context.Context) error {
-	if g.fieldWidth()*(g.N-1) > 64 {
-		return tooLarge("has too many counts to list under the %v daemon", g.Daemon)
+// reset empties the fragment, and keeps its arrays.
+func (f *fragment) reset() {
+	*f = fragment{
+		graph:  mdp.Graph{FirstPick: append(f.graph.FirstPick[:0], 0), FirstEdge: append(f.graph.FirstEdge[:0], 0), To: f.graph.To[:0]},
+		labels: labels{f.labels.movers[:0], f.labels.cost[:0], f.labels.chance[:0]},
+		holes:  f.holes[:0], keys: f.keys[:0],
 	}
-	g.Graph, g.table = mdp.NewGraph(), newNodeTable(g.N+1)
-	key := make([]uint64, g.N+1)
-	for class, m := range g.marks {
-		if key[0] = uint64(class); m&(inFrom|inTo) == inFrom {
-			if _, err := g.intern(key); err != nil {
-				return err
-			}
+}
+
+// explore builds a graph whose nodes have a past, breadth first from the starts,
+// which have none. The cores only read the table. New nodes are numbered between
+// their waves, in order, so that the graph does not depend on timing.
+func (g *graph) explore(ctx context.Context) error {
+	if fieldWidth(g.problem.Daemon.Bound)*(g.problem.N-1) > 64 {
+		return tooLarge("has too many counts to list under the %v daemon", g.problem.Daemon)
+	}
+	g.Graph = mdp.NewGraph()
+	g.table = newNodeTable(g.survey.keyWidth())
+	key := make([]uint64, g.table.width)
+	for class, m := range g.survey.marks {
+		if !m.isStart() || m&ended != 0 {
+			continue
+		}
+		key[0] = uint64(class)
+		if _, err := g.intern(key); err != nil {
+			return err
 		}
 	}
 	starts := g.table.len()
-	fragments := make([]fragment, 32)
+	fragments := make([]fragment, waveChunks)
 	for g.Nodes() < g.table.len() {
-		first, round := uint32(g.Nodes()), min(g.table.len()-g.Nodes(), len(fragments)*chunkSize)
-		err := g.eachChunk(ctx, round, func(c *cursor, chunk int, from, to uint32) error {
-			return g.expand(ctx, c, &fragments[chunk], first+from, first+to)
-		})
-		if err == nil {
-			err = g.budget.spend(roundWork, 0)
-		}
-		for i := 0; i < chunksOf(round) && err == nil; i++ {
-			err = g.merge(&fragments[i])
-		}
-		if err != nil {
+		if err := g.wave(ctx, fragments); err != nil {
 			return err
 		}
 	}
-	g.live, g.starts = mdp.FullSet(g.Nodes()), mdp.NewSet(g.Nodes())
-	copy(g.starts, mdp.FullSet(starts))
+	g.markNodes(g.Nodes(), starts)
 	return nil
 }
 
-func (g *graph) expand(ctx context.Context, c *cursor, into *fragment, from, to uint32) error {
-	f := fragment{steps{mdp.NewGraph(), into.movers[:0], into.chance[:0]}, into.holes[:0], into.keys[:0]}
-	if into.Graph != nil {
-		f.Graph = &mdp.Graph{FirstPick: into.FirstPick[:1], FirstEdge: into.FirstEdge[:1], To: into.To[:0]}
+func (g *graph) wave(ctx context.Context, fragments []fragment) error {
+	first := uint32(g.Nodes())
+	nodes := min(g.table.len()-g.Nodes(), len(fragments)*chunkSize)
+	err := g.space.eachChunk(ctx, nodes, func(c *cursor, chunk int, from, to uint32) error {
+		f := fragments[chunk] // a copy, so that the cores share no cache line
+		defer func() { fragments[chunk] = f }()
+		f.reset()
+		for v := first + from; v < first+to; v++ {
+			if err := g.expand(ctx, c, &f, v); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		err = g.budget.spend(waveWork, 0)
 	}
-	defer func() { *into = f }()
-	for v := from; v < to; v++ {
-		if err := ctx.Err(); err != nil {
-			return err
+	for i := 0; i < chunksOf(nodes) && err == nil; i++ {
+		err = g.merge(&fragments[i])
+	}
+	return err
+}
+
+func (g *graph) expand(ctx context.Context, c *cursor, f *fragment, v uint32) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var picks []pick
+	if g.markAt(v)&ended == 0 {
+		picks = g.loadNode(c, v)
+	}
+	s := g.survey
+	edgesBefore := len(f.graph.To)
+	roomBefore := cap(f.keys)
+	for _, k := range picks {
+		s.remember(c, k.movers)
+		for _, code := range c.successors(k) {
+			key, _ := s.keyOf(&c.memory, code)
+			g.addEdge(f, key)
 		}
-		g.loadNode(c, v)
-		picks, edges, room := c.picks(), len(f.To), cap(f.keys)
-		for _, pick := range picks {
-			c.raise(pick)
-			for _, code := range c.successors(pick) {
-				target := uint32(mdp.Outside)
-				if key, _ := g.keyOf(&c.counts, code); g.marks[key[0]]&inTo == 0 {
-					if target = g.table.find(key); target == mdp.Outside {
-						f.holes, f.keys = append(f.holes, len(f.To)), append(f.keys, key...)
-					}
-				}
-				f.To = append(f.To, target)
-			}
-			if f.AddPick(); g.identities {
-				f.movers = append(f.movers, pick)
-			}
-			if g.chances {
-				f.chance = c.chances(f.chance, pick)
-			}
+		f.graph.AddPick()
+		if s.needs.identities {
+			f.labels.movers = append(f.labels.movers, k.movers)
 		}
-		f.EndNode()
-		edges = len(f.To) - edges
-		work := int(g.loadWork()) + pickWork<<c.enabled.len() + countedWork*(len(picks)+edges)
-		bytes := int(growth*g.graphBytes(size{float64(len(picks)), float64(edges)})) + 16*(cap(f.keys)-room)
-		if err := g.budget.spend(work, bytes); err != nil {
-			return err
+		if s.needs.costs() {
+			f.labels.cost = append(f.labels.cost, c.cost(k, s.needs.unit))
+		}
+		if s.needs.chances {
+			f.labels.chance = c.chances(f.labels.chance, k)
 		}
 	}
-	return nil
+	f.graph.EndNode()
+	const keyWordBytes = 16
+	edges := len(f.graph.To) - edgesBefore
+	work := int(s.loadWork()) + rememberedWork*(len(picks)+edges)
+	if g.problem.Daemon.Bound > 0 && len(picks) > 0 {
+		work += pickWork << c.enabled.Len() // every set was listed, before the bound dropped some
+	}
+	bytes := int(growth*s.graphBytes(size{float64(len(picks)), float64(edges)})) + keyWordBytes*(cap(f.keys)-roomBefore)
+	return g.budget.spend(work, bytes)
+}
+
+// addEdge adds an edge to the node with a key. Where a run ends well needs no node.
+func (g *graph) addEdge(f *fragment, key []uint64) {
+	target := uint32(mdp.Outside)
+	if m := g.survey.marks[uint32(key[0])]; m&ended == 0 || g.survey.escapes(m) {
+		target = g.table.find(key)
+		if target == mdp.Outside {
+			f.holes = append(f.holes, len(f.graph.To))
+			f.keys = append(f.keys, key...)
+		}
+	}
+	f.graph.To = append(f.graph.To, target)
 }
 
 func (g *graph) merge(f *fragment) (err error) {
-	if len(g.To)+len(f.To) > maxIndex {
+	if uint64(len(g.To))+uint64(len(f.graph.To)) > maxIndex {
 		return tooLarge("has more transitions than the limit of %.3g", float64(maxIndex))
 	}
-	width := g.N + 1
+	width := g.table.width
 	for i, edge := range f.holes {
-		if f.To[edge], err = g.intern(f.keys[i*width:][:width]); err != nil {
+		if f.graph.To[edge], err = g.intern(f.keys[i*width:][:width]); err != nil {
 			return err
 		}
 	}
-	g.Append(f.Graph)
-	g.movers = append(mdp.Room(g.movers, len(f.movers)), f.movers...)
-	g.chance = append(mdp.Room(g.chance, len(f.chance)), f.chance...)
+	g.Append(&f.graph)
+	g.movers = append(mdp.Room(g.movers, len(f.labels.movers)), f.labels.movers...)
+	g.cost = append(mdp.Room(g.cost, len(f.labels.cost)), f.labels.cost...)
+	g.chance = append(mdp.Room(g.chance, len(f.labels.chance)), f.labels.chance...)
 	return nil
 }
 
@@ -118,49 +156,6 @@ func (g *graph) intern(key []uint64) (uint32, error) {
 	if v := g.table.find(key); v != mdp.Outside {
 		return v, nil
 	}
-	return g.table.add(key), g.budget.spend(countedWork*len(key), nodeBytes+int(growth*8*float64(len(key)+1)))
-}
-
-// nodeTable numbers keys of one width in the order in which they come.
-type nodeTable struct {
-	width int
-	keys  []uint64
-	slots []uint32 // open addressing: a node plus one, or 0
-}
-
-func newNodeTable(width int) *nodeTable { return &nodeTable{width: width, slots: make([]uint32, 64)} }
-
-func (t *nodeTable) len() int { return len(t.keys) / t.width }
-
-func (t *nodeTable) key(v uint32) []uint64 { return t.keys[int(v)*t.width:][:t.width] }
-
-// slot returns where a key is or would go.
-func (t *nodeTable) slot(key []uint64) *uint32 {
-	var hash uint64
-	for _, word := range key {
-		hi, lo := bits.Mul64(hash^word^0xa0761d6478bd642f, 0xe7037ed1a0b428db)
-		hash = hi ^ lo
-	}
-	for ; ; hash++ {
-		if slot := &t.slots[hash&uint64(len(t.slots)-1)]; *slot == 0 || slices.Equal(t.key(*slot-1), key) {
-			return slot
-		}
-	}
-}
-
-// find returns a key's node, or mdp.Outside.
-func (t *nodeTable) find(key []uint64) uint32 { return *t.slot(key) - 1 }
-
-// add numbers a new key.
-func (t *nodeTable) add(key []uint64) uint32 {
-	v := uint32(t.len())
-	if 2*int(v) >= len(t.slots) {
-		t.slots = make([]uint32, 2*len(t.slots))
-		for old := range v {
-			*t.slot(t.key(old)) = old + 1
-		}
-	}
-	*t.slot(key) = v + 1
-	t.keys = append(mdp.Room(t.keys, len(key)), key...)
-	return v
+	const wordBytes = 8
+	return g.table.add(key), g.budget.spend(rememberedWork*len(key), nodeBytes+growth*wordBytes*(len(key)+1))
 }

@@ -4,102 +4,146 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
+	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/mdp"
 )
 
-// graph is the game between the daemon and the coins. A run ends in the goal's
-// To: an edge into it leads to a node without picks, or to mdp.Outside.
+// graph is the game between the daemon and the coins. Where a run has ended, an
+// edge leads to a node without picks, or to mdp.Outside.
 type graph struct {
-	*survey
-	steps
-	// live holds the nodes outside To, and starts those of them where a run begins.
+	*mdp.Graph
+	labels
+
+	survey  *survey
+	space   *space
+	problem *engine.Problem
+	goal    *engine.Goal
+	budget  *budget
+
+	// live holds the nodes where a run goes on, and starts those of them where one begins.
 	live, starts mdp.Set
-	// table lists the nodes under a bounded daemon. Otherwise they are the classes.
+	// table lists the nodes if they have a past. Otherwise they are the classes.
 	table *nodeTable
 }
 
-// steps is the picks and edges of some nodes.
-type steps struct {
-	*mdp.Graph
-	movers []group   // by pick, if identities are needed
-	chance []float64 // by edge, if chances are needed
+// labels is what is kept of picks and edges, where the solver needs it.
+type labels struct {
+	movers []daemon.Set // by pick
+	cost   []uint8      // by pick
+	chance []float64    // by edge
+}
+
+// costOf returns what a pick adds to the cost of a run.
+func (l *labels) costOf(k uint32) int {
+	if l.cost == nil {
+		return 1
+	}
+	return int(l.cost[k])
+}
+
+func (j job) graph(ctx context.Context, wanted needs) (*graph, error) {
+	s, err := j.survey(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	return s.graph(ctx)
 }
 
 func (s *survey) graph(ctx context.Context) (*graph, error) {
-	g := &graph{survey: s}
-	if s.Daemon.Kind == core.Bounded {
+	g := &graph{survey: s, space: s.space, problem: s.job.problem, goal: s.job.goal, budget: s.job.budget}
+	s.needs.chances = s.needs.chances && s.hasCoins
+	if s.remembers() {
 		return g, g.explore(ctx)
 	}
-	if err := s.budget.reserve(s.cost(float64(s.classes), s.total)); err != nil {
+	if err := g.budget.reserve(s.cost(float64(s.space.classes), s.steps)); err != nil {
 		return nil, err
 	}
-	if s.total.edges > maxIndex {
-		return nil, tooLarge("has about %.3g transitions, past the limit of %.3g", s.total.edges, float64(maxIndex))
+	if s.steps.edges > maxIndex {
+		return nil, tooLarge("has about %.3g transitions, past the limit of %.3g", s.steps.edges, float64(maxIndex))
 	}
-	g.live, g.starts = mdp.NewSet(s.classes), mdp.NewSet(s.classes)
-	for class, m := range s.marks {
-		if m&inTo == 0 {
-			g.live.Add(uint32(class))
-		}
-		if m&(inFrom|inTo) == inFrom {
-			g.starts.Add(uint32(class))
-		}
-	}
+	g.markNodes(s.space.classes, s.space.classes)
 	return g, g.fill(ctx)
+}
+
+// markNodes finds the live nodes, and the starts among the first few.
+func (g *graph) markNodes(nodes, withoutPast int) {
+	g.live = mdp.NewSet(nodes)
+	g.starts = mdp.NewSet(nodes)
+	for v := range uint32(nodes) {
+		m := g.markAt(v)
+		if m&ended != 0 {
+			continue
+		}
+		g.live.Add(v)
+		if m.isStart() && int(v) < withoutPast {
+			g.starts.Add(v)
+		}
+	}
 }
 
 // fill writes each chunk's steps at the places that the survey counted out.
 func (g *graph) fill(ctx context.Context) error {
-	picks, edges := int(g.total.picks), int(g.total.edges)
-	g.Graph = &mdp.Graph{FirstPick: make([]uint32, g.classes+1), FirstEdge: make([]uint32, picks+1), To: make([]uint32, edges)}
-	if g.identities {
-		g.movers = make([]group, picks)
+	s := g.survey
+	picks, edges := int(s.steps.picks), int(s.steps.edges)
+	g.Graph = &mdp.Graph{FirstPick: make([]uint32, g.space.classes+1), FirstEdge: make([]uint32, picks+1), To: make([]uint32, edges)}
+	if s.needs.identities {
+		g.movers = make([]daemon.Set, picks)
 	}
-	if g.chances {
+	if s.needs.costs() {
+		g.cost = make([]uint8, picks)
+	}
+	if s.needs.chances {
 		g.chance = make([]float64, edges)
 	}
-	offsets := make([]size, len(g.chunks)+1)
-	for i, chunk := range g.chunks {
+	offsets := make([]size, len(s.chunks)+1)
+	for i, chunk := range s.chunks {
 		offsets[i+1] = offsets[i]
 		offsets[i+1].add(chunk)
 	}
-	return g.eachChunk(ctx, g.classes, func(c *cursor, chunk int, from, to uint32) error {
-		k, edge := int(offsets[chunk].picks), int(offsets[chunk].edges)
-		lastPick, lastEdge := int(offsets[chunk+1].picks), int(offsets[chunk+1].edges)
-		firstEdge := edge
-		for v := from; v < to; v++ {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			var picks []group
-			if g.live.Has(v) {
-				c.load(g.codeOf(v))
-				picks = c.picks()
-			}
-			for _, pick := range picks {
-				codes := c.successors(pick)
-				if k == lastPick || edge+len(codes) > lastEdge {
-					return g.impure()
-				}
-				if g.identities {
-					g.movers[k] = pick
-				}
-				if g.chances {
-					c.chances(g.chance[edge:edge], pick)
-				}
-				k, edge = k+1, edge+copy(g.To[edge:], codes)
-				g.FirstEdge[k] = uint32(edge)
-			}
-			g.FirstPick[v+1] = uint32(k)
-		}
-		if k != lastPick || edge != lastEdge {
-			return g.impure()
-		}
-		// In one tight loop, the cache misses overlap.
-		g.toClasses(g.To[firstEdge:edge])
-		return nil
+	return g.space.eachChunk(ctx, g.space.classes, func(c *cursor, chunk int, from, to uint32) error {
+		return g.fillChunk(ctx, c, from, to, offsets[chunk], offsets[chunk+1])
 	})
+}
+
+func (g *graph) fillChunk(ctx context.Context, c *cursor, from, to uint32, begin, end size) error {
+	k, edge := int(begin.picks), int(begin.edges)
+	endPick, endEdge := int(end.picks), int(end.edges)
+	for v := from; v < to; v++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		var picks []pick
+		if g.live.Has(v) {
+			c.load(g.space.codeOf(v))
+			picks = c.picks()
+		}
+		for _, pick := range picks {
+			codes := c.successors(pick)
+			if k == endPick || edge+len(codes) > endEdge {
+				return impure(g.problem)
+			}
+			if g.movers != nil {
+				g.movers[k] = pick.movers
+			}
+			if g.cost != nil {
+				g.cost[k] = c.cost(pick, g.survey.needs.unit)
+			}
+			if g.chance != nil {
+				c.chances(g.chance[edge:edge], pick)
+			}
+			edge += copy(g.To[edge:], codes)
+			k++
+			g.FirstEdge[k] = uint32(edge)
+		}
+		g.FirstPick[v+1] = uint32(k)
+	}
+	if k != endPick || edge != endEdge {
+		return impure(g.problem)
+	}
+	// In one tight loop, the cache misses overlap.
+	g.space.toClasses(g.To[int(begin.edges):edge])
+	return nil
 }
 
 // classAt returns the class of a node's configuration.
@@ -110,11 +154,23 @@ func (g *graph) classAt(v uint32) uint32 {
 	return uint32(g.table.key(v)[0])
 }
 
-// loadNode points a cursor at a node.
-func (g *graph) loadNode(c *cursor, v uint32) {
-	if c.load(g.codeOf(g.classAt(v))); g.table != nil {
-		c.setRows(g.table.key(v)[1:])
+func (g *graph) markAt(v uint32) mark { return g.survey.marks[g.classAt(v)] }
+
+// configAt returns the configuration that stands for a node.
+func (g *graph) configAt(v uint32) []engine.State { return g.space.config(g.classAt(v)) }
+
+// loadNode points a cursor at a node, and returns the node's picks. There are none
+// if user code has changed its mind.
+func (g *graph) loadNode(c *cursor, v uint32) []pick {
+	c.load(g.space.codeOf(g.classAt(v)))
+	if g.table != nil {
+		c.recall(g.table.key(v))
 	}
+	picks := c.picks()
+	if int(v) < g.Nodes() && len(picks) != int(g.FirstPick[v+1]-g.FirstPick[v]) {
+		return nil
+	}
+	return picks
 }
 
 // part returns some nodes with all their picks, to be cut down.
@@ -142,7 +198,8 @@ func (g *graph) reach(ctx context.Context) (reach, error) {
 			for _, to := range g.Successors(k) {
 				if g.live.Has(to) && !r.nodes.Has(to) {
 					r.nodes.Add(to)
-					r.order, r.via[to] = append(r.order, to), k
+					r.order = append(r.order, to)
+					r.via[to] = k
 				}
 			}
 		}
@@ -157,4 +214,23 @@ func (g *graph) pathTo(r reach, v uint32) (start uint32, path []hop) {
 	}
 	slices.Reverse(path)
 	return v, path
+}
+
+// escape finds a shortest run out of a target that must be kept.
+func (g *graph) escape(ctx context.Context) (finding, error) {
+	r, err := g.reach(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range r.order {
+		for k := g.FirstPick[v]; k < g.FirstPick[v+1]; k++ {
+			for _, to := range g.Successors(k) {
+				if to != mdp.Outside && g.survey.escapes(g.markAt(to)) {
+					start, path := g.pathTo(r, v)
+					return g.traceOf(start, append(path, hop{k, to}), true), nil
+				}
+			}
+		}
+	}
+	return nil, nil
 }

@@ -1,85 +1,87 @@
 package exact
 
 import (
+	"context"
 	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
 var (
-	ample = Limits{Work: 1e15, Memory: 2 << 30}
+	ample = proof.Limits{Work: 1e15, Memory: 2 << 30}
 	long  = os.Getenv("RINGCHECK_LONG") == "1"
 )
 
 // subject is a claim compiled at one size.
-type subject[S comparable] struct {
+type subject struct {
 	testing.TB
-	claim   *engine.Claim[S]
+	claim   *engine.Claim
 	problem *engine.Problem
 }
 
-func compile[S comparable](t testing.TB, p ring.Protocol[S], d ring.Daemon, property properties.Property[S], n int) subject[S] {
+func compile[S comparable](t testing.TB, p ring.Protocol[S], d ring.Daemon, property properties.Property[S], n int) subject {
 	return compileWith(t, properties.Claim[S]{Protocol: p, Daemon: d, Property: property}, n, engine.TableViews)
 }
 
-func compileWith[S comparable](t testing.TB, c properties.Claim[S], n, tableViews int) subject[S] {
+// compilePlain builds no table, so that no symmetry is used.
+func compilePlain[S comparable](t testing.TB, p ring.Protocol[S], d ring.Daemon, property properties.Property[S], n int) subject {
+	return compileWith(t, properties.Claim[S]{Protocol: p, Daemon: d, Property: property}, n, 0)
+}
+
+func compileWith[S comparable](t testing.TB, c properties.Claim[S], n, tableViews int) subject {
 	t.Helper()
-	claim, err := engine.NewCompiler(c.Protocol, tableViews).Claim(c.Daemon, c.Property)
-	require.NoError(t, err)
-	problem, err := claim.At(t.Context(), n)
-	require.NoError(t, err)
-	return subject[S]{t, claim, problem}
+	claim := enginetest.Claim(t, c, tableViews)
+	return subject{t, claim, enginetest.At(t, claim, n)}
 }
 
-func (s subject[S]) job(plain bool) job {
-	j := newJob(s.problem, ample)
-	j.plain = plain
-	return j
+// decide is Prover.Decide, but a job that does not fit is an error.
+func decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
+	answer, err := newJob(p, l).answer(ctx)
+	if err != nil {
+		return proof.Answer{}, err
+	}
+	return answer, nil
 }
 
-func (s subject[S]) decide() modeltest.Answer {
+// decide settles the claim, and has the checker confirm any witness.
+func (s subject) decide() modeltest.Answer {
 	s.Helper()
-	return s.answer(s.job(false))
-}
-
-// answer decides the job, and has the checker confirm any witness.
-func (s subject[S]) answer(j job) modeltest.Answer {
-	s.Helper()
-	result, err := j.result(s.Context())
+	result, err := decide(s.Context(), s.problem, ample)
 	require.NoError(s, err)
 	w := result.Witness
 	if w == nil {
 		return modeltest.Answer{Verdict: modeltest.Holds, Vacuous: result.Vacuous}
 	}
-	if s.certify(w); len(w.Trap) > 0 {
+	s.certify(w)
+	if len(w.Trap) > 0 {
 		return modeltest.Answer{Verdict: modeltest.Trap, Vacuous: result.Vacuous}
 	}
 	return modeltest.Answer{Verdict: modeltest.Trace, Steps: len(w.Steps), Vacuous: result.Vacuous}
 }
 
-func (s subject[S]) certify(w *engine.Witness) {
+func (s subject) certify(w *engine.Witness) {
 	s.Helper()
-	_, err := s.claim.Certify(s.Context(), w)
-	require.NoError(s, err)
+	enginetest.Certify(s, s.claim, w)
 }
 
-func (s subject[S]) worst() WorstCase {
+func (s subject) worst() WorstCase {
 	s.Helper()
-	worst, err := Worst(s.Context(), s.problem, ample)
+	worst, err := Worst(s.Context(), s.problem, ring.Steps, ample)
 	require.NoError(s, err)
 	return worst
 }
 
-func (s subject[S]) decode(states []engine.State) []S {
-	domain, err := s.claim.Domain(s.Context(), s.problem.N)
-	require.NoError(s, err)
-	return engine.Decode(domain, states)
+func (s subject) decode(states []engine.State) []modeltest.State {
+	return erase.Decode[modeltest.State](s.problem.Numbering, states)
 }
 
 var (

@@ -63,17 +63,15 @@ func TestWorstStepsOfTheClassics(t *testing.T) {
 	expectExactSteps(t, protocols.Colouring(), ring.Central, protocols.ColouringLegitimate(), map[int]int{3: 2, 4: 3, 5: 4, 6: 5, 7: 6})
 }
 
-// plainGraph has a node for every configuration.
-func (s subject[S]) plainGraph() *graph {
-	survey, err := s.job(true).survey(s.Context(), needs{identities: true})
-	require.NoError(s, err)
-	g, err := survey.graph(s.Context())
+// plainGraph has a node for every configuration, if the subject is plain.
+func (s subject) plainGraph() *graph {
+	g, err := newJob(s.problem, ample).graph(s.Context(), needs{identities: true})
 	require.NoError(s, err)
 	return g
 }
 
 func transitions[S comparable](t *testing.T, p ring.Protocol[S], d ring.Daemon, n int) int {
-	return len(compile(t, p, d, properties.Converges(properties.Or[S]()), n).plainGraph().To)
+	return len(compilePlain(t, p, d, properties.Converges(properties.Or[S]()), n).plainGraph().To)
 }
 
 func TestTransitionCounts(t *testing.T) {
@@ -90,7 +88,7 @@ func TestTransitionCounts(t *testing.T) {
 // avoiding counts the configurations from which a distributed daemon can keep out
 // of a predicate for certain, and all of them.
 func avoiding[S comparable](t *testing.T, p ring.Protocol[S], to properties.Predicate[S], n int) [2]int {
-	g := compile(t, p, ring.Distributed, properties.Converges(to), n).plainGraph()
+	g := compilePlain(t, p, ring.Distributed, properties.Converges(to), n).plainGraph()
 	part := g.part(g.live)
 	require.NoError(t, part.Safe(t.Context()))
 	return [2]int{part.NodeSet.Len(), g.Nodes()}
@@ -153,9 +151,9 @@ func TestDTCOvertakesNMinusOneTimes(t *testing.T) {
 // Up to rotation the token stands still, in a node with an edge to itself.
 func TestRotationDoesNotHideAMovingLeader(t *testing.T) {
 	s := compile(t, protocols.DTC(), ring.Central, properties.EventuallyUnique("token", protocols.HasToken), 3)
-	result, err := Decide(t.Context(), s.problem, ample)
+	result, err := decide(t.Context(), s.problem, ample)
 	require.NoError(t, err)
-	assert.Equal(t, 2, result.Nodes)
+	assert.Equal(t, 2, result.Configurations)
 	assert.Equal(t, traps, s.decide())
 }
 
@@ -170,7 +168,7 @@ func TestRotationDoesNotMoveASettledLeader(t *testing.T) {
 func TestLemma5(t *testing.T) {
 	for n := 2; n <= 4; n++ {
 		privileged := ring.OnWeak[protocols.Token](protocols.HasPrivilege)
-		s := compile(t, protocols.SSCTC(), ring.Distributed, properties.Circulates("privilege", privileged), n)
+		s := compilePlain(t, protocols.SSCTC(), ring.Distributed, properties.Circulates("privilege", privileged), n)
 		assert.Equal(t, n-1, mostActionsWhileWaiting(s.plainGraph(), n))
 	}
 }
@@ -178,16 +176,16 @@ func TestLemma5(t *testing.T) {
 // mostActionsWhileWaiting returns how often, up to a limit, one holder of the
 // goal's atom can act while process 0 holds it and does not.
 func mostActionsWhileWaiting(g *graph, limit int) (most int) {
-	for rival := 1; rival < g.N; rival++ {
+	for rival := 1; rival < g.problem.N; rival++ {
 		actions := make([]int, g.Nodes()) // the most with which a wait reaches each node
 		for grown := true; grown; {
 			grown = false
 			for k, movers := range g.movers {
 				v := g.NodeOf(uint32(k))
-				if !g.holders[v].has(0) || movers.has(0) {
+				if !g.survey.holders[v].Has(0) || movers.Has(0) {
 					continue
 				}
-				after := min(limit, actions[v]+(movers&g.holders[v]&(1<<rival)).len())
+				after := min(limit, actions[v]+(movers&g.survey.holders[v]&(1<<rival)).Len())
 				most = max(most, after)
 				for _, to := range g.Successors(uint32(k)) {
 					if after > actions[to] {

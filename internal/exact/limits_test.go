@@ -13,6 +13,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -28,16 +29,16 @@ func requireTooLarge(t *testing.T, err error, reason string) {
 func TestWhatCannotFitIsRefusedBeforeAnyWork(t *testing.T) {
 	for _, test := range []struct {
 		n      int
-		limits Limits
+		limits proof.Limits
 		reason string
 	}{
 		{13, ample, "GiB, past the limit of 2 GiB"},
-		{11, Limits{Work: 1e7, Memory: 2 << 30}, "units of work, past the limit of 1e+07"},
+		{11, proof.Limits{Work: 1e7, Memory: 2 << 30}, "units of work, past the limit of 1e+07"},
 		{21, ample, "configurations"},
 		{33, ample, "33 processes"},
 	} {
 		j := newJob(compile(t, protocols.SSCTC(), "", properties.Converges(protocols.SSCTCOnePrivilege()), test.n).problem, test.limits)
-		_, err := j.result(t.Context())
+		_, err := j.answer(t.Context())
 		requireTooLarge(t, err, test.reason)
 		assert.Zero(t, j.budget.work.Load())
 	}
@@ -45,9 +46,9 @@ func TestWhatCannotFitIsRefusedBeforeAnyWork(t *testing.T) {
 
 func TestABoundedDaemonIsExploredOnlyUpToTheLimits(t *testing.T) {
 	p := compile(t, protocols.CTC(), ring.Bounded(4), properties.Converges(protocols.CTCOnePrivilege()), 5).problem
-	for _, l := range []Limits{{Work: 3e6, Memory: 2 << 30}, {Work: 1e15, Memory: 1 << 21}} {
+	for _, l := range []proof.Limits{{Work: 3e6, Memory: 2 << 30}, {Work: 1e15, Memory: 1 << 21}} {
 		j := newJob(p, l)
-		_, err := j.result(t.Context())
+		_, err := j.answer(t.Context())
 		requireTooLarge(t, err, "needs more than the limit")
 		assert.Less(t, float64(j.budget.work.Load()), 1.1*l.Work)
 		assert.Less(t, j.budget.bytes.Load(), l.Memory*11/10)
@@ -61,11 +62,11 @@ func TestLimitsNeverChangeAnAnswer(t *testing.T) {
 	for seed := range 189 {
 		c := modeltest.Example(seed)
 		p := compileWith(t, c.Claim(), c.N, engine.TableViews).problem
-		want, err := Decide(t.Context(), p, ample)
+		want, err := decide(t.Context(), p, ample)
 		require.NoError(t, err)
 		for size := 4; size < 1e5; size *= 5 {
-			for _, l := range []Limits{{float64(size), ample.Memory}, {ample.Work, int64(size)}} {
-				got, err := Decide(t.Context(), p, l)
+			for _, l := range []proof.Limits{{Work: float64(size), Memory: ample.Memory}, {Work: ample.Work, Memory: int64(size)}} {
+				got, err := decide(t.Context(), p, l)
 				if Hopeless(p.States, p.N, l) {
 					hopeless++
 					require.Error(t, err)
@@ -92,10 +93,10 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 		compile(t, protocols.LE(), "", properties.EventuallyUnique("leader", protocols.IsLeader), 4).problem,
 		compile(t, protocols.CTC(), ring.Bounded(2), properties.EventuallyUnique("privilege", protocols.HasPrivilege), 4).problem,
 	} {
-		var results []Result
+		var results []proof.Answer
 		for _, cores := range []int{1, 4} {
 			runtime.GOMAXPROCS(cores)
-			result, err := Decide(t.Context(), p, ample)
+			result, err := decide(t.Context(), p, ample)
 			require.NoError(t, err)
 			require.NotNil(t, result.Witness)
 			results = append(results, result)
@@ -106,14 +107,14 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 
 func TestResultCountsWhatWasVisited(t *testing.T) {
 	// Up to symmetry a ring of 3 has one privilege or three.
-	got, err := Decide(t.Context(), compile(t, protocols.CTC(), "", properties.Closed(protocols.CTCOnePrivilege()), 3).problem, ample)
+	got, err := decide(t.Context(), compile(t, protocols.CTC(), "", properties.Closed(protocols.CTCOnePrivilege()), 3).problem, ample)
 	require.NoError(t, err)
-	assert.Equal(t, Result{Nodes: 2, Transitions: 2, Premise: 1, Fired: []int{4}}, got)
+	assert.Equal(t, proof.Answer{Status: proof.Proved, Configurations: 2, Premise: 1, Fired: []int{4}}, got)
 }
 
 // meddled is CTC without tables. Once it is compiled, meddle sees each call of the
 // guard, with its number, and gives the answer.
-func meddled(t *testing.T, d ring.Daemon, meddle func(call int64, enabled bool) bool) subject[protocols.Privilege] {
+func meddled(t *testing.T, d ring.Daemon, meddle func(call int64, enabled bool) bool) subject {
 	var (
 		armed atomic.Bool
 		calls atomic.Int64
@@ -132,7 +133,7 @@ func meddled(t *testing.T, d ring.Daemon, meddle func(call int64, enabled bool) 
 
 // atEachCall interferes with the first call of the guard, then in another job with
 // the second, and so on through every stage.
-func atEachCall(t *testing.T, meddle func(cancel func(), enabled bool) bool, check func(Result, error)) {
+func atEachCall(t *testing.T, meddle func(cancel func(), enabled bool) bool, check func(proof.Answer, error)) {
 	for _, d := range []ring.Daemon{ring.Distributed, ring.Bounded(1)} {
 		for at := int64(1); ; at += 1 + at/50 {
 			var reached atomic.Bool
@@ -144,7 +145,7 @@ func atEachCall(t *testing.T, meddle func(cancel func(), enabled bool) bool, che
 				reached.Store(true)
 				return meddle(cancel, enabled)
 			})
-			result, err := Decide(ctx, s.problem, ample)
+			result, err := decide(ctx, s.problem, ample)
 			if cancel(); !reached.Load() {
 				require.Greater(t, at, int64(50))
 				break
@@ -155,14 +156,14 @@ func atEachCall(t *testing.T, meddle func(cancel func(), enabled bool) bool, che
 }
 
 func TestCancellationGivesNoResult(t *testing.T) {
-	atEachCall(t, func(cancel func(), enabled bool) bool { cancel(); return enabled }, func(result Result, err error) {
+	atEachCall(t, func(cancel func(), enabled bool) bool { cancel(); return enabled }, func(result proof.Answer, err error) {
 		require.ErrorIs(t, err, context.Canceled)
 		require.Zero(t, result)
 	})
 }
 
 func TestAPanicGivesNoResult(t *testing.T) {
-	atEachCall(t, func(func(), bool) bool { panic("planted") }, func(result Result, err error) {
+	atEachCall(t, func(func(), bool) bool { panic("planted") }, func(result proof.Answer, err error) {
 		require.ErrorIs(t, err, ring.ErrMalformed)
 		require.Zero(t, result)
 	})
@@ -171,7 +172,7 @@ func TestAPanicGivesNoResult(t *testing.T) {
 // A lie can go unnoticed, but must not crash the solver.
 func TestAnImpureGuardIsBlamed(t *testing.T) {
 	blamed := 0
-	atEachCall(t, func(_ func(), enabled bool) bool { return !enabled }, func(_ Result, err error) {
+	atEachCall(t, func(_ func(), enabled bool) bool { return !enabled }, func(_ proof.Answer, err error) {
 		if err != nil {
 			require.ErrorIs(t, err, ring.ErrMalformed)
 			require.ErrorContains(t, err, "impure")
@@ -183,12 +184,12 @@ func TestAnImpureGuardIsBlamed(t *testing.T) {
 
 func TestATraceTooLongToKeepIsRefused(t *testing.T) {
 	never := properties.ConvergesWithin("long", properties.Or[protocols.Token](), func(int) int { return math.MaxInt })
-	_, err := Decide(t.Context(), compile(t, protocols.DTC(), "", never, 3).problem, ample)
-	requireTooLarge(t, err, "trace")
+	_, err := decide(t.Context(), compile(t, protocols.DTC(), "", never, 3).problem, ample)
+	require.ErrorIs(t, err, errLongTrace)
 
 	huge := func(int) int { return math.MaxInt }
-	_, err = Decide(t.Context(), compile(t, protocols.CTC(), "", properties.Fair[protocols.Privilege]("huge", huge), 4).problem, ample)
-	requireTooLarge(t, err, "trace")
+	_, err = decide(t.Context(), compile(t, protocols.CTC(), "", properties.Fair[protocols.Privilege]("huge", huge), 4).problem, ample)
+	require.ErrorIs(t, err, errLongTrace)
 	assert.Equal(t, traps, compile(t, protocols.Herman(), "", properties.Fair[bool]("huge", huge), 3).decide())
 	assert.Equal(t, holds, compile(t, protocols.DTC(), "", properties.Fair[protocols.Token]("huge", huge), 4).decide())
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
@@ -17,7 +18,7 @@ import (
 // start, it returns 1 and nil.
 //
 // Nothing is subtracted, so the relative error stays small down to about 1e-300.
-func LeastProbability(ctx context.Context, p *engine.Problem, steps int, l Limits) (probability float64, start []engine.State, err error) {
+func LeastProbability(ctx context.Context, p *engine.Problem, steps int, l proof.Limits) (probability float64, start []engine.State, err error) {
 	probability, start, err = newJob(p, l).leastProbability(ctx, steps)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return 0, nil, err
@@ -29,7 +30,7 @@ func (j job) leastProbability(ctx context.Context, steps int) (float64, []engine
 	if steps < 0 {
 		return 0, nil, fmt.Errorf("the number of steps is negative: %d", steps)
 	}
-	g, err := j.measure(ctx)
+	g, err := j.measured(ctx, needs{chances: true})
 	if err != nil {
 		return 0, nil, err
 	}
@@ -45,14 +46,16 @@ func (j job) leastProbability(ctx context.Context, steps int) (float64, []engine
 		if err := g.stepBack(ctx, within, next); err != nil {
 			return 0, nil, err
 		}
-		if within, next = next, within; slices.Equal(within, next) {
+		within, next = next, within
+		if slices.Equal(within, next) {
 			break
 		}
 	}
-	least, start := 1.0, g.firstInFrom()
+	least, start := 1.0, g.survey.firstStart()
 	for v := range g.starts.All() {
 		if within[v] < least {
-			least, start = within[v], g.config(g.classAt(v))
+			least = within[v]
+			start = g.configAt(v)
 		}
 	}
 	return least, start, nil
@@ -60,7 +63,7 @@ func (j job) leastProbability(ctx context.Context, steps int) (float64, []engine
 
 // stepBack computes the least probabilities for one more step than within's.
 func (g *graph) stepBack(ctx context.Context, within, next []float64) error {
-	if err := g.budget.spend(roundWork+(g.Nodes()+len(g.To))/2, 0); err != nil {
+	if err := g.budget.spend(waveWork+(g.Nodes()+len(g.To))/2, 0); err != nil {
 		return err
 	}
 	const share = 8 * chunkSize
@@ -70,7 +73,7 @@ func (g *graph) stepBack(ctx context.Context, within, next []float64) error {
 			for k := g.FirstPick[v]; k < g.FirstPick[v+1]; k++ {
 				var mean float64
 				for edge := g.FirstEdge[k]; edge < g.FirstEdge[k+1]; edge++ {
-					if after := within[min(g.To[edge], outside)]; g.chances {
+					if after := within[min(g.To[edge], outside)]; g.chance != nil {
 						mean += float64(g.chance[edge] * after)
 					} else {
 						mean = after

@@ -15,22 +15,16 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// eachEngine runs a check with symmetry, without, and on some seeds without tables.
-func eachEngine(t *testing.T, seed int, c modeltest.Case, check func(s subject[modeltest.State], j job)) {
+// eachEngine runs a check with tables and their symmetries, and without.
+func eachEngine(t *testing.T, seed int, c modeltest.Case, check func(s subject)) {
 	passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
 		t.Cleanup(func() {
 			if t.Failed() {
 				t.Log(c)
 			}
 		})
-		s := compileWith(t, c.Claim(), c.N, engine.TableViews)
-		check(s, s.job(false))
-		check(s, s.job(true))
-		if seed%5 == 0 {
-			s = compileWith(t, c.Claim(), c.N, 0)
-			require.False(t, s.problem.Tabled())
-			check(s, s.job(false))
-		}
+		check(compileWith(t, c.Claim(), c.N, engine.TableViews))
+		check(compileWith(t, c.Claim(), c.N, 0))
 	})
 	if !passed {
 		t.FailNow()
@@ -53,9 +47,9 @@ func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 		require.NoError(t, err)
 		want := model.Solve()
 		seen[fmt.Sprintf("%s/%s/%v", c.Kind, c.Daemon, want.Verdict == modeltest.Holds)]++
-		eachEngine(t, seed, c, func(s subject[modeltest.State], j job) {
-			require.Equal(s, want, s.answer(j), "plain: %v", j.plain)
-			space, err := j.newSpace(s.Context(), false)
+		eachEngine(t, seed, c, func(s subject) {
+			require.Equal(s, want, s.decide(), "tabled: %v", s.problem.Tabled())
+			space, err := newJob(s.problem, ample).newSpace(s.Context(), false)
 			require.NoError(s, err)
 			seen[fmt.Sprint("shifts", len(space.shifts), "rotates", space.rotates)]++
 		})
@@ -81,8 +75,8 @@ func TestWorstAgreesWithTheNaiveSolver(t *testing.T) {
 		c, model := measured(t, seed)
 		steps, bounded := model.ExpectedSteps()
 		trapped := model.Solve() == traps
-		eachEngine(t, seed, c, func(s subject[modeltest.State], j job) {
-			got, err := j.worst(s.Context())
+		eachEngine(t, seed, c, func(s subject) {
+			got, err := Worst(s.Context(), s.problem, ring.Steps, ample)
 			require.NoError(s, err)
 			require.Equal(s, !bounded, got.Unbounded)
 			require.Equal(s, trapped, got.Trap != nil)
@@ -106,7 +100,7 @@ func TestWorstAgreesWithTheNaiveSolver(t *testing.T) {
 	assert.Len(t, seen, 5)
 }
 
-func checkFinite(s subject[modeltest.State], c modeltest.Case, steps modeltest.Measure, got WorstCase) {
+func checkFinite(s subject, c modeltest.Case, steps modeltest.Measure, got WorstCase) {
 	want := slices.Max(slices.Collect(maps.Values(steps)))
 	naiveError := 1e-12 * want * want
 	require.LessOrEqual(s, got.Low, want+naiveError)
@@ -145,8 +139,8 @@ func TestLeastProbabilityAgreesWithTheNaiveSolver(t *testing.T) {
 		if 0 < want && want < 0.999 {
 			between++
 		}
-		eachEngine(t, seed, c, func(s subject[modeltest.State], j job) {
-			got, start, err := j.leastProbability(s.Context(), steps)
+		eachEngine(t, seed, c, func(s subject) {
+			got, start, err := LeastProbability(s.Context(), s.problem, steps, ample)
 			require.NoError(s, err)
 			require.InDelta(s, want, got, want*1e-12)
 			if require.Equal(s, len(within) == 0, start == nil); start != nil {

@@ -3,32 +3,11 @@ package exact
 import (
 	"context"
 	"math"
-	"math/bits"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
 )
-
-// group is a set of processes.
-type group uint32
-
-func (g group) has(p int) bool { return g>>p&1 == 1 }
-func (g group) len() int       { return bits.OnesCount32(uint32(g)) }
-func (g group) first() int     { return bits.TrailingZeros32(uint32(g)) }
-
-// list returns the members, ascending.
-func (g group) list() (processes []int) {
-	for ; g != 0; g &= g - 1 {
-		processes = append(processes, g.first())
-	}
-	return processes
-}
-
-// turned moves every member some places to the right, at most n, on a ring of n.
-func (g group) turned(by, n int) group {
-	wide := uint64(g) << by
-	return group((wide | wide>>n) & (1<<n - 1))
-}
 
 // space numbers the configurations up to symmetry, in two stages.
 //
@@ -40,7 +19,7 @@ func (g group) turned(by, n int) group {
 // look-up and no comparison. Classes are in the order of their least
 // configurations, which stand for them.
 type space struct {
-	job
+	problem        *engine.Problem
 	codes, classes int
 	place          []uint32 // by process: what one more in its digit adds to a code
 
@@ -58,40 +37,45 @@ type space struct {
 
 // newSpace finds the symmetries, but builds no table larger than the problem's.
 func (j job) newSpace(ctx context.Context, identities bool) (*space, error) {
-	s := &space{job: j}
-	if j.Tabled() && !j.goal.Opaque() && !j.plain && !Hopeless(j.States, j.N, j.budget.Limits) {
-		s.shifts = shiftable(j.NewEvaluator(ctx))
-		s.rotates = j.Anonymous() && !identities
+	p, limits := j.problem, j.budget.limits
+	s := &space{problem: p, rotates: turnable(p) && !identities}
+	if p.Tabled() && !j.goal.Opaque() && !p.Assume.IsOpaque() && !Hopeless(p.States, p.N, limits) {
+		s.shifts = shiftable(p.NewEvaluator(ctx))
 	}
-	configurations := math.Pow(float64(j.States), float64(j.N))
+	configurations := math.Pow(float64(p.States), float64(p.N))
 	codes := configurations
 	for _, v := range s.shifts {
 		codes /= float64(v.Values)
 	}
 	switch {
-	case j.N > maxProcesses:
-		return nil, tooLarge("has %d processes, past the limit of %d", j.N, maxProcesses)
+	case p.N > maxProcesses:
+		return nil, tooLarge("has %d processes, past the limit of %d", p.N, maxProcesses)
 	case math.IsInf(codes, 0):
 		return nil, tooLarge("has too many configurations to count")
-	case codes > maxIndex || Hopeless(j.States, j.N, j.budget.Limits):
+	case codes > maxIndex || Hopeless(p.States, p.N, limits):
 		return nil, tooLarge("has about %.3g configurations, too many for the limit of %s or %.3g units of work",
-			configurations, byteSize(float64(j.budget.Memory)), j.budget.Work)
+			configurations, byteSize(float64(limits.Memory)), limits.Work)
 	}
-	s.codes, s.place = int(math.Round(codes)), make([]uint32, j.N)
-	for p, place := j.N-1, uint32(1); p >= 0; p, place = p-1, place*uint32(j.States) {
-		s.place[p] = place
+	s.codes = int(math.Round(codes))
+	s.classes = s.codes
+	s.place = make([]uint32, p.N)
+	place := uint32(1)
+	for i := range slices.Backward(s.place) {
+		s.place[i] = place
+		place *= uint32(p.States)
 	}
-	if s.classes = s.codes; s.shifts != nil {
+	if s.shifts != nil {
 		s.tabulateShifts()
 	}
 	return s, nil
 }
 
 func (s *space) tabulateShifts() {
-	s.rank, s.digits = make([]uint32, s.States), make([]uint32, s.States*s.States)
-	for anchor := range s.States {
+	s.rank = make([]uint32, s.problem.States)
+	s.digits = make([]uint32, s.problem.States*s.problem.States)
+	for anchor := range s.problem.States {
 		row := s.digitsUnder(anchor)
-		for state := range s.States {
+		for state := range s.problem.States {
 			shifted := state
 			for _, v := range s.shifts {
 				shifted = v.Set(shifted, (v.Get(state)+v.Values-v.Get(anchor))%v.Values)
@@ -99,7 +83,8 @@ func (s *space) tabulateShifts() {
 			row[state] = uint32(shifted)
 		}
 		if zeroed := engine.State(row[anchor]); zeroed == anchor {
-			s.rank[anchor], s.anchors = uint32(len(s.anchors)), append(s.anchors, anchor)
+			s.rank[anchor] = uint32(len(s.anchors))
+			s.anchors = append(s.anchors, anchor)
 		} else {
 			s.rank[anchor] = s.rank[zeroed]
 		}
@@ -120,12 +105,13 @@ func (s *space) digitsUnder(anchor engine.State) digitRow {
 	if s.digits == nil {
 		return nil
 	}
-	return s.digits[anchor*s.States:][:s.States]
+	return s.digits[anchor*s.problem.States:][:s.problem.States]
 }
 
 // encode returns the code of the configuration of an anchor and the other states.
 func (s *space) encode(anchor engine.State, others []engine.State) uint32 {
-	code, row := digitRow(s.rank).of(anchor)*s.place[0], s.digitsUnder(anchor)
+	code := digitRow(s.rank).of(anchor) * s.place[0]
+	row := s.digitsUnder(anchor)
 	for i, state := range others {
 		code += row.of(state) * s.place[i+1]
 	}
@@ -133,11 +119,12 @@ func (s *space) encode(anchor engine.State, others []engine.State) uint32 {
 }
 
 func (s *space) decode(code uint32, states []engine.State) {
-	radix := uint32(s.States)
+	radix := uint32(s.problem.States)
 	for p := len(states) - 1; p > 0; p-- {
 		code, states[p] = code/radix, engine.State(code%radix)
 	}
-	if states[0] = engine.State(code); s.anchors != nil {
+	states[0] = engine.State(code)
+	if s.anchors != nil {
 		states[0] = s.anchors[code]
 	}
 }
@@ -147,13 +134,15 @@ func (s *space) rotationBytes() float64 {
 	if !s.rotates {
 		return 0
 	}
-	return 5 + 6/float64(s.N)
+	return 5 + 6/float64(s.problem.N)
 }
 
 func (s *space) tabulateRotations(ctx context.Context) error {
-	n, room := s.N, s.codes/s.N*6/5
-	s.class, s.turn = make([]uint32, s.codes), make([]uint8, s.codes)
-	s.least, s.period = make([]uint32, 0, room), make([]uint8, 0, room)
+	n, room := s.problem.N, s.codes/s.problem.N*6/5
+	s.class = make([]uint32, s.codes)
+	s.turn = make([]uint8, s.codes)
+	s.least = make([]uint32, 0, room)
+	s.period = make([]uint8, 0, room)
 	twice := make([]engine.State, 2*n)
 	for code := range uint32(s.codes) {
 		if code%(1<<16) == 0 && ctx.Err() != nil {
@@ -171,9 +160,11 @@ func (s *space) tabulateRotations(ctx context.Context) error {
 			if other == code {
 				break
 			}
-			s.class[other], s.turn[other] = class, uint8(turn)
+			s.class[other] = class
+			s.turn[other] = uint8(turn)
 		}
-		s.least, s.period = append(s.least, code), append(s.period, uint8(turn))
+		s.least = append(s.least, code)
+		s.period = append(s.period, uint8(turn))
 	}
 	s.classes = len(s.least)
 	return nil
@@ -205,7 +196,7 @@ func (s *space) codeOf(class uint32) uint32 {
 
 // config returns the configuration that stands for a class.
 func (s *space) config(class uint32) []engine.State {
-	states := make([]engine.State, s.N)
+	states := make([]engine.State, s.problem.N)
 	s.decode(s.codeOf(class), states)
 	return states
 }

@@ -7,6 +7,12 @@ import (
 	"github.com/ringcheck/ringcheck/internal/engine"
 )
 
+// turnable reports whether turning the ring is a symmetry. Like a shift, it is used
+// only with tables, so that a problem without them is the plain twin.
+func turnable(p *engine.Problem) bool {
+	return p.Tabled() && p.Anonymous() && !p.Goals[0].Positional() && !p.Assume.IsPositional()
+}
+
 // shiftable lists the variables to which one can be added, modulo the domain and
 // at every process, without changing any label or rule. The problem is tabled.
 func shiftable(e *engine.Evaluator) (variables []core.Variable) {
@@ -30,17 +36,19 @@ func commutes(e *engine.Evaluator, image []engine.State) bool {
 		view := e.NthView(i, withRight)
 		twin := engine.View{Class: view.Class, Left: image[view.Left], Self: image[view.Self], Right: image[view.Right]}
 		cell, twinCell := e.Cell(view), e.Cell(twin)
-		if cell.Labels() != twinCell.Labels() || e.Action(cell) != e.Action(twinCell) {
+		rules, twinRules := e.Rules(view, cell), e.Rules(twin, twinCell)
+		if cell.Labels() != twinCell.Labels() || len(rules) != len(twinRules) {
 			return false
 		}
-		if !cell.Enabled() {
-			continue
-		}
-		if rules := [2]*engine.Rule{e.Rule(view, cell), e.Rule(twin, twinCell)}; !matched[rules] {
-			if !mapsOnto(rules[0].Branches, rules[1].Branches, image) {
+		for at := range rules {
+			rule, twinRule := &rules[at], &twinRules[at]
+			if matched[[2]*engine.Rule{rule, twinRule}] {
+				continue
+			}
+			if rule.Action != twinRule.Action || !mapsOnto(rule.Branches, twinRule.Branches, image) {
 				return false
 			}
-			matched[rules] = true
+			matched[[2]*engine.Rule{rule, twinRule}] = true
 		}
 	}
 	return true

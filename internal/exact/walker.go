@@ -3,26 +3,34 @@ package exact
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/mdp"
 )
 
-// walker plays paths of the graph on a concrete ring, which undoes the symmetry.
+// errLongTrace says that the goal is false, but that its trace cannot be kept.
+var errLongTrace = errors.New("the trace has too many moves to keep")
+
+// walker plays paths of a graph on a concrete ring, which undoes the symmetry.
 type walker struct {
-	*graph
-	ring   *engine.Ring
-	counts engine.Counts
-	trace  *engine.Witness
+	graph *graph
+	ring  *engine.Ring
+	trace *engine.Witness
+	// counts and pending are the past of the ring's run.
+	counts  daemon.Counts
+	pending daemon.Set
 	// concrete is at the configuration last located, and abstract at its node.
 	concrete, abstract *cursor
 }
 
 // walkFrom returns a walker at a start.
 func (g *graph) walkFrom(ctx context.Context, start uint32) *walker {
-	w := &walker{graph: g, ring: g.NewRing(ctx), concrete: g.newCursor(ctx), abstract: g.newCursor(ctx)}
-	w.trace = &engine.Witness{Start: g.config(g.classAt(start))}
+	w := &walker{
+		graph: g, ring: g.problem.NewRing(ctx), trace: &engine.Witness{Start: g.configAt(start)},
+		concrete: g.space.newCursor(ctx), abstract: g.space.newCursor(ctx),
+	}
 	w.ring.Reset(w.trace.Start)
 	return w
 }
@@ -38,85 +46,100 @@ func (g *graph) play(ctx context.Context, start uint32, path []hop) (*walker, er
 	return w, w.err()
 }
 
+// traceOf is the finding that a path is a violation.
+func (g *graph) traceOf(start uint32, path []hop, shortest bool) finding {
+	return func(ctx context.Context) (*engine.Witness, bool, error) {
+		w, err := g.play(ctx, start, path)
+		if err != nil {
+			return nil, false, err
+		}
+		return w.trace, shortest, nil
+	}
+}
+
 func (w *walker) err() error {
 	return cmp.Or(w.ring.Err(), w.concrete.eval.Err(), w.abstract.eval.Err())
 }
 
-// nodeAt returns the node with a code and the concrete cursor's raised counts, and
-// how far right it is turned to give them.
+// lost is the error for a path that the ring cannot follow.
+func (w *walker) lost() error { return cmp.Or(w.err(), impure(w.graph.problem)) }
+
+// nodeAt returns the node with a code and the concrete cursor's next past, and how
+// far right it is turned to give them.
 func (w *walker) nodeAt(code uint32) (v uint32, turn int) {
-	if w.table == nil {
-		return w.classOf(code)
+	g := w.graph
+	if g.table == nil {
+		return g.space.classOf(code)
 	}
-	key, turn := w.keyOf(&w.concrete.counts, code)
-	return w.table.find(key), turn
+	key, turn := g.survey.keyOf(&w.concrete.memory, code)
+	return g.table.find(key), turn
 }
 
-// locate returns the node of a concrete position, and the concrete processes of
-// each of the node's picks. If the node is not live, there are none.
-func (w *walker) locate(states []engine.State, counts engine.Counts) (v uint32, picks []group) {
-	c := w.concrete
+// place is where a concrete position is in the graph.
+type place struct {
+	// node is mdp.Outside unless it is live.
+	node  uint32
+	turn  int
+	picks []pick // the node's own, valid until the next position is located
+}
+
+func (w *walker) locate(states []engine.State, counts daemon.Counts) place {
+	g, c := w.graph, w.concrete
 	copy(c.states, states)
-	if c.scan(); w.table != nil {
-		c.setCounts(counts)
-		c.raise(0)
+	c.scan()
+	c.arrive(counts, w.pending&c.enabled)
+	v, turn := w.nodeAt(g.space.encode(states[0], states[1:]))
+	if !g.live.Has(v) {
+		return place{node: mdp.Outside}
 	}
-	v, turn := w.nodeAt(w.encode(states[0], states[1:]))
-	if !w.live.Has(v) {
-		return v, nil
+	picks := g.loadNode(w.abstract, v)
+	if len(picks) != int(g.FirstPick[v+1]-g.FirstPick[v]) || w.abstract.enabled.Turned(turn, g.problem.N) != c.enabled {
+		return place{node: mdp.Outside} // user code has changed its mind
 	}
-	w.loadNode(w.abstract, v)
-	picks = w.abstract.picks()
-	if len(picks) != int(w.FirstPick[v+1]-w.FirstPick[v]) || w.abstract.enabled.turned(turn, w.N) != c.enabled {
-		return mdp.Outside, nil // user code has changed its mind
+	return place{v, turn, picks}
+}
+
+// spell returns the concrete form of one of the picks at a place.
+func (w *walker) spell(at place, k uint32) daemon.Pick {
+	return w.abstract.spell(at.picks[k-w.graph.FirstPick[at.node]], at.turn)
+}
+
+// prepare readies the concrete cursor for one of the picks at a place.
+func (w *walker) prepare(at place, k uint32) (_ pick, ok bool) {
+	if at.node != w.graph.NodeOf(k) {
+		return pick{}, false
 	}
-	for i, pick := range picks {
-		picks[i] = pick.turned(turn, w.N)
-	}
-	return v, picks
+	concrete, ok := w.concrete.read(w.spell(at, k))
+	w.graph.survey.remember(w.concrete, concrete.movers)
+	return concrete, ok
 }
 
 // take makes the concrete step that a hop stands for.
 func (w *walker) take(h hop) error {
-	v, picks := w.locate(w.ring.Config(), w.counts)
-	if v == w.NodeOf(h.pick) && picks != nil {
-		pick := picks[h.pick-w.FirstPick[v]]
-		if w.table != nil {
-			w.concrete.raise(pick)
-		}
-		for outcome, code := range w.concrete.successors(pick) {
-			if to, _ := w.nodeAt(code); to == h.to {
-				return w.apply(w.concrete.step(pick, outcome))
-			}
+	k, ok := w.prepare(w.locate(w.ring.Config(), w.counts), h.pick)
+	if !ok {
+		return w.lost()
+	}
+	for outcome, code := range w.concrete.successors(k) {
+		if to, _ := w.nodeAt(code); to == h.to {
+			return w.apply(w.concrete.step(k, outcome))
 		}
 	}
-	return cmp.Or(w.err(), w.impure())
+	return w.lost()
 }
 
+// apply takes a step of the pick that was last prepared.
 func (w *walker) apply(step []engine.Move) error {
 	for _, m := range step {
-		if !w.ring.CellOf(m.Process).Enabled() {
-			return cmp.Or(w.err(), w.impure())
+		if w.ring.RuleOf(m.Mover()) == nil {
+			return w.lost()
 		}
 	}
-	w.counts, w.trace.Steps = w.ring.ApplyCounting(step, w.counts), append(w.trace.Steps, step)
+	w.counts = w.ring.ApplyCounting(step, w.counts)
+	w.pending = w.concrete.memory.next.pending
+	w.trace.Steps = append(w.trace.Steps, step)
 	if w.ring.Moves > engine.MaxTraceMoves {
-		return errLongTrace()
+		return errLongTrace
 	}
 	return nil
-}
-
-func errLongTrace() error {
-	return &TooLargeError{Reason: fmt.Sprintf("needs a trace past the limit of %d moves", engine.MaxTraceMoves), Refuted: true}
-}
-
-// traceOf is the finding that a path is a violation.
-func (g *graph) traceOf(start uint32, path []hop) finding {
-	return func(ctx context.Context) (*engine.Witness, error) {
-		w, err := g.play(ctx, start, path)
-		if err != nil {
-			return nil, err
-		}
-		return w.trace, nil
-	}
 }

@@ -70,14 +70,16 @@ func (p Part) prune(ctx context.Context, sweeps int) error {
 	for dropped := true; dropped && sweeps > 0; sweeps-- {
 		dropped = false
 		for v := range p.NodeSet.All() {
-			if visits++; visits%4096 == 1 && ctx.Err() != nil {
+			visits++
+			if visits%4096 == 1 && ctx.Err() != nil {
 				return ctx.Err()
 			}
 			k, end := current[v], p.FirstPick[v+1]
 			for ; k < end && !p.stays(k); k++ {
 				p.PickSet.Remove(k)
 			}
-			if current[v] = k; k == end {
+			current[v] = k
+			if k == end {
 				p.NodeSet.Remove(v)
 				dropped = true
 			}

@@ -6,21 +6,24 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/mutate"
+	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 )
 
 func TestEachMutantDoesWhatItsWordsSay(t *testing.T) {
-	mutants, err := mutate.All(t.Context(), protocols.CTC(), []int{6})
+	mutants, err := mutate.All(t.Context(), erase.Program(protocols.CTC(), properties.Predicate[protocols.Privilege]{}, nil), []int{6})
 	require.NoError(t, err)
 	// With m=4, a process at 3 whose left neighbour is at 0 passes by writing 1.
 	got := map[string][]int{}
 	for _, m := range mutants {
-		outcomes, err := m.Protocol.Outcomes(m.Protocol.Config([]protocols.Privilege{{}, {T: 3}, {}, {}, {}, {}}...).View(1))
+		_, user, err := engine.NewCompiler(m.Program, 0).Caller(t.Context(), 6)
 		require.NoError(t, err)
 		got[m.Change] = nil
-		for _, o := range outcomes {
-			got[m.Change] = append(got[m.Change], o.Next.T)
+		for _, o := range user.Outcomes(engine.View{Self: 3}) {
+			got[m.Change] = append(got[m.Change], int(o.Next))
 		}
 	}
 	// A coin stuck at false is left out: it is the same as never writing.

@@ -7,8 +7,10 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/internal/start"
 )
 
 // BatchSize is the number of cases that share an allowance, and what they learn of
@@ -17,28 +19,6 @@ const BatchSize = 25
 
 // Batches returns the number of batches that some cases fill.
 func Batches(cases int) int { return (cases + BatchSize - 1) / BatchSize }
-
-// Technique is a part of the search that a benchmark can turn off, to show what
-// it is worth.
-type Technique uint8
-
-// The techniques.
-const (
-	// Shapes is structured starts, rather than uniform ones.
-	Shapes Technique = 1 << iota
-	// Sampling is starts drawn inside a predicate.
-	Sampling
-	// Strategies is persistent strategies, rather than the uniform one.
-	Strategies
-	// NearMisses is looking for traps along runs that did not stall.
-	NearMisses
-	// Echoes is guiding the trap solver by a stalled strategy's picks.
-	Echoes
-	// Climbing is editing the slowest run so far, towards a bound on steps.
-	Climbing
-	// Probes is looking for a move that leaves a predicate, and then for a start.
-	Probes
-)
 
 // Plan says which cases to run.
 type Plan struct {
@@ -49,7 +29,6 @@ type Plan struct {
 	Effort int
 	// Simplest runs every case and keeps the simplest violation, not the first.
 	Simplest bool
-	Without  Technique
 }
 
 // Result is what a batch showed.
@@ -82,9 +61,9 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 		if at := (batch*BatchSize + i) / 2; (batch*BatchSize+i)%2 == 1 && at < len(openings) {
 			return r.opening(at, &dice)
 		}
-		if batch == 0 && i == cases-1 && r.lacksPremise() {
+		if batch == 0 && i == cases-1 && r.starts.LacksPremise() {
 			r.budget.moves, r.budget.choices = r.budget.patience/8, r.budget.patience/8
-			return Case{Start: r.start(random, dice.Uint64()), Seed: dice.Uint64()}
+			return Case{Start: r.starts.Build(start.Random, dice.Uint64()), Seed: dice.Uint64()}
 		}
 		return r.generate(&dice)
 	})
@@ -92,10 +71,10 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 		return result, err
 	}
 	switch {
-	case r.goal.Kind == core.ConvergesWithin && r.without&Climbing == 0:
-		result.Witness = r.newClimber(&dice).climb(ctx, r.budget.climb*boost)
-	case r.goal.Kind == core.Closed && r.without&Probes == 0:
-		result.Witness = r.probe(&dice, r.budget.probes*boost)
+	case r.goal.Limit == goal.Deadline || r.goal.Limit == goal.Cost:
+		result.Witness = r.newClimber(&dice, r.goal.Unit).climb(ctx, r.budget.climb*boost)
+	case r.goal.Step == goal.KeepsPremise:
+		result.Witness = r.probe(&dice, boost)
 	}
 	r.countMoves(&result)
 	return result, cmp.Or(r.Err(), ctx.Err())
@@ -105,15 +84,16 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 func (r *Runner) Retry(ctx context.Context, plan Plan, cases []Case) (Result, error) {
 	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort))
 	return r.runAll(ctx, plan, len(cases)*int(Tactics), 4, func(i int) Case {
-		c := cases[i/int(Tactics)]
-		c.Strategy, c.Seed = Strategy{Tactic: Tactic(i % int(Tactics))}, plan.Seed+uint64(i)
+		c := r.admitted(cases[i/int(Tactics)])
+		c.Strategy = Strategy{Tactic: Tactic(i % int(Tactics))}
+		c.Seed = plan.Seed + uint64(i)
 		return c
 	})
 }
 
 func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next func(i int) Case) (result Result, _ error) {
-	r.allowance, r.without = r.budget.traps*boost, plan.Without
-	r.forget()
+	r.allowance = r.budget.traps * boost
+	r.starts.Forget()
 	clear(r.ring.Fired)
 	for i := 0; i < cases && !result.Stalled && (result.Witness == nil || plan.Simplest); i++ {
 		o, err := r.run(ctx, next(i))
@@ -123,7 +103,7 @@ func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next f
 		result.Cases++
 		result.Tested += count(o.Tested)
 		result.Slow += count(o.Slow)
-		result.Premise += r.monitor.Premise + count(r.goal.Kind != core.Attracts && r.monitor.Inside())
+		result.Premise += r.monitor.Premise + count(r.goal.Target == goal.NoTarget && r.monitor.Inside())
 		result.Stalled, result.TooLong = o.Stalled && result.Witness == nil, r.monitor.TooLong
 		if o.Witness != nil && (result.Witness == nil || o.Witness.Compare(result.Witness) < 0) {
 			result.Witness = o.Witness
@@ -134,15 +114,19 @@ func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next f
 }
 
 func (r *Runner) countMoves(result *Result) {
-	result.Fired, result.Moves = slices.Clone(r.ring.Fired), 0
+	result.Fired = slices.Clone(r.ring.Fired)
+	result.Moves = 0
 	for _, moves := range result.Fired {
 		result.Moves += moves
 	}
 }
 
 var (
-	plainShapes   = []shape{constant, constant, ramp, ramp, periodic, random, random, blocks, mixed, mixed, corrupted, corrupted, inside, stuck}
-	premiseShapes = []shape{constant, ramp, periodic, random, blocks, mixed, corrupted, stuck}
+	plainShapes = []start.Shape{
+		start.Constant, start.Constant, start.Ramp, start.Ramp, start.Periodic, start.Random, start.Random,
+		start.Blocks, start.Mixed, start.Mixed, start.Corrupted, start.Corrupted, start.Inside, start.Stuck,
+	}
+	premiseShapes = []start.Shape{start.Constant, start.Ramp, start.Periodic, start.Random, start.Blocks, start.Mixed, start.Corrupted, start.Stuck}
 	tactics       = []Tactic{Uniform, Uniform, AnyOne, Everyone, Everyone, Upstream, Downstream, Priorities, ByView, Oldest, Greedy, Leftward, Rightward, Lockstep}
 )
 
@@ -158,7 +142,7 @@ var openings = [...]struct {
 
 func (r *Runner) opening(i int, dice *engine.Dice) Case {
 	c := r.generate(dice)
-	if r.goal.Kind.HasPremise() || r.without&(Shapes|Strategies) != 0 {
+	if r.goal.HasPremise {
 		return c
 	}
 	clear(c.Start)
@@ -168,8 +152,9 @@ func (r *Runner) opening(i int, dice *engine.Dice) Case {
 			c.Start[p] += value * v.Stride
 		}
 	}
+	r.starts.Assumption.Arrange(c.Start, dice)
 	c.Strategy.Tactic = openings[i].tactic
-	if r.goal.Kind != core.Fair {
+	if r.goal.Limit != goal.Overtaking {
 		c.Strategy.Starve, c.Strategy.Victim = false, 0
 	}
 	return c
@@ -177,24 +162,53 @@ func (r *Runner) opening(i int, dice *engine.Dice) Case {
 
 func (r *Runner) generate(dice *engine.Dice) Case {
 	s := plainShapes[dice.IntN(len(plainShapes))]
-	if r.goal.Kind.HasPremise() {
-		if s = inside; dice.IntN(5) == 0 {
+	if r.goal.HasPremise {
+		s = start.Inside
+		if dice.IntN(5) == 0 {
 			s = premiseShapes[dice.IntN(len(premiseShapes))]
 		}
 	}
-	if s >= inside && r.without&Sampling != 0 || s < inside && r.without&Shapes != 0 {
-		s = random
-	}
-	return Case{Start: r.start(s, dice.Uint64()), Strategy: r.strategy(dice), Seed: dice.Uint64()}
+	return Case{Start: r.starts.Build(s, dice.Uint64()), Strategy: r.strategy(dice), Seed: dice.Uint64()}
 }
 
 func (r *Runner) strategy(dice *engine.Dice) Strategy {
-	if r.without&Strategies != 0 {
-		return Strategy{Victim: dice.IntN(r.ring.N)}
-	}
 	starving := 1
-	if r.goal.Kind == core.Fair || r.goal.Kind == core.Circulates {
+	if r.goal.HasVictim() {
 		starving = 3
 	}
 	return Strategy{tactics[dice.IntN(len(tactics))], dice.IntN(r.ring.N), dice.IntN(4) < starving}
+}
+
+// admitted returns a case with its start moved inside the assumption.
+func (r *Runner) admitted(c Case) Case {
+	dice := engine.NewDice(c.Seed)
+	c.Start = slices.Clone(c.Start)
+	r.starts.Assumption.Arrange(c.Start, &dice)
+	return c
+}
+
+// probe looks for a single move out of the goal's premise.
+func (r *Runner) probe(dice *engine.Dice, boost int) *engine.Witness {
+	for states, move := range r.starts.Exits(dice, r.budget.probes*boost, boost) {
+		if w := r.take(states, move, dice); w != nil {
+			return w
+		}
+	}
+	return nil
+}
+
+// take makes one move from a start, with whichever others the daemon demands.
+func (r *Runner) take(states []engine.State, move engine.Move, dice *engine.Dice) *engine.Witness {
+	r.begin(Case{Start: states}, engine.EvenCoins)
+	var step []engine.Move
+	for _, m := range r.ring.Legalize(daemon.Pick{move.Mover()}) {
+		if m.Process == move.Process {
+			step = append(step, move)
+			continue
+		}
+		branches := r.ring.RuleOf(m).Branches
+		step = append(step, engine.Move{Process: m.Process, Action: m.Action, Next: branches[dice.IntN(len(branches))].Next})
+	}
+	r.ring.Apply(step)
+	return r.monitor.Observe()
 }

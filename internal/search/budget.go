@@ -1,8 +1,9 @@
 package search
 
 import (
-	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // budget is the work that one case may take. Rings that stabilize by merging
@@ -13,8 +14,8 @@ type budget struct {
 	choices, moves int
 	// patience is the further moves under the uniform strategy.
 	patience int
-	// settle is the moves for which something must last to count as lasting.
-	settle int
+	// lasting is the moves for which something must last to count as lasting.
+	lasting int
 	// inside is the steps for which closure is followed.
 	inside int
 	// traps is what a batch may spend on traps unprompted, and lastResort what a
@@ -24,8 +25,8 @@ type budget struct {
 	climb int
 	// probes is the windows that a batch may try for a move out of a predicate.
 	probes int
-	// glance is the moves between two looks at a Where that a run waits for, or 0.
-	glance int
+	// whereInterval is the moves between two looks at a Where that a run waits for, or 0.
+	whereInterval int
 	// moveCost is the rough cost of a move, relative to one by table.
 	moveCost int
 }
@@ -37,7 +38,7 @@ func newBudget(p *engine.Problem, effort int) budget {
 		choices:    scaled(1000+12*n*n, 1<<22),
 		moves:      scaled(2000+4*n*n*n, 1<<24),
 		patience:   scaled(1<<20+128*n*n*n, 1<<28),
-		settle:     min(scaled(64+3*n*n, 1<<21), 1<<21),
+		lasting:    min(scaled(64+3*n*n, 1<<21), 1<<21),
 		inside:     scaled(32+4*n, 1<<16),
 		traps:      scaled(2000+60*n+n*n/2, 1<<18),
 		lastResort: scaled(1<<20, 1<<20),
@@ -46,20 +47,23 @@ func newBudget(p *engine.Problem, effort int) budget {
 		moveCost:   1,
 	}
 	g := &p.Goals[0]
-	if g.Kind == core.ConvergesWithin {
+	if g.Limit == goal.Deadline || g.Limit == goal.Cost && g.Unit != ring.Rounds {
 		// The promise is about the adversary, so it keeps control for all the steps.
 		b.choices, b.moves = 1<<30, engine.MaxTraceMoves
 	}
-	if g.Kind == core.Fair {
+	if g.Limit == goal.Overtaking {
 		// A starved process must be given the time to be overtaken k+1 times.
 		overtaking := (float64(g.Bound) + 2) * n
-		b.choices, b.moves = max(b.choices, scaled(2*overtaking, 1<<26)), max(b.moves, scaled(overtaking, 2*engine.MaxTraceMoves))
+		b.choices = max(b.choices, scaled(2*overtaking, 1<<26))
+		b.moves = max(b.moves, scaled(overtaking, 2*engine.MaxTraceMoves))
 	}
 	if !p.Tabled() {
 		b.moveCost *= 32
 	}
 	if g.Opaque() {
-		b.moveCost, b.inside, b.glance = b.moveCost+p.N, b.inside/4+16, 2*p.N+1
+		b.moveCost = b.moveCost + p.N
+		b.inside = b.inside/4 + 16
+		b.whereInterval = 2*p.N + 1
 	}
 	return b
 }
@@ -70,9 +74,13 @@ const briefWork = 1 << 21
 // brief cuts a budget down for a fuzzer, which limits the time of each input.
 func (b budget) brief(p *engine.Problem) budget {
 	most := briefWork/b.moveCost + 1
-	b.choices, b.moves, b.inside = min(b.choices, most), min(b.moves, most), min(b.inside, most)
-	b.traps, b.lastResort, b.patience = min(b.traps/2, briefWork/64), briefWork/256, 0
-	if p.Daemon.Kind == core.Bounded {
+	b.choices = min(b.choices, most)
+	b.moves = min(b.moves, most)
+	b.inside = min(b.inside, most)
+	b.traps = min(b.traps/2, briefWork/64)
+	b.lastResort = briefWork / 256
+	b.patience = 0
+	if p.Daemon.Bound > 0 {
 		b.moves = min(b.moves, briefWork*64/p.N)
 	}
 	return b

@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/start"
 )
 
 // Case is one run to try.
@@ -12,7 +14,7 @@ type Case struct {
 	Start []engine.State
 	// Picks are the first picks. A disabled process stands for the nearest
 	// enabled one to its right, and the daemon's rules are applied after that.
-	Picks    [][]int
+	Picks    []daemon.Pick
 	Strategy Strategy
 	// Choose, if set, replaces Strategy. It gets the enabled processes in order,
 	// and returns a pick that is mended like those of Picks.
@@ -27,14 +29,14 @@ type Chooser func(label string, n int) int
 // maxEdits bounds the edits and picks of a drawn case, and so the work per input.
 const maxEdits = 1024
 
-// Stored fuzz inputs are read modulo these, so they stay as they are even if shapes
-// or tactics are added.
-const drawnShapes, drawnTactics = 9, 12
+// Stored fuzz inputs are read modulo these, so they stay as they are even if
+// tactics are added.
+const drawnShapes, drawnTactics = int(start.Shapes), 12
 
 // Recipe is a case whose start is still to be built.
 type Recipe struct {
 	Case
-	shape   shape
+	shape   start.Shape
 	pattern uint64
 	edits   []edit
 }
@@ -48,7 +50,7 @@ type edit struct {
 // seeds, and then a list of single changes to the start and of explicit picks.
 // The order and the ranges of the choices are part of the meaning of fuzz inputs.
 func Draw(choose Chooser, n int, variables []core.Variable) Recipe {
-	c := Recipe{shape: shape(choose("shape", drawnShapes)), pattern: uint64(choose("pattern", 1<<16))}
+	c := Recipe{shape: start.Shape(choose("shape", drawnShapes)), pattern: uint64(choose("pattern", 1<<16))}
 	c.Strategy = Strategy{Tactic(choose("tactic", drawnTactics)), choose("victim", n), choose("starve", 2) == 1}
 	c.Seed = uint64(choose("seed", 1<<24))
 	for range maxEdits {
@@ -68,20 +70,20 @@ func Draw(choose Chooser, n int, variables []core.Variable) Recipe {
 				pick = append(pick, q%n)
 			}
 		}
-		c.Picks = append(c.Picks, pick)
+		c.Picks = append(c.Picks, daemon.PickOf(pick...))
 	}
 	return c
 }
 
 // Build builds a recipe's start. Shapes that lie inside a predicate use the goal's.
 func (r *Runner) Build(recipe Recipe) Case {
-	r.forget()
+	r.starts.Forget()
 	c := recipe.Case
-	c.Start = r.start(recipe.shape, recipe.pattern)
+	c.Start = r.starts.Build(recipe.shape, recipe.pattern)
 	for _, e := range recipe.edits {
 		c.Start[e.process] = r.ring.Variables[e.variable].Set(c.Start[e.process], e.value)
 	}
-	return c
+	return r.admitted(c)
 }
 
 // CaseOf returns the case that retraces a witness as far as it still can.

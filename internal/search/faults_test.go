@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -16,7 +17,7 @@ import (
 // found returns the confirmed witness that one batch or a few give.
 func found[S comparable](t *testing.T, c properties.Claim[S], n, cases int) *engine.Witness {
 	t.Helper()
-	claim := compile(t, c, engine.TableViews)
+	claim := enginetest.Claim(t, c, engine.TableViews)
 	w := hunt(t, claim, Sweep{Plan: Plan{Cases: cases}}, n).Witness
 	require.NotNil(t, w)
 	_, err := claim.Certify(t.Context(), w)
@@ -81,7 +82,7 @@ func TestASlowWayIntoAWhereIsFound(t *testing.T) {
 	}
 	fixed := properties.All("fixed", func(v ring.View[int]) bool { return v.Self() == v.Role() })
 	claim := properties.Claim[int]{Protocol: slow, Daemon: ring.Synchronous, Property: properties.Attracts(properties.Where("fixed", fixed.Holds), fixed)}
-	h := hunt(t, compile(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: BatchSize}}, 16)
+	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: BatchSize}}, 16)
 	assert.Positive(t, h.Tested)
 	assert.Empty(t, h.Stalls)
 }
@@ -93,7 +94,7 @@ func TestGlancingRaisesNoAlarmOnAPredicateThatIsNotClosed(t *testing.T) {
 	}}
 	noon := properties.Where("noon", func(c ring.Config[int]) bool { return c.State(0) == 12 })
 	claim := properties.Claim[int]{Protocol: clock, Daemon: ring.Synchronous, Property: properties.Converges(noon)}
-	h := hunt(t, compile(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: 100}}, 2, 8, 25)
+	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: 100}}, 2, 8, 25)
 	assert.Nil(t, h.Witness)
 	assert.Empty(t, h.Stalls)
 }
@@ -104,16 +105,16 @@ func TestProbesAgreeWithTheNaiveSolver(t *testing.T) {
 	violated := 0
 	for seed := range 400 {
 		c := modeltest.Cases(modeltest.Closed, ring.Central).Example(seed)
-		claim := compile(t, c.Claim(), engine.TableViews)
+		claim := enginetest.Claim(t, c.Claim(), engine.TableViews)
 		p, err := claim.At(t.Context(), c.N)
 		require.NoError(t, err)
 		r, dice := NewRunner(t.Context(), p), engine.NewDice(uint64(seed))
-		if p.Goals[0].Opaque() || r.premise.samplerOf(r.ring.Evaluator) == nil || c.N < 3 || p.ReadsRight() && c.N < 5 {
+		if p.Goals[0].Opaque() || r.starts.LacksPremise() || c.N < 3 || p.ReadsRight() && c.N < 5 {
 			continue
 		}
 		var w *engine.Witness
 		for i := 0; i < 8 && w == nil; i++ {
-			w = r.probe(&dice, r.budget.probes)
+			w = r.probe(&dice, 1)
 		}
 		model, err := c.Model()
 		require.NoError(t, err)

@@ -16,7 +16,7 @@ func (r *Runner) RecordUntilReached(c Case, steps int) (*engine.Witness, error) 
 }
 
 func (r *Runner) record(c Case, goOn func() bool) (*engine.Witness, error) {
-	r.begin(c, engine.FairLuck)
+	r.begin(c, engine.FairCoins)
 	w := &engine.Witness{Start: c.Start}
 	for len(r.ring.Enabled()) > 0 && goOn() {
 		pick := r.nextPick()

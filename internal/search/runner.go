@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/internal/start"
 )
 
 // Runner runs cases against a problem's one goal, on one goroutine.
@@ -15,29 +17,33 @@ type Runner struct {
 	ring    *engine.Ring
 	monitor *engine.Monitor
 	goal    *engine.Goal
-	player  player
-	budget  budget
+	// legitimate is what greedy tactics steer away from, or nil.
+	legitimate *engine.Formula
+	player     player
+	budget     budget
 
-	premise, target, terminal source
+	starts *start.Builder
 
 	current Case
-	picks   [][]int // the explicit picks still to take
+	picks   []daemon.Pick // the explicit picks still to take
 	err     error
-	lapping bool
+	// awaitingService is set once the run looks for a victim.
+	awaitingService bool
 	// lastChance is the configuration from which the run last became legitimate.
 	lastChance []engine.State
-	// reign is the most moves for which a lone leader has lasted, and then fallen.
-	reign int
+	// longestSettled is the most moves for which the ring was settled, and then not.
+	longestSettled int
 	// allowance is what is left for trap searches that no stall has called for.
 	allowance int
-	without   Technique
 }
 
 // NewRunner returns a runner for the goroutine that was given ctx.
 func NewRunner(ctx context.Context, p *engine.Problem) *Runner {
 	r := &Runner{ring: p.NewRing(ctx), goal: &p.Goals[0], budget: newBudget(p, 1)}
 	r.monitor = r.ring.NewMonitor(0)
-	r.premise, r.target, r.terminal = sources(r.goal, p.N)
+	r.starts = start.NewBuilder(r.ring.Evaluator)
+	r.legitimate = r.goal.Legitimate()
+	r.ring.Prefer = r.player.prefer
 	return r
 }
 
@@ -46,12 +52,6 @@ func (r *Runner) Problem() *engine.Problem { return r.ring.Problem }
 
 // Err returns the first fault in user code.
 func (r *Runner) Err() error { return cmp.Or(r.ring.Err(), r.err) }
-
-func (r *Runner) forget() {
-	r.premise.reset()
-	r.target.reset()
-	r.terminal.reset()
-}
 
 // Outcome is what one case showed.
 type Outcome struct {
@@ -74,18 +74,23 @@ func (r *Runner) Try(ctx context.Context, c Case) (Outcome, error) {
 
 func (r *Runner) run(ctx context.Context, c Case) (o Outcome, err error) {
 	var shown bool
-	if o.Witness = r.begin(c, r.luck(c)); o.Witness == nil {
+	o.Witness = r.begin(c, r.coinMode(c))
+	if o.Witness == nil {
 		o.Witness, shown = r.drive(ctx, r.budget.choices, r.budget.moves)
 	}
-	o.Tested = !r.goal.Kind.HasPremise() || r.monitor.Premise > 0 || r.monitor.Inside()
-	promised := r.goal.Kind != core.Closed && r.goal.Kind != core.Preserves && r.goal.Kind != core.NoDeadlock && o.Tested
+	o.Tested = !r.goal.HasPremise || r.monitor.Premise > 0 || r.monitor.Inside()
+	promised := !r.goal.OneStep() && r.goal.Target != goal.Kept && o.Tested && !r.monitor.Escaped
 	if o.Witness == nil && promised {
 		o.Witness, err = r.seekTrap(ctx, !shown)
 	}
 	if o.Witness == nil && err == nil && promised && !shown && r.budget.patience > 0 {
 		o.Slow = true
-		r.current.Choose, r.picks, r.player.Strategy, r.ring.Luck = nil, nil, Strategy{}, engine.FairLuck
-		if o.Witness, shown = r.drive(ctx, r.budget.patience, r.budget.patience); o.Witness == nil && !shown {
+		r.current.Choose = nil
+		r.picks = nil
+		r.player.Strategy = Strategy{}
+		r.ring.CoinMode = engine.FairCoins
+		o.Witness, shown = r.drive(ctx, r.budget.patience, r.budget.patience)
+		if o.Witness == nil && !shown {
 			o.Witness, err = r.lastResort(ctx)
 			o.Stalled = o.Witness == nil
 		}
@@ -100,27 +105,37 @@ func (r *Runner) run(ctx context.Context, c Case) (o Outcome, err error) {
 	return o, nil
 }
 
-// luck lets the search choose the coins where the certificate is a trace.
-func (r *Runner) luck(c Case) engine.Luck {
-	switch dice := engine.NewDice(c.Seed); {
-	case r.goal.Kind.RefutedByTrap() && r.goal.Kind != core.Fair:
-		return engine.FairLuck
-	case r.goal.Kind == core.Fair || r.goal.Kind == core.ConvergesWithin:
-		return [...]engine.Luck{engine.FairLuck, engine.EvenLuck, engine.LowLuck, engine.HighLuck}[dice.IntN(4)]
+// coinMode lets the search choose the coins where the certificate can be a trace.
+func (r *Runner) coinMode(c Case) engine.CoinMode {
+	switch {
+	case r.goal.Limit != goal.NoLimit:
+		dice := engine.NewDice(c.Seed)
+		return [...]engine.CoinMode{engine.FairCoins, engine.EvenCoins, engine.LowCoins, engine.HighCoins}[dice.IntN(4)]
+	case r.goal.RefutedByTrap():
+		return engine.FairCoins
 	}
-	return engine.EvenLuck
+	return engine.EvenCoins
 }
 
-func (r *Runner) begin(c Case, luck engine.Luck) *engine.Witness {
+func (r *Runner) begin(c Case, mode engine.CoinMode) *engine.Witness {
 	r.ring.Reset(c.Start)
-	r.ring.Coins, r.ring.Schedule, r.ring.Luck = engine.NewDice(c.Seed, 1), engine.NewDice(c.Seed, 2), luck
-	r.player = player{Ring: r.ring, Strategy: c.Strategy, legitimate: r.target.formula, salt: c.Seed << 24, wish: r.player.wish, last: c.Strategy.Victim}
-	r.current, r.picks, r.lapping, r.lastChance, r.reign = c, c.Picks, false, r.lastChance[:0], 0
+	r.ring.Coins = engine.NewDice(c.Seed, 1)
+	r.ring.Schedule = engine.NewDice(c.Seed, 2)
+	r.ring.CoinMode = mode
+	r.player = player{ring: r.ring, Strategy: c.Strategy, legitimate: r.legitimate, salt: c.Seed << 24, wish: r.player.wish, last: c.Strategy.Victim}
+	r.current = c
+	r.picks = c.Picks
+	r.awaitingService = false
+	r.lastChance = r.lastChance[:0]
+	r.longestSettled = 0
 	return r.monitor.Start()
 }
 
 // pollEvery is how much work passes between looks at the context.
 const pollEvery = 1 << 13
+
+// scansPerMove is how many processes can be looked at for the cost of one move.
+const scansPerMove = 4
 
 // drive runs on until the goal is violated, or its promise shown, or the daemon
 // has spent its choices or the run its moves.
@@ -128,98 +143,99 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 	ring := r.ring
 	end, nextPoll, nextLook := ring.Moves+moves, 0, 0
 	for w == nil {
-		if len(ring.Enabled()) == 0 || len(r.picks) == 0 && r.shown() {
-			r.remember()
+		if len(ring.Enabled()) == 0 || r.monitor.Escaped || len(r.picks) == 0 && r.shown() {
+			r.starts.Remember(ring)
 			return nil, true
 		}
 		if ring.Moves >= end || choices <= 0 || r.monitor.TooLong {
 			return nil, false
 		}
 		if ring.Moves >= nextPoll {
-			if nextPoll = ring.Moves + pollEvery/r.budget.moveCost + 1; ctx.Err() != nil || r.Err() != nil {
+			nextPoll = ring.Moves + pollEvery/r.budget.moveCost + 1
+			if ctx.Err() != nil || r.Err() != nil {
 				return nil, true
 			}
 		}
-		wasUnique, glancing := r.unique(), r.glancing()
-		if stretch := r.stretch(glancing); stretch == 0 || ring.Advance(min(stretch, nextPoll-ring.Moves), r.anyOne()) == 0 {
-			pick, contested := r.nextPick(), len(ring.Enabled()) > 1
+		wasSettled, sampling := r.monitor.Settled(), r.sampling()
+		if stretch := r.stretch(sampling); stretch == 0 || ring.Advance(min(stretch, nextPoll-ring.Moves), r.anyOne()) == 0 {
+			pick, contested := r.nextPick(), ring.Contested()
 			if len(pick) == 0 {
 				return nil, true // Choose failed, and Err says how
 			}
-			if ring.Step(pick); contested {
-				choices -= len(pick) + r.player.scanned/4
-				r.player.scanned %= 4
+			ring.Step(pick)
+			if contested {
+				choices -= len(pick) + r.player.scanned/scansPerMove
+				r.player.scanned %= scansPerMove
 			}
 		}
-		if glancing && ring.Moves < nextLook && len(ring.Enabled()) > 0 {
+		if sampling && ring.Moves < nextLook && len(ring.Enabled()) > 0 {
 			continue
 		}
 		owed, changed := r.monitor.Owed, r.monitor.Changed
-		switch w, nextLook = r.monitor.Observe(), ring.Moves+r.budget.glance; {
-		case glancing && r.monitor.Owed:
+		w = r.monitor.Observe()
+		nextLook = ring.Moves + r.budget.whereInterval
+		switch {
+		case sampling && r.monitor.Owed:
 			r.lastChance = append(r.lastChance[:0], ring.Config()...)
-		case !glancing && owed && !r.monitor.Owed, !wasUnique && r.unique():
+		case !sampling && owed && !r.monitor.Owed, !wasSettled && r.monitor.Settled():
 			r.lastChance = ring.Before(r.lastChance)
 		}
-		if wasUnique {
-			r.reign = max(r.reign, r.monitor.Changed-changed)
+		if wasSettled {
+			r.longestSettled = max(r.longestSettled, r.monitor.Changed-changed)
 		}
 	}
 	return w, false
 }
 
-// glancing reports whether the run is only waiting to enter a Where, and may ask
+// sampling reports whether the run is only waiting to enter a Where, and may ask
 // now and then rather than pay N for every step. A visit that it misses just makes
 // the run longer, and one that has gone on for very long misses none.
-func (r *Runner) glancing() bool {
-	if moves := r.ring.Moves; r.budget.glance == 0 || len(r.picks) > 0 || moves < 2*r.budget.glance || moves > 2*r.budget.moves {
+func (r *Runner) sampling() bool {
+	if moves := r.ring.Moves; r.budget.whereInterval == 0 || len(r.picks) > 0 || moves < 2*r.budget.whereInterval || moves > 2*r.budget.moves {
 		return false
 	}
-	if r.goal.Kind == core.Converges {
-		return r.goal.To.Opaque
+	if !r.goal.HasPremise {
+		return r.goal.Target == goal.Reached && r.goal.Limit == goal.NoLimit && r.goal.To.Opaque
 	}
-	return r.goal.Kind.HasPremise() && r.goal.From.Opaque && !r.monitor.Inside() && !r.monitor.Owed
-}
-
-func (r *Runner) unique() bool {
-	return r.goal.Kind == core.EventuallyUnique && r.ring.Tally()[r.goal.Atom] == 1
+	return r.goal.From.Opaque && !r.monitor.Inside() && !r.monitor.Owed
 }
 
 // anyOne reports whether the strategy is the one that Advance has built in.
 func (r *Runner) anyOne() bool {
-	return r.ring.Daemon.Kind == core.Central && r.player.Tactic <= AnyOne && !r.player.Starve
+	return r.ring.Daemon.Single && r.player.Tactic <= AnyOne && !r.player.Starve
 }
 
 // stretch returns how many steps may be taken at once, without a look between.
-func (r *Runner) stretch(glancing bool) int {
-	if len(r.picks) > 0 || r.current.Choose != nil || r.monitor.EveryStep() && !glancing {
+func (r *Runner) stretch(sampling bool) int {
+	if len(r.picks) > 0 || r.current.Choose != nil || r.monitor.EveryStep() && !sampling {
 		return 0
 	}
 	return 2 * r.ring.N
 }
 
-func (r *Runner) nextPick() []int {
-	var wish []int
+func (r *Runner) nextPick() daemon.Pick {
+	var wish daemon.Pick
 	switch {
 	case len(r.picks) > 0:
-		wish, r.picks = r.picks[0], r.picks[1:]
+		wish = r.picks[0]
+		r.picks = r.picks[1:]
 	case r.current.Choose != nil:
 		r.player.scanned += r.ring.N
-		if wish, r.err = r.current.Choose(r.ring.Config(), slices.Sorted(slices.Values(r.ring.Enabled()))); r.err != nil {
+		processes, err := r.current.Choose(r.ring.Config(), slices.Sorted(slices.Values(r.ring.Enabled())))
+		if err != nil {
+			r.err = err
 			return nil
 		}
+		wish = daemon.PickOf(processes...)
 	default:
 		return r.player.pick()
 	}
-	if r.err = CheckPick(wish, r.ring.N); r.err != nil {
-		return nil
-	}
 	r.player.wish = r.player.wish[:0]
-	for _, p := range wish {
-		for !r.ring.CellOf(p).Enabled() {
-			p = r.ring.Right(p)
+	for _, m := range wish {
+		for !r.ring.CellOf(m.Process).Enabled() {
+			m.Process = r.ring.Right(m.Process)
 		}
-		r.player.wish = append(r.player.wish, p)
+		r.player.wish = append(r.player.wish, m)
 	}
 	return r.ring.Legalize(r.player.wish)
 }
@@ -234,47 +250,32 @@ func CheckPick(pick []int, n int) error {
 
 // shown reports whether the run has shown all that one run can of the goal.
 func (r *Runner) shown() bool {
-	m, moves := r.monitor, r.ring.Moves
-	switch r.goal.Kind {
-	case core.Closed, core.Preserves:
+	g, m, moves := r.goal, r.monitor, r.ring.Moves
+	switch {
+	case g.Step != goal.AnyStep:
 		return m.Premise >= r.budget.inside || !m.Inside() && moves >= r.reach()
-	case core.NoDeadlock:
-		return moves >= r.budget.settle
-	case core.Converges, core.ConvergesWithin:
-		return !m.Owed
-	case core.Attracts:
-		return !m.Owed && (m.Premise > 0 || moves >= r.reach())
-	case core.EventuallyUnique:
-		// A leader must far outlast those that fell, or a rare change would pass for none.
-		return r.unique() && moves-m.Changed >= max(r.budget.settle, min(4*r.reign, max(r.budget.patience/8, r.budget.moves/2)))
+	case g.Target == goal.Kept:
+		return m.Owed && moves >= r.budget.lasting || moves >= max(r.budget.lasting, r.reach())
+	case g.Target == goal.Reached:
+		return !m.Owed && (!g.HasPremise || m.Premise > 0 || moves >= r.reach())
+	case g.Trap == goal.NeverSettles:
+		// It must far outlast the spells that ended, or a rare change would pass for none.
+		return m.Settled() && moves-m.Changed >= max(r.budget.lasting, min(4*r.longestSettled, max(r.budget.patience/8, r.budget.moves/2)))
+	case !g.HasVictim():
+		return moves >= r.budget.lasting
 	}
-	if !r.lapping && moves >= r.budget.settle {
-		r.lapping = true
-		m.BeginLap()
+	if !r.awaitingService && moves >= r.budget.lasting {
+		r.awaitingService = true
+		m.AwaitService()
 	}
-	return r.lapping && m.Unserved() < 0
+	return r.awaitingService && m.Unserved() < 0
 }
 
 // reach is how many moves a run gets to come into the goal's premise: few if
 // there is a cheaper way in.
 func (r *Runner) reach() int {
-	if r.lacksPremise() {
+	if r.starts.LacksPremise() {
 		return r.budget.moves
 	}
-	return r.budget.settle / 4
-}
-
-// lacksPremise reports whether only a run can find the way into the goal's premise.
-func (r *Runner) lacksPremise() bool {
-	p := &r.premise
-	return p.formula != nil && len(p.known) == 0 && (p.formula.Opaque || p.samplerOf(r.ring.Evaluator) == nil)
-}
-
-// remember keeps the end of a run as a way into the formulas that it satisfies.
-func (r *Runner) remember() {
-	for _, s := range [...]*source{&r.premise, &r.target} {
-		if s.formula != nil && r.ring.Holds(s.formula) {
-			s.known = append(s.known[:0], r.ring.Config()...)
-		}
-	}
+	return r.budget.lasting / 4
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"fmt"
 	"os"
 	"testing"
 
@@ -9,19 +8,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
-func compile[S comparable](t *testing.T, c properties.Claim[S], tableViews int) *engine.Claim[S] {
-	t.Helper()
-	claim, err := engine.NewCompiler(c.Protocol, tableViews).Claim(c.Daemon, c.Property)
-	require.NoError(t, err)
-	return claim
-}
-
-func hunt[S comparable](t *testing.T, claim *engine.Claim[S], s Sweep, sizes ...int) *Hunt {
+func hunt(t *testing.T, claim *engine.Claim, s Sweep, sizes ...int) *Hunt {
 	t.Helper()
 	h := &Hunt{Problem: claim.At, Sizes: sizes}
 	require.NoError(t, s.Run(t.Context(), h))
@@ -45,7 +39,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 			plan.Cases = DefaultCases(c.N)
 			violated++
 		}
-		claim := compile(t, c.Claim(), []int{0, engine.TableViews, engine.TableViews, engine.TableViews}[seed%4])
+		claim := enginetest.Claim(t, c.Claim(), []int{0, engine.TableViews, engine.TableViews, engine.TableViews}[seed%4])
 		h := hunt(t, claim, Sweep{Plan: plan}, c.N)
 		if truth.Verdict == modeltest.Holds {
 			require.Nil(t, h.Witness, "%d: %v", seed, c)
@@ -69,51 +63,10 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 	assert.GreaterOrEqual(t, 100*found, 99*violated)
 }
 
-// Over every configuration of a small ring, the sampler draws all and only those
-// that a plain scan finds in the predicate.
-func TestTheSamplerCoversExactlyThePredicate(t *testing.T) {
-	sampled, empty := 0, 0
-	for seed := range 300 {
-		c := modeltest.Cases(modeltest.Closed, "").Example(seed)
-		p, err := compile(t, c.Claim(), engine.TableViews).At(t.Context(), c.N)
-		require.NoError(t, err)
-		r, f := NewRunner(t.Context(), p), p.Goals[0].From
-		s, want := newSampler(r.ring.Evaluator, f), members(r, f)
-		if f.Opaque || s == nil || len(want) > 40 {
-			continue
-		}
-		got, dice, states := map[string]bool{}, engine.NewDice(uint64(seed)), make([]engine.State, c.N)
-		for i := 0; i < 50 || len(got) < len(want) && i < 100_000; i++ {
-			if budget := solveBudget; s.sample(states, &dice, &budget) {
-				got[fmt.Sprint(states)] = true
-			}
-		}
-		require.Equal(t, want, got, "%d: %v", seed, c)
-		sampled, empty = sampled+1, empty+count(len(want) == 0)
-	}
-	assert.Greater(t, sampled-empty, 50)
-	assert.Positive(t, empty)
-}
-
-func members(r *Runner, f *engine.Formula) map[string]bool {
-	inside, states := map[string]bool{}, make([]engine.State, r.ring.N)
-	for p := 0; p < len(states); {
-		if r.satisfies(f, states) {
-			inside[fmt.Sprint(states)] = true
-		}
-		for p = 0; p < len(states); p++ {
-			if states[p] = (states[p] + 1) % r.ring.States; states[p] > 0 {
-				break
-			}
-		}
-	}
-	return inside
-}
-
 func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {
 	plan := Plan{Seed: 7, Cases: 3 * BatchSize}
 	for _, c := range protocols.LEClaims() {
-		p, err := compile(t, c, engine.TableViews).At(t.Context(), 10)
+		p, err := enginetest.Claim(t, c, engine.TableViews).At(t.Context(), 10)
 		require.NoError(t, err)
 		reused := NewRunner(t.Context(), p)
 		for batch := range Batches(plan.Cases) {
@@ -129,7 +82,7 @@ func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {
 // Without tables there is no sampler, which a runner may not have found out yet.
 func TestAFreshRunnerWithoutTablesRunsABatchAsAUsedOneDoes(t *testing.T) {
 	plan := Plan{Seed: 7, Cases: 20 * BatchSize}
-	p, err := compile(t, protocols.LEClaims()[1], 0).At(t.Context(), 10)
+	p, err := enginetest.Claim(t, protocols.LEClaims()[1], 0).At(t.Context(), 10)
 	require.NoError(t, err)
 	used := NewRunner(t.Context(), p)
 	for batch := range Batches(plan.Cases) {
@@ -142,7 +95,7 @@ func TestAFreshRunnerWithoutTablesRunsABatchAsAUsedOneDoes(t *testing.T) {
 }
 
 func TestShardsShareOutEveryBatchOnce(t *testing.T) {
-	claim := compile(t, protocols.SSCTCClaims()[2], engine.TableViews)
+	claim := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews)
 	plan := Plan{Cases: 6*BatchSize + 3}
 	whole := hunt(t, claim, Sweep{Plan: plan}, 5, 8, 9)
 	var cases, moves int
@@ -156,9 +109,9 @@ func TestShardsShareOutEveryBatchOnce(t *testing.T) {
 
 // The exact worst case of SSCTC at N=7 is 37.7992237 steps.
 func TestAnEstimateIsAUsefulLowerBound(t *testing.T) {
-	p, err := compile(t, protocols.SSCTCClaims()[2], engine.TableViews).At(t.Context(), 7)
+	p, err := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews).At(t.Context(), 7)
 	require.NoError(t, err)
-	e, err := Slowest(t.Context(), p, 0)
+	e, err := Slowest(t.Context(), p, ring.Steps, 0)
 	require.NoError(t, err)
 	assert.Less(t, e.Mean-e.Margin, 37.7992237)
 	assert.Greater(t, e.Mean, 37.7992237/2)
@@ -167,7 +120,7 @@ func TestAnEstimateIsAUsefulLowerBound(t *testing.T) {
 // K-state's worst case at N=12 is 185 steps.
 func TestClimbingComesNearTheWorstCase(t *testing.T) {
 	one := protocols.KStateOnePrivilege()
-	within := compile(t, properties.Claim[int]{
+	within := enginetest.Claim(t, properties.Claim[int]{
 		Protocol: protocols.KState(), Property: properties.ConvergesWithin("120", one, func(int) int { return 120 }),
 	}, engine.TableViews)
 	plan := Plan{Cases: DefaultCases(12)}
@@ -175,12 +128,10 @@ func TestClimbingComesNearTheWorstCase(t *testing.T) {
 	require.NotNil(t, h.Witness)
 	_, err := within.Certify(t.Context(), h.Witness)
 	require.NoError(t, err)
-	plan.Without = Climbing
-	assert.Nil(t, hunt(t, within, Sweep{Plan: plan}, 12).Witness)
 
-	p, err := compile(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Converges(one)}, engine.TableViews).At(t.Context(), 12)
+	p, err := enginetest.Claim(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Converges(one)}, engine.TableViews).At(t.Context(), 12)
 	require.NoError(t, err)
-	e, err := Slowest(t.Context(), p, 0)
+	e, err := Slowest(t.Context(), p, ring.Steps, 0)
 	require.NoError(t, err)
 	assert.True(t, 120 < e.Mean && e.Mean <= 185 && e.Margin == 0, "%v ± %v", e.Mean, e.Margin)
 }

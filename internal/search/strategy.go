@@ -3,7 +3,7 @@ package search
 import (
 	"math"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
 )
 
@@ -44,68 +44,70 @@ const greedyCandidates = 6
 
 // player carries out a strategy on a ring.
 type player struct {
-	*engine.Ring
+	ring *engine.Ring
 	Strategy
 	// legitimate is what Greedy steers away from, or nil.
 	legitimate *engine.Formula
 	salt       uint64
 	// scanned counts the enabled processes looked at, as a measure of work.
 	scanned int
-	wish    []int
+	wish    daemon.Pick
 	// last is where a tactic that goes round the ring has got to.
 	last int
 }
 
 // pick returns the next legal pick. Somebody must be enabled.
-func (p *player) pick() []int {
-	enabled := p.Enabled()
-	if len(enabled) == 1 || p.Daemon.Kind == core.Synchronous || p.Tactic == Uniform && !p.Starve {
-		return p.PickUniform()
+func (p *player) pick() daemon.Pick {
+	enabled := p.ring.Enabled()
+	if len(enabled) == 1 || p.ring.Daemon.Everyone || p.Tactic == Uniform && !p.Starve {
+		return p.ring.PickUniform()
 	}
 	p.wish = p.wish[:0]
-	opening := p.Starve && p.Steps == 0 && p.CellOf(p.Victim).Enabled()
+	opening := p.Starve && p.ring.Steps == 0 && p.ring.CellOf(p.Victim).Enabled()
 	if opening {
-		p.wish = append(p.wish, p.Victim)
+		p.wishFor(p.Victim)
 	}
 	switch {
 	case p.Tactic == Everyone || p.Tactic == Uniform:
 		p.wishMany(enabled)
 	case opening:
 	case p.Tactic == AnyOne:
-		p.wish = append(p.wish, p.anyOne(enabled))
+		p.wishFor(p.anyOne(enabled))
 	case p.Tactic == Greedy:
-		p.wish = append(p.wish, p.greediest(enabled))
+		p.wishFor(p.greediest(enabled))
 	case p.Tactic == Leftward:
-		p.wish = append(p.wish, p.nextRound(p.N-1))
+		p.wishFor(p.nextRound(p.ring.N - 1))
 	case p.Tactic == Rightward:
-		p.wish = append(p.wish, p.nextRound(1))
+		p.wishFor(p.nextRound(1))
 	case p.Tactic == Lockstep:
 		p.wishLockstep(enabled)
 	default:
-		p.wish = append(p.wish, p.first(enabled))
+		p.wishFor(p.first(enabled))
 	}
-	return p.Legalize(p.wish)
+	return p.ring.Legalize(p.wish)
 }
+
+func (p *player) wishFor(q int) { p.wish = append(p.wish, daemon.Any(q)) }
 
 func (p *player) starves(q int) bool { return p.Starve && q == p.Victim }
 
 func (p *player) wishMany(enabled []int) {
-	if p.Daemon.Kind == core.Central && p.Tactic == Everyone {
+	if p.ring.Daemon.Single && p.Tactic == Everyone {
 		enabled = enabled[:2] // only one will be taken
 	}
 	p.scanned += len(enabled)
 	for _, q := range enabled {
-		if !p.starves(q) && (p.Tactic == Everyone || p.Schedule.IntN(2) == 0) {
-			p.wish = append(p.wish, q)
+		if !p.starves(q) && (p.Tactic == Everyone || p.ring.Schedule.IntN(2) == 0) {
+			p.wishFor(q)
 		}
 	}
 	if len(p.wish) == 0 {
-		p.wish = append(p.wish, p.anyOne(enabled))
+		p.wishFor(p.anyOne(enabled))
 	}
 }
 
 func (p *player) anyOne(enabled []int) int {
-	at := p.Schedule.IntN(len(enabled))
+	at := p.ring.Schedule.IntN(len(enabled))
 	if p.starves(enabled[at]) {
 		at = (at + 1) % len(enabled)
 	}
@@ -115,7 +117,7 @@ func (p *player) anyOne(enabled []int) int {
 // first returns the enabled process that the tactic ranks lowest.
 func (p *player) first(enabled []int) (best int) {
 	p.scanned += len(enabled)
-	if p.Tactic == Priorities && p.Schedule.IntN(p.N*p.N) == 0 {
+	if p.Tactic == Priorities && p.ring.Schedule.IntN(p.ring.N*p.ring.N) == 0 {
 		p.salt++ // a change point, as in PCT (Burckhardt and others, 2010)
 	}
 	bestRank := uint64(math.MaxUint64)
@@ -131,16 +133,16 @@ func (p *player) rank(q int) uint64 {
 	var dice engine.Dice
 	switch p.Tactic {
 	case Upstream:
-		return uint64((p.Victim - q + p.N - 1) % p.N)
+		return uint64((p.Victim - q + p.ring.N - 1) % p.ring.N)
 	case Downstream:
-		return uint64((q - p.Victim + p.N - 1) % p.N)
+		return uint64((q - p.Victim + p.ring.N - 1) % p.ring.N)
 	case Oldest:
-		return uint64(p.Since(q))
+		return uint64(p.ring.Since(q))
 	case Priorities:
 		dice = engine.NewDice(p.salt, uint64(q))
 	default:
-		states := p.Config()
-		dice = engine.NewDice(p.salt, states[q], states[p.Left(q)])
+		states := p.ring.Config()
+		dice = engine.NewDice(p.salt, states[q], states[p.ring.Left(q)])
 	}
 	return dice.Uint64()
 }
@@ -148,11 +150,11 @@ func (p *player) rank(q int) uint64 {
 // greediest returns, of a few enabled processes, the one whose move leaves the
 // ring furthest from legitimate even if the coins go against the daemon.
 func (p *player) greediest(enabled []int) (best int) {
-	least, from := math.MaxInt, p.Schedule.IntN(len(enabled))
+	least, from := math.MaxInt, p.ring.Schedule.IntN(len(enabled))
 	for i := range min(len(enabled), greedyCandidates) {
 		if q := enabled[(from+i)%len(enabled)]; !p.starves(q) {
-			if harm := p.harm(q); harm < least {
-				best, least = q, harm
+			if _, progress := p.leastProgress(q); progress < least {
+				best, least = q, progress
 			}
 		}
 	}
@@ -164,31 +166,64 @@ func (p *player) greediest(enabled []int) (best int) {
 func (p *player) nextRound(by int) int {
 	for {
 		p.scanned++
-		if p.last = (p.last + by) % p.N; p.CellOf(p.last).Enabled() && !p.starves(p.last) {
+		p.last = (p.last + by) % p.ring.N
+		if p.ring.CellOf(p.last).Enabled() && !p.starves(p.last) {
 			return p.last
 		}
 	}
 }
 
-// wishLockstep wishes for a move that does no harm or, if there is none, for all.
+// wishLockstep wishes for a move that makes no progress or, if there is none, for all.
 func (p *player) wishLockstep(enabled []int) {
-	for range len(enabled) - count(p.Starve && p.CellOf(p.Victim).Enabled()) {
-		if q := p.nextRound(p.N - 1); p.harm(q) <= 0 {
-			p.wish = append(p.wish, q)
+	for range len(enabled) - count(p.Starve && p.ring.CellOf(p.Victim).Enabled()) {
+		q := p.nextRound(p.ring.N - 1)
+		if _, progress := p.leastProgress(q); progress <= 0 {
+			p.wishFor(q)
 			return
 		}
 	}
 	for _, q := range enabled {
 		if !p.starves(q) {
-			p.wish = append(p.wish, q)
+			p.wishFor(q)
 		}
 	}
 }
 
-// harm is what the move of q does for legitimacy, if the coins help it.
-func (p *player) harm(q int) int {
-	p.scanned += 16
-	return p.Harm(p.legitimate, p.Config(), p.Tally(), q)
+// leastProgress returns the rule of q that does least for legitimacy if the coins
+// help it, and how much that is.
+func (p *player) leastProgress(q int) (best *engine.Rule, least int) {
+	const scansPerRule = 16
+	rules := p.ring.RulesOf(q)
+	for i := range rules {
+		p.scanned += scansPerRule
+		if progress := p.ring.Progress(p.legitimate, p.ring.Config(), p.ring.Tally(), q, &rules[i]); i == 0 || progress < least {
+			best, least = &rules[i], progress
+		}
+	}
+	return best, least
+}
+
+// prefer chooses among the enabled actions of q. Unless the tactic is a random one
+// it always chooses alike in one view, so that a run can come round again.
+func (p *player) prefer(q int, rules []engine.Rule) (best *engine.Rule) {
+	switch {
+	case p.Tactic <= AnyOne:
+		return &rules[p.ring.Schedule.IntN(len(rules))]
+	case p.Tactic == Greedy || p.Tactic == Lockstep:
+		best, _ = p.leastProgress(q)
+		return best
+	}
+	// A run ranks the actions at random: once, or for each state, or for each view.
+	view, run := p.ring.ViewOf(p.ring.Config(), q), engine.NewDice(p.salt)
+	seen := []uint64{p.salt, view.Self, view.Left, view.Right}[:1+run.IntN(4)]
+	bestRank := uint64(math.MaxUint64)
+	for i := range rules {
+		dice := engine.NewDice(append(seen, uint64(rules[i].Action))...)
+		if rank := dice.Uint64(); rank <= bestRank {
+			best, bestRank = &rules[i], rank
+		}
+	}
+	return best
 }
 
 func count(b bool) int {

@@ -38,7 +38,10 @@ type Hunt struct {
 	// TestedAt counts, by size, the cases that met the premise.
 	TestedAt map[int]int
 
-	numbered int
+	// numbered counts the batches so far, and unrun those of this shard still to be added.
+	numbered, unrun int
+	// allNumbered is set once no further batch is to come.
+	allNumbered bool
 }
 
 // Stall is a batch with a run that even the uniform strategy did not finish.
@@ -54,6 +57,9 @@ type Stall struct {
 func (h *Hunt) Over(plan Plan) bool {
 	return h.Witness != nil && !plan.Simplest || len(h.Stalls) >= MaxStalls
 }
+
+// Finished reports whether the hunt has run every batch that it was to.
+func (h *Hunt) Finished(plan Plan) bool { return h.Over(plan) || h.allNumbered && h.unrun == 0 }
 
 // Sweep says how to run some hunts.
 type Sweep struct {
@@ -94,10 +100,13 @@ type job struct {
 // jobs are ordered by size first, so that the hunts share each compiled model.
 func (s Sweep) jobs(hunts []*Hunt, from, to int) (jobs []job) {
 	for i, h := range hunts {
+		h.allNumbered = to == Batches(s.Cases)
 		for _, size := range h.Sizes {
 			for batch := from; batch < to && !h.Over(s.Plan); batch++ {
-				if h.numbered++; s.Shards <= 1 || (h.numbered-1)%s.Shards == s.Shard {
+				h.numbered++
+				if s.Shards <= 1 || (h.numbered-1)%s.Shards == s.Shard {
 					jobs = append(jobs, job{hunt: i, size: size, batch: batch, number: h.numbered})
+					h.unrun++
 				}
 			}
 		}
@@ -169,11 +178,14 @@ func (r *round) begin(j *job, cancel context.CancelFunc) bool {
 func (r *round) finish(j *job, result Result, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	j.done, j.result, j.err = true, result, err
+	j.done = true
+	j.result = result
+	j.err = err
 	ended := false
 	for ; r.merged < len(r.jobs) && r.jobs[r.merged].done && r.err == nil; r.merged++ {
 		if next := &r.jobs[r.merged]; !r.moot(next) {
-			if r.err = next.err; r.err == nil {
+			r.err = next.err
+			if r.err == nil {
 				r.add(next)
 			}
 			ended = ended || r.moot(next)
@@ -197,8 +209,10 @@ func (r *round) add(j *job) {
 	if j.result.Stalled {
 		h.Stalls = append(h.Stalls, Stall{j.number, j.size, j.result.TooLong})
 	}
+	h.unrun--
 	h.Count(j.size, j.result)
-	if j.result = (Result{}); r.Progress != nil {
+	j.result = (Result{})
+	if r.Progress != nil {
 		r.Progress(j.hunt, j.size, h.Cases)
 	}
 }

@@ -4,8 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
 	"github.com/ringcheck/ringcheck/internal/trap"
 )
 
@@ -16,24 +17,27 @@ func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, e
 	dice := engine.NewDice(r.current.Seed, 3)
 	o := trap.Options{
 		Budget: r.allowance / 2, Victim: r.current.Strategy.Victim,
-		Order: trap.Order(dice.IntN(int(trap.Orders))), AvoidUnique: dice.IntN(4) > 0,
+		Order: trap.Order(dice.IntN(int(trap.Orders))), AvoidSettled: dice.IntN(4) > 0,
 	}
-	if !r.goal.Kind.RefutedByTrap() || !stalled && (o.Budget < 2*r.ring.N || r.without&NearMisses != 0) {
+	if !r.goal.RefutedByTrap() || !stalled && o.Budget < 2*r.ring.N {
 		return nil, nil
 	}
 	var lead *engine.Witness
 	switch {
 	case stalled:
 		var w *engine.Witness
-		if lead, w = r.stalledAt(&o); w != nil {
+		lead, w = r.stalledAt(&o)
+		if w != nil {
 			return w, nil
 		}
-	case r.goal.Kind == core.Attracts:
+	case r.goal.HasPremise:
 		lead = r.leadFromPremise(dice.IntN(2) == 0)
 	case len(r.lastChance) > 0 && dice.IntN(3) > 0:
-		lead, o.AvoidUnique = &engine.Witness{Start: r.lastChance}, true
-	case r.goal.Kind != core.Converges && dice.IntN(2) == 0:
-		lead, o.AvoidUnique = &engine.Witness{Start: r.ring.Config()}, false
+		lead = &engine.Witness{Start: r.lastChance}
+		o.AvoidSettled = true
+	case r.goal.Trap != goal.AvoidsTarget && dice.IntN(2) == 0:
+		lead = &engine.Witness{Start: r.ring.Config()}
+		o.AvoidSettled = false
 	default:
 		lead = &engine.Witness{Start: r.current.Start}
 	}
@@ -48,7 +52,7 @@ func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, e
 // leadFromPremise returns a configuration of the finished run that is in From.
 func (r *Runner) leadFromPremise(late bool) *engine.Witness {
 	for _, states := range [][]engine.State{r.lastChance, r.current.Start}[count(!late):] {
-		if len(states) > 0 && r.satisfies(r.goal.From, states) {
+		if len(states) > 0 && r.starts.Satisfies(r.goal.From, states) {
 			return &engine.Witness{Start: states}
 		}
 	}
@@ -59,10 +63,10 @@ func (r *Runner) leadFromPremise(late bool) *engine.Witness {
 // solver is to try the strategy's own next picks first, in case they go round.
 // Taking those picks may itself show a violation.
 func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
-	if r.goal.Kind == core.Attracts && !r.monitor.Owed {
+	if r.goal.HasPremise && !r.monitor.Owed {
 		return nil, nil
 	}
-	if r.lapping {
+	if r.awaitingService {
 		o.Victim = r.monitor.Unserved()
 	}
 	nodeCost := 4 + r.ring.N/8
@@ -70,22 +74,25 @@ func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
 	period, violation := r.period(r.budget.lastResort / nodeCost)
 	switch {
 	case period > 0:
-		echoes, o.Budget = period, max(o.Budget, 2*period*(nodeCost+r.ring.N/4))
+		echoes = period
+		o.Budget = max(o.Budget, 2*period*(nodeCost+r.ring.N/4))
 	case r.player.Tactic == Lockstep:
 		// The solver has this tactic in a form that depends on the node alone.
-		echoes, o.Order, o.Budget = 0, trap.HarmlessFirst, max(o.Budget, r.budget.traps)
+		echoes = 0
+		o.Order = trap.HarmlessFirst
+		o.Budget = max(o.Budget, r.budget.traps)
 	}
-	o.AvoidUnique = o.AvoidUnique && !r.unique()
+	o.AvoidSettled = o.AvoidSettled && !r.monitor.Settled()
 	lead = r.monitor.LeadIn()
 	for range echoes {
-		if len(r.ring.Enabled()) == 0 || violation != nil || r.without&Echoes != 0 {
+		if len(r.ring.Enabled()) == 0 || violation != nil {
 			break
 		}
 		states, pick := slices.Clone(r.ring.Config()), r.nextPick()
 		if r.Err() != nil {
 			break
 		}
-		o.Preferred = append(o.Preferred, engine.Node{States: states, Picks: [][]int{slices.Sorted(slices.Values(pick))}})
+		o.Preferred = append(o.Preferred, engine.Node{States: states, Picks: []daemon.Pick{pick.Sorted()}})
 		r.ring.Step(pick)
 		violation = r.monitor.Observe()
 	}
@@ -100,17 +107,18 @@ func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
 // so is worth whatever it costs.
 func (r *Runner) period(longest int) (_ int, violation *engine.Witness) {
 	ring := r.ring
-	if r.player.Tactic <= AnyOne && r.current.Choose == nil || r.without&Echoes != 0 {
+	if r.player.Tactic <= AnyOne && r.current.Choose == nil {
 		return 0, nil
 	}
 	mark, end := slices.Clone(ring.Config()), ring.Moves+r.budget.moves
 	for steps, leap := 1, 1; leap <= longest && ring.Moves < end && len(ring.Enabled()) > 0; steps++ {
 		pick := r.nextPick()
-		if r.Err() != nil || slices.ContainsFunc(pick, func(p int) bool { return len(ring.RuleOf(p).Branches) > 1 }) {
+		if r.Err() != nil || slices.ContainsFunc(pick, func(m daemon.Mover) bool { return len(ring.RuleOf(m).Branches) > 1 }) {
 			break
 		}
 		ring.Step(pick)
-		if violation = r.monitor.Observe(); violation != nil || r.shown() {
+		violation = r.monitor.Observe()
+		if violation != nil || r.shown() {
 			break
 		}
 		if slices.Equal(mark, ring.Config()) {
@@ -127,14 +135,14 @@ func (r *Runner) period(longest int) (_ int, violation *engine.Witness) {
 // lastResort looks hard for the trap in which even a random daemon seems caught.
 func (r *Runner) lastResort(ctx context.Context) (*engine.Witness, error) {
 	lead := r.monitor.LeadIn()
-	if lead == nil && r.goal.Kind == core.Attracts && r.satisfies(r.goal.From, r.current.Start) {
+	if lead == nil && r.goal.HasPremise && r.starts.Satisfies(r.goal.From, r.current.Start) {
 		lead = &engine.Witness{Start: r.current.Start}
 	}
-	if lead == nil || !r.goal.Kind.RefutedByTrap() {
+	if lead == nil || !r.goal.RefutedByTrap() {
 		return nil, nil
 	}
 	o := trap.Options{Budget: r.budget.lastResort}
-	if r.lapping {
+	if r.awaitingService {
 		o.Victim = max(0, r.monitor.Unserved())
 	}
 	for o.Order = range trap.Orders {
@@ -143,4 +151,20 @@ func (r *Runner) lastResort(ctx context.Context) (*engine.Witness, error) {
 		}
 	}
 	return nil, nil
+}
+
+// FromLeads looks for a trap near configurations that a prover could not rule out.
+func (r *Runner) FromLeads(ctx context.Context, leads [][]engine.State) (*engine.Witness, error) {
+	for _, lead := range leads {
+		if !r.goal.RefutedByTrap() || r.goal.HasPremise && !r.starts.Satisfies(r.goal.From, lead) {
+			continue
+		}
+		o := trap.Options{Budget: r.budget.lastResort / len(leads)}
+		for o.Order = range trap.Orders {
+			if w, _, err := trap.Find(ctx, r.ring.Evaluator, &engine.Witness{Start: lead}, o); w != nil || err != nil {
+				return w, err
+			}
+		}
+	}
+	return nil, r.Err()
 }

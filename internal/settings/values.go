@@ -9,24 +9,21 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
 var (
 	// plainDaemons take no parameter.
-	plainDaemons = []string{
-		string(ring.Distributed), string(ring.Central), string(ring.Synchronous),
-		string(ring.LocallyCentral), string(ring.WeaklyFair),
-	}
-	daemons = slices.Concat(plainDaemons, []string{string(ring.Bounded(2))})
+	plainDaemons = daemon.Names()
+	daemons      = slices.Concat(plainDaemons, []string{string(ring.Bounded(2))})
 )
 
 // ParseDaemon reads a daemon's name, in any letter case.
 func ParseDaemon(text string) (ring.Daemon, error) {
 	lower := strings.ToLower(text)
-	d, err := core.ParseDaemon(lower)
+	d, err := daemon.Parse(lower)
 	if text == "" || err != nil && !strings.HasPrefix(lower, "bounded:") {
 		return "", names.Unknown("daemon", text, daemons)
 	}

@@ -9,13 +9,14 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/start"
 )
 
 // Options describes a run.
 type Options struct {
 	Seed  uint64
 	Steps int
-	// Start is drawn uniformly if nil.
+	// Start is drawn at random, inside the assumption, if nil.
 	Start []engine.State
 	// Faults is in order of Step.
 	Faults []Fault
@@ -41,99 +42,114 @@ type Result struct {
 	TooLong bool
 }
 
-// Recovery says how many Steps a goal's target took to reach, From the start or a
-// fault, or -1 if it was not reached before the next fault or the end.
-type Recovery struct{ Goal, From, Steps int }
+// Recovery says what a goal's target cost to reach, From the start or a fault. Its
+// Steps is -1 if it was not reached before the next fault or the end.
+type Recovery struct {
+	Goal, From int
+	Cost       engine.Cost
+}
 
 type simulation struct {
-	Options
-	Result
+	options  Options
+	result   Result
 	ring     *engine.Ring
 	monitors []*engine.Monitor
 }
 
 // Run simulates. If ctx ends it returns what has happened so far, and ctx's error.
 func Run(ctx context.Context, p *engine.Problem, o Options) (Result, error) {
-	s := simulation{Options: o, ring: p.NewRing(ctx)}
-	for goal := range p.Goals {
-		s.monitors = append(s.monitors, s.ring.NewMonitor(goal))
+	s := simulation{options: o, ring: p.NewRing(ctx)}
+	for i := range p.Goals {
+		s.monitors = append(s.monitors, s.ring.NewMonitor(i))
 	}
-	s.ring.Coins, s.ring.Schedule = engine.NewDice(o.Seed, 1), engine.NewDice(o.Seed, 2)
+	s.ring.Coins = engine.NewDice(o.Seed, 1)
+	s.ring.Schedule = engine.NewDice(o.Seed, 2)
 	dice, states := engine.NewDice(o.Seed, 3), o.Start
+	assumption := start.NewAssumption(s.ring.Evaluator)
 	if states == nil {
 		states = make([]engine.State, p.N)
 		for i := range states {
 			states[i] = dice.Below(p.States)
 		}
+		assumption.Arrange(states, &dice)
 	}
 	for _, f := range o.Faults {
-		if err := s.stretch(ctx, states, f.Step); err != nil || s.Violation != nil || s.TooLong {
-			return s.Result, err
+		if err := s.stretch(ctx, states, f.Step); err != nil || s.result.Violation != nil || s.result.TooLong {
+			return s.result, err
 		}
-		states = corrupt(s.ring.Config(), f.Processes, p.States, &dice)
+		states = corrupt(s.ring.Config(), f.Processes, assumption, &dice)
 	}
 	err := s.stretch(ctx, states, o.Steps)
-	return s.Result, err
+	return s.result, err
 }
 
-// corrupt gives each of count processes a state other than its own, if there is one.
-func corrupt(states []engine.State, count int, domain uint64, dice *engine.Dice) []engine.State {
+// corrupt gives each of count processes a state other than its own, if the
+// assumption leaves it one.
+func corrupt(states []engine.State, count int, assumption *start.Assumption, dice *engine.Dice) []engine.State {
 	states = slices.Clone(states)
 	for p := range states {
 		if dice.IntN(len(states)-p) < count {
-			states[p] = (states[p] + 1 + dice.Below(domain-1)) % domain
+			assumption.Corrupt(states, p, dice)
 			count--
 		}
 	}
 	return states
 }
 
+// pollMoves is about how many moves pass between looks at the context.
+const pollMoves = 1 << 16
+
 // stretch runs from a configuration until end steps have been taken in all.
-func (s *simulation) stretch(ctx context.Context, start []engine.State, end int) (err error) {
+func (s *simulation) stretch(ctx context.Context, from []engine.State, end int) (err error) {
 	r := s.ring
-	r.Reset(start)
+	r.Reset(from)
 	s.observe((*engine.Monitor).Start)
-	if s.Record {
-		s.Stretches = append(s.Stretches, &engine.Witness{Start: start})
+	if s.options.Record {
+		s.result.Stretches = append(s.result.Stretches, &engine.Witness{Start: from})
 	}
-	steps, pollEvery := end-s.Result.Steps, max(1, 1<<16/r.N)
-	if r.Daemon.Kind == core.Central && r.Tabled() {
-		pollEvery = 1 << 16
+	steps, pollEvery := end-s.result.Steps, max(1, pollMoves/r.N)
+	if r.Daemon.Single && r.Tabled() {
+		pollEvery = pollMoves
 	}
 	for r.Steps < steps && s.going() && err == nil {
 		s.advance(min(steps, r.Steps+pollEvery))
-		if err = ctx.Err(); s.Record && s.Moves+r.Moves > engine.MaxTraceMoves {
+		err = ctx.Err()
+		if s.options.Record && s.result.Moves+r.Moves > engine.MaxTraceMoves {
 			err = fmt.Errorf("a run can be drawn or saved only up to %d moves: take fewer steps", engine.MaxTraceMoves)
 		}
 	}
 	for _, m := range s.monitors {
-		if m.Kind == core.Converges {
-			s.Recoveries = append(s.Recoveries, Recovery{m.Index, s.Result.Steps, m.Reached})
+		if m.Goal.Kind == core.Converges {
+			s.result.Recoveries = append(s.result.Recoveries, Recovery{m.Goal.Index, s.result.Steps, m.Reached})
 		}
 	}
-	s.Result.Steps, s.Moves, s.Rounds = s.Result.Steps+r.Steps, s.Moves+r.Moves, s.Rounds+r.Rounds
-	if s.Terminal = len(r.Enabled()) == 0; r.Err() != nil {
+	s.result.Steps = s.result.Steps + r.Steps
+	s.result.Moves = s.result.Moves + r.Moves
+	s.result.Rounds = s.result.Rounds + r.Rounds
+	s.result.Terminal = len(r.Enabled()) == 0
+	if r.Err() != nil {
 		return r.Err()
 	}
 	return err
 }
 
 func (s *simulation) going() bool {
-	return s.Violation == nil && !s.TooLong && len(s.ring.Enabled()) > 0 && s.ring.Err() == nil
+	return s.result.Violation == nil && !s.result.TooLong && len(s.ring.Enabled()) > 0 && s.ring.Err() == nil
 }
 
 func (s *simulation) advance(until int) {
 	r := s.ring
 	for r.Steps < until && s.going() {
 		limit := until - r.Steps
-		if s.Record || slices.ContainsFunc(s.monitors, (*engine.Monitor).EveryStep) {
+		if s.options.Record || slices.ContainsFunc(s.monitors, (*engine.Monitor).EveryStep) {
 			limit = 1
 		}
-		if r.Advance(limit, r.Daemon.Kind == core.Central) == 0 {
+		if r.Advance(limit, r.Daemon.Single) == 0 {
 			r.Step(r.PickUniform())
 		}
-		if s.observe((*engine.Monitor).Observe); s.Record {
-			run := s.Stretches[len(s.Stretches)-1]
+		s.observe((*engine.Monitor).Observe)
+		if s.options.Record {
+			run := s.result.Stretches[len(s.result.Stretches)-1]
 			run.Steps = append(run.Steps, r.LastStep())
 		}
 	}
@@ -141,8 +157,10 @@ func (s *simulation) advance(until int) {
 
 func (s *simulation) observe(look func(*engine.Monitor) *engine.Witness) {
 	for _, m := range s.monitors {
-		if w := look(m); (w != nil || m.TooLong) && s.Violation == nil {
-			s.Violation, s.Goal, s.TooLong = w, m.Index, w == nil
+		if w := look(m); (w != nil || m.TooLong) && s.result.Violation == nil {
+			s.result.Violation = w
+			s.result.Goal = m.Goal.Index
+			s.result.TooLong = w == nil
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
 	"github.com/ringcheck/ringcheck/internal/simulate"
 )
@@ -17,10 +18,8 @@ func TestRecordingChangesNothing(t *testing.T) {
 	violations, recoveries := 0, 0
 	for seed := range 378 {
 		c := modeltest.Example(seed)
-		claim, err := engine.NewCompiler(c.Protocol, engine.TableViews).Claim(c.Daemon, c.Claim().Property)
-		require.NoError(t, err)
-		p, err := claim.At(t.Context(), c.N+seed%4)
-		require.NoError(t, err)
+		claim := enginetest.Claim(t, c.Claim(), engine.TableViews)
+		p := enginetest.At(t, claim, c.N+seed%4)
 		o := simulate.Options{Seed: uint64(seed), Steps: 90, Faults: []simulate.Fault{{Step: 40, Processes: 2}}}
 		fast, err := simulate.Run(t.Context(), p, o)
 		require.NoError(t, err)

@@ -10,7 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/watch"
 	"github.com/ringcheck/ringcheck/properties"
@@ -31,9 +34,16 @@ func copying[S comparable](most S, names ...string) ring.Protocol[S] {
 }
 
 func write[S comparable](t *testing.T, p ring.Protocol[S], property properties.Property[S], cx properties.Counterexample[S]) (*record.Document, error) {
-	claim, err := engine.NewCompiler(p, 0).Claim(ring.Distributed, property)
+	claim := enginetest.Claim(t, properties.Claim[S]{Protocol: p, Property: property}, 0)
+	numbered, err := erase.CounterexampleOf(cx).Encode(numberingOf(t, p))
 	require.NoError(t, err)
-	return watch.Run(t.Context(), func(ctx context.Context) (*record.Document, error) { return Write(ctx, claim, nil, cx) })
+	return watch.Run(t.Context(), func(ctx context.Context) (*record.Document, error) { return Write(ctx, claim, numbered) })
+}
+
+func numberingOf[S comparable](t *testing.T, p ring.Protocol[S]) core.Numbering {
+	domain, err := core.NewDomain(p.Min, p.Max, 2)
+	require.NoError(t, err)
+	return domain.Numbering
 }
 
 func TestVariablesAndActionsAreMatchedByName(t *testing.T) {
@@ -46,19 +56,18 @@ func TestVariablesAndActionsAreMatchedByName(t *testing.T) {
 		properties.Counterexample[before]{Start: []before{{1, 2}, {5, 4}}, Steps: []ring.Step{{{Process: 1}}}})
 	require.NoError(t, err)
 
-	domain, err := core.NewDomain(after{9, 9})
+	domain := numberingOf(t, copying(after{9, 9}))
+	cx, err := Read(d, &engine.Program{Actions: []string{"rest", "copy"}}, domain)
 	require.NoError(t, err)
-	cx, err := Read(d, copying(after{}, "rest", "copy"), domain)
-	require.NoError(t, err)
-	assert.Equal(t, properties.Counterexample[after]{Start: []after{{B: 2, A: 1}, {B: 4, A: 5}}, Steps: []ring.Step{{{Process: 1, Action: 1}}}}, cx)
+	want := properties.Counterexample[after]{Start: []after{{B: 2, A: 1}, {B: 4, A: 5}}, Steps: []ring.Step{{{Process: 1, Action: 1}}}}
+	assert.Equal(t, want, erase.DecodeCertificate[after](domain, cx))
 
-	changed, err := core.NewDomain(grown{C: 9, A: 2})
-	require.NoError(t, err)
-	_, err = Read(d, copying(grown{}, "copy"), changed)
+	changed := numberingOf(t, copying(grown{C: 9, A: 2}))
+	_, err = Read(d, &engine.Program{Actions: []string{"copy"}}, changed)
 	assert.EqualError(t, err, "the variables changed, from A, B to C, A")
-	start, picks := Salvage(d, changed.Variables)
-	assert.Equal(t, []grown{{A: 1}, {A: 2}}, engine.Decode(changed, start))
-	assert.Equal(t, [][]int{{1}}, picks)
+	start, picks := Salvage(d, &engine.Model{Numbering: changed})
+	assert.Equal(t, []grown{{A: 1}, {A: 2}}, erase.Decode[grown](changed, start))
+	assert.Equal(t, []daemon.Pick{daemon.PickOf(1)}, picks)
 }
 
 func standingStill[S comparable](states ...S) properties.Counterexample[S] {

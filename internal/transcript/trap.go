@@ -5,67 +5,65 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/ring"
 )
 
 // trapWriter adds to a trap what a picture needs: where each coin outcome leads.
-type trapWriter[S comparable] struct {
-	*Writer[S]
+type trapWriter struct {
+	*writer
 	bounded bool
 	index   map[string]int
 }
 
-func (w *Writer[S]) writeTrap(trap []properties.Node[S], bounded bool) {
-	t := trapWriter[S]{w, bounded, make(map[string]int, len(trap))}
+func (w *writer) writeTrap(trap []properties.Node[engine.State], bounded bool) {
+	t := trapWriter{w, bounded, make(map[string]int, len(trap))}
 	for i, node := range trap {
-		t.index[t.key(node.States, engine.SortCounts(node.Counts))] = i
+		t.index[nodeKey(node.States, daemon.SortCounts(node.Counts))] = i
 	}
 	for _, node := range trap {
-		counts := engine.SortCounts(node.Counts)
+		counts := daemon.SortCounts(node.Counts)
 		described := record.Node{Configuration: w.place(node.States), Picks: []record.Pick{}}
 		for _, c := range counts {
 			described.Counts = append(described.Counts, record.Count(c))
 		}
-		for _, pick := range node.Picks {
-			described.Picks = append(described.Picks, t.pick(slices.Sorted(slices.Values(pick)), counts, described.Marks[record.Enabled]))
+		for _, pick := range w.user.PicksOf(node) {
+			if w.err() == nil {
+				described.Picks = append(described.Picks, t.pick(pick, counts, described.Marks[record.Enabled]))
+			}
 		}
-		w.Trap = append(w.Trap, described)
+		w.doc.Trap = append(w.doc.Trap, described)
 	}
 }
 
-func (t trapWriter[S]) key(states []S, counts engine.Counts) string {
+func nodeKey(states []engine.State, counts daemon.Counts) string {
 	var key []byte
 	for _, s := range states {
-		number, _ := t.domain.Encode(s)
-		key = binary.AppendUvarint(key, number)
+		key = binary.AppendUvarint(key, s)
 	}
 	return string(fmt.Append(key, counts))
 }
 
-func (t trapWriter[S]) pick(processes []int, counts engine.Counts, enabled []int) record.Pick {
-	pick := record.Pick{Processes: processes}
-	choices := make([][]ring.Outcome[S], len(processes))
-	for i, p := range processes {
-		if choices[i] = distinct(t.outcomes(p)); len(choices[i]) == 0 {
-			t.fail(core.Malformed("protocol %s is impure: process %d is no longer enabled in %v", t.Protocol, p, t.view(p)))
-			return pick
-		}
-		pick.Actions = append(pick.Actions, t.Actions[choices[i][0].Action])
+func (t trapWriter) pick(movers daemon.Pick, counts daemon.Counts, enabled []int) record.Pick {
+	pick := record.Pick{Processes: movers.Processes()}
+	choices := make([][]engine.Outcome, len(movers))
+	for i, m := range movers {
+		choices[i] = distinct(t.user.Outcomes(t.view(m.Process)), m.Action)
+		pick.Actions = append(pick.Actions, t.model.Actions[m.Action])
 	}
-	before, coins := slices.Clone(t.states), make([][]int, len(processes))
+	before, coins := slices.Clone(t.states), make([][]int, len(movers))
 	var choose func(i int, probability float64)
 	choose = func(i int, probability float64) {
-		if i == len(processes) {
-			to := t.index[t.key(t.states, t.countsAfter(counts, processes, enabled))]
+		if i == len(movers) {
+			to := t.index[nodeKey(t.states, t.countsAfter(counts, movers, enabled))]
 			pick.Outcomes = append(pick.Outcomes, record.Outcome{Coins: slices.Clone(coins), Probability: probability, To: to})
 			return
 		}
 		for _, o := range choices[i] {
-			t.states[processes[i]], coins[i] = o.Next, append([]int{}, o.Coins...)
+			t.states[movers[i].Process] = o.Next
+			coins[i] = append([]int{}, o.Coins...)
 			choose(i+1, probability*o.Probability)
 		}
 	}
@@ -74,22 +72,25 @@ func (t trapWriter[S]) pick(processes []int, counts engine.Counts, enabled []int
 	return pick
 }
 
-func (t trapWriter[S]) countsAfter(counts engine.Counts, pick, enabled []int) engine.Counts {
+func (t trapWriter) countsAfter(counts daemon.Counts, movers daemon.Pick, enabled []int) daemon.Counts {
 	if !t.bounded {
 		return nil
 	}
-	const enabledMark = 0
-	return counts.After(nil, pick, slices.DeleteFunc(slices.Clone(enabled), func(p int) bool { return !t.test(enabledMark, p) }))
+	return counts.After(nil, movers, slices.DeleteFunc(slices.Clone(enabled), func(p int) bool { return !t.enabled(p) }))
 }
 
-// distinct keeps the first outcome for each next state, with the total probability.
-func distinct[S comparable](outcomes []ring.Outcome[S]) (kept []ring.Outcome[S]) {
-	place := map[S]int{}
+// distinct keeps an action's first outcome for each next state, with the total
+// probability.
+func distinct(outcomes []engine.Outcome, action int) (kept []engine.Outcome) {
+	place := map[engine.State]int{}
 	for _, o := range outcomes {
-		if at, seen := place[o.Next]; seen {
+		switch at, seen := place[o.Next]; {
+		case o.Action != action:
+		case seen:
 			kept[at].Probability = min(1, kept[at].Probability+o.Probability)
-		} else {
-			place[o.Next], kept = len(kept), append(kept, o)
+		default:
+			place[o.Next] = len(kept)
+			kept = append(kept, o)
 		}
 	}
 	return kept

@@ -1,81 +1,140 @@
-// Package transcript carries counterexamples between the user's types and the
+// Package transcript carries counterexamples and runs between the engine and the
 // documents of package record.
 package transcript
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/watch"
-	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// Writer builds one document, step by step, by the reference semantics.
-type Writer[S comparable] struct {
-	*record.Document
-	protocol ring.Protocol[S]
-	domain   core.Domain[S]
-	marks    []*core.Atom[S]
-	labels   []func(uint64) string // by variable; nil without a String method
-
-	states []S
-	holds  [][]bool // by mark and process
-	err    error
+// Write describes a confirmed counterexample to a claim. The program's other
+// properties only lend their marks.
+func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record.Document, error) {
+	w, err := newWriter(ctx, c.Compiler, c.Daemon, c.Spec, cx.Start)
+	if err != nil {
+		return nil, err
+	}
+	w.doc.Kind = record.Trace
+	w.doc.Property = c.Spec.Name
+	var beforeLast []engine.State
+	for i, step := range cx.Steps {
+		if i == len(cx.Steps)-1 {
+			beforeLast = slices.Clone(w.states)
+		}
+		w.step(step)
+	}
+	why := failure{doc: w.doc, spec: c.Spec, culprit: w.culprit(c.Spec, beforeLast)}
+	if len(cx.Trap) > 0 && w.err() == nil {
+		w.doc.Kind = record.Trap
+		w.writeTrap(cx.Trap, c.Daemon.Bound > 0)
+	}
+	why.bound, err = w.model.Callbacks().Watched(w.probe, c.Spec.Statement).BoundAt(w.model.N)
+	if err := cmp.Or(w.err(), err); err != nil {
+		return nil, fmt.Errorf("drawing the counterexample to %s: %w", c.Spec.Name, err)
+	}
+	w.doc.Reason = why.explain()
+	return w.doc, nil
 }
 
-// NewWriter begins a run at a start. The atoms of the specs become its marks.
-func NewWriter[S comparable](ctx context.Context, c *engine.Compiler[S], d core.Daemon, specs []core.Spec[S], start []S) *Writer[S] {
-	n, probe := len(start), watch.ProbeOf(ctx)
-	w := &Writer[S]{protocol: engine.WatchProtocol(probe, c.Protocol, n), Document: &record.Document{
-		Format: record.Format, Version: record.FirstVersion, Kind: record.Run,
-		Protocol: c.Protocol.Name, Daemon: d.String(), Size: n, Steps: []record.Step{},
-	}}
-	if w.domain, w.err = c.Domain(ctx, n); w.err != nil {
-		return w
+// WriteRun describes stretches of a run, with a fault between each two.
+func WriteRun(ctx context.Context, c *engine.Compiler, d daemon.Daemon, stretches ...*engine.Witness) (*record.Document, error) {
+	w, err := newWriter(ctx, c, d, c.Program.Query, stretches[0].Start)
+	if err != nil {
+		return nil, err
 	}
-	for _, v := range w.domain.Variables {
-		w.Variables = append(w.Variables, record.Variable{Name: v.Name, Max: int64(v.Values - 1)})
-		var label func(uint64) string
-		if v.HasLabels() {
-			label = watch.Func1(probe, "the String method of field "+v.Name, v.Label)
+	for _, stretch := range stretches {
+		spelt, err := c.SpellRun(ctx, stretch)
+		if err != nil {
+			return nil, err
 		}
-		w.labels = append(w.labels, label)
-	}
-	for _, a := range c.Protocol.Actions {
-		w.Actions = append(w.Actions, a.Name)
-	}
-	if w.Roles, w.err = roles(w.protocol, n); w.err != nil {
-		return w
-	}
-	w.addMark(&core.Atom[S]{Name: record.Enabled, Test: func(v core.View[S]) bool { return w.protocol.Enabled(ring.View[S](v)) }})
-	for _, s := range specs {
-		for _, a := range marksOf(s) {
-			w.addMark(engine.WatchAtom(probe, a, n))
+		w.fault(spelt.Start)
+		for _, step := range spelt.Steps {
+			w.step(step)
 		}
 	}
-	w.Start = w.place(start)
-	return w
+	return w.doc, w.err()
 }
 
-func roles[S comparable](p ring.Protocol[S], n int) (roles []int, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = core.Malformed("protocol %s: Role panics for process %d at N=%d: %v", p.Name, len(roles), n, r)
-		}
-	}()
-	for i := 0; i < n && p.Role != nil; i++ {
-		roles = append(roles, p.Role(i, n))
+// writer builds one document, step by step, by the reference semantics.
+type writer struct {
+	doc   *record.Document
+	model *engine.Model
+	user  *engine.Caller
+	probe *watch.Probe
+	marks []mark
+
+	states     []engine.State
+	holds      [][]bool // by mark and process
+	labelError error
+}
+
+// newWriter begins a run at a start. The marks of first, which may be nil, come
+// before those of the program's properties.
+func newWriter(ctx context.Context, c *engine.Compiler, d daemon.Daemon, first *engine.Spec, start []engine.State) (*writer, error) {
+	m, user, err := c.Caller(ctx, len(start))
+	if err != nil {
+		return nil, err
 	}
-	return roles, nil
+	w := &writer{doc: header(c.Program, m, d), model: m, user: user, probe: watch.ProbeOf(ctx)}
+	w.addMark(mark{name: record.Enabled})
+	for _, s := range slices.Insert(slices.Clone(c.Program.Specs), 0, first) {
+		for _, mark := range marksOf(s) {
+			w.addMark(mark)
+		}
+	}
+	w.doc.Start = w.place(start)
+	return w, nil
+}
+
+// header declares what a document uses, in the first version that can say it.
+func header(p *engine.Program, m *engine.Model, d daemon.Daemon) *record.Document {
+	doc := &record.Document{
+		Format: record.Format, Version: record.FirstVersion, Kind: record.Run, Protocol: p.Name, Daemon: d.String(), Size: m.N,
+		Actions: slices.Clone(p.Actions), Overlap: p.Overlap, Steps: []record.Step{},
+	}
+	isNew := p.Overlap || p.Assume != nil || doc.Daemon == string(ring.FairCentral)
+	for _, v := range m.Variables {
+		doc.Variables = append(doc.Variables, record.Variable{Name: v.Name, Min: v.Min, Max: v.Max()})
+		isNew = isNew || v.Min != 0
+	}
+	for action, name := range p.Actions {
+		if p.Overlap && slices.ContainsFunc(p.FairActions, func(fair []int) bool { return slices.Contains(fair, action) }) {
+			doc.FairActions = append(doc.FairActions, name)
+		}
+	}
+	for i := 0; i < m.N && p.Role != nil; i++ {
+		doc.Roles = append(doc.Roles, m.RoleOf(i, m.N))
+	}
+	if p.Assume != nil {
+		doc.Assume = p.Assume.Name
+	}
+	if isNew {
+		doc.Version = record.Version
+	}
+	return doc
+}
+
+func (w *writer) err() error { return cmp.Or(w.user.Err(), w.labelError) }
+
+// mark is something that pictures show at a process.
+type mark struct {
+	name string
+	// atom is nil for the mark of enabled processes.
+	atom    *engine.Atom
+	negated bool
 }
 
 // markName keeps the atom that a reason speaks of apart from the built-in mark.
-func markName[S comparable](a *core.Atom[S]) string {
+func markName(a *engine.Atom) string {
 	if a.Name == record.Enabled {
 		return "own-" + a.Name
 	}
@@ -83,125 +142,104 @@ func markName[S comparable](a *core.Atom[S]) string {
 }
 
 // marksOf lists what is worth marking. For All, that is the exceptions.
-func marksOf[S comparable](s core.Spec[S]) (marks []*core.Atom[S]) {
-	if s.Atom != nil {
-		marks = append(marks, &core.Atom[S]{Name: markName(s.Atom), Test: s.Atom.Test})
+func marksOf(s *engine.Spec) (marks []mark) {
+	if s == nil {
+		return nil
 	}
-	for formulas := []core.Formula[S]{s.From, s.To}; len(formulas) > 0; {
-		f := formulas[0]
-		formulas = append(formulas[1:], f.Parts...)
-		switch f.Op {
-		case core.OpExactly:
-			marks = append(marks, f.Atom)
-		case core.OpAll:
-			marks = append(marks, &core.Atom[S]{Name: "not-" + f.Atom.Name, Test: func(v core.View[S]) bool { return !f.Atom.Test(v) }})
+	if s.Atom != nil {
+		marks = append(marks, mark{name: markName(s.Atom), atom: s.Atom})
+	}
+	for _, p := range s.Predicates() {
+		if p.Op == core.OpCount {
+			marks = append(marks, mark{name: p.Atom.Name, atom: p.Atom})
+		}
+		if p.Op == core.OpAll {
+			marks = append(marks, mark{name: "not-" + p.Atom.Name, atom: p.Atom, negated: true})
 		}
 	}
 	return marks
 }
 
-func (w *Writer[S]) addMark(a *core.Atom[S]) {
-	if !slices.Contains(w.Marks, a.Name) {
-		w.Marks, w.marks, w.holds = append(w.Marks, a.Name), append(w.marks, a), append(w.holds, make([]bool, w.Size))
+func (w *writer) addMark(m mark) {
+	if !slices.Contains(w.doc.Marks, m.name) {
+		w.doc.Marks = append(w.doc.Marks, m.name)
+		w.marks = append(w.marks, m)
+		w.holds = append(w.holds, make([]bool, w.model.N))
 	}
 }
 
-func (w *Writer[S]) fail(err error) {
-	if w.err == nil {
-		w.err = err
-	}
-}
+func (w *writer) view(p int) engine.View { return w.model.ViewOf(w.states, p) }
 
-// Finish returns the document, or the first error met in writing it.
-func (w *Writer[S]) Finish() (*record.Document, error) { return w.Document, w.err }
+func (w *writer) enabled(p int) bool { return len(w.user.Actions(w.view(p))) > 0 }
 
-func (w *Writer[S]) view(p int) core.View[S] {
-	var role func(int, int) int
-	if w.Roles != nil {
-		role = func(p, _ int) int { return w.Roles[p] }
+func (w *writer) has(m mark, p int) bool {
+	if m.atom == nil {
+		return w.enabled(p)
 	}
-	return core.NewConfig(w.states, role).View(p)
+	return w.user.Holds(m.atom, w.view(p)) != m.negated
 }
 
 // place moves the writer to a configuration, and describes it.
-func (w *Writer[S]) place(states []S) record.Configuration {
+func (w *writer) place(states []engine.State) record.Configuration {
 	w.states = slices.Clone(states)
 	c := record.Configuration{States: make([]record.State, len(states)), Marks: record.Marked{}}
 	for p, s := range states {
-		c.States[p] = w.state(s)
-		for i, name := range w.Marks {
-			if w.holds[i][p] = w.test(i, p); w.holds[i][p] {
-				c.Marks[name] = append(c.Marks[name], p)
+		c.States[p] = w.values(s)
+		for i, m := range w.marks {
+			w.holds[i][p] = w.has(m, p)
+			if w.holds[i][p] {
+				c.Marks[m.name] = append(c.Marks[m.name], p)
 			}
 		}
 	}
 	return c
 }
 
-func (w *Writer[S]) test(mark, p int) bool {
-	holds, err := w.marks[mark].Holds(w.view(p))
-	w.fail(err)
-	return holds
-}
-
-func (w *Writer[S]) state(s S) record.State {
-	number, _ := w.domain.Encode(s)
-	values := make(record.State, len(w.Variables))
+// values returns the variables of a state, and labels those that are new.
+func (w *writer) values(s engine.State) record.State {
+	values := make(record.State, len(w.model.Variables))
 	for i := range values {
-		v, described := &w.domain.Variables[i], &w.Variables[i]
-		values[i] = int64(v.Get(number))
-		if _, known := described.Labels[values[i]]; known || w.labels[i] == nil {
+		v, described := &w.model.Variables[i], &w.doc.Variables[i]
+		values[i] = v.Value(s)
+		if _, known := described.Labels[values[i]]; known || !v.HasLabels() {
 			continue
 		}
 		if described.Labels == nil {
 			described.Labels = map[int64]string{}
 		}
-		described.Labels[values[i]] = w.label(i, uint64(values[i]))
+		described.Labels[values[i]] = w.label(v, values[i])
 	}
 	return values
 }
 
-func (w *Writer[S]) label(variable int, value uint64) string {
+func (w *writer) label(v *core.Variable, value int64) string {
 	defer func() {
-		if r := recover(); r != nil {
-			w.fail(core.Malformed("protocol %s: the String method of field %s panics for the value %d: %v", w.Protocol, w.Variables[variable].Name, value, r))
+		if r := recover(); r != nil && w.labelError == nil {
+			w.labelError = core.Malformed("protocol %s: the String method of field %s panics for the value %d: %v", w.model.Name, v.Name, value, r)
 		}
 	}()
-	return w.labels[variable](value)
+	return watch.Func1(w.probe, "the String method of field "+v.Name, v.Label)(value)
 }
 
-func (w *Writer[S]) outcomes(p int) []ring.Outcome[S] {
-	outcomes, err := w.protocol.Outcomes(ring.View[S](w.view(p)))
-	w.fail(err)
-	return outcomes
-}
-
-// Step adds a legal step.
-func (w *Writer[S]) Step(step ring.Step) {
-	if w.err != nil {
-		return
-	}
-	moves, next := make([]record.Move, len(step)), make([]S, len(step))
+// step adds a legal step.
+func (w *writer) step(step ring.Step) {
+	moves := make([]record.Move, len(step))
+	next := make([]engine.State, len(step))
 	for i, m := range step {
-		outcomes := w.outcomes(m.Process)
-		at := slices.IndexFunc(outcomes, func(o ring.Outcome[S]) bool { return slices.Equal(o.Coins, m.Coins) })
-		if at < 0 {
-			w.fail(core.Malformed("protocol %s is impure: process %d no longer has the move that it had in %v", w.Protocol, m.Process, w.view(m.Process)))
-		}
-		if w.err != nil {
-			return
-		}
-		moves[i], next[i] = record.Move{Process: m.Process, Action: w.Actions[m.Action], Coins: m.Coins}, outcomes[at].Next
+		moves[i] = record.Move{Process: m.Process, Action: w.model.Actions[m.Action], Coins: m.Coins}
+		next[i] = w.user.Next(w.view(m.Process), m)
 	}
 	w.write(record.Step{Moves: moves}, next)
 }
 
-// Fault adds a transient fault that leaves the ring in a configuration.
-func (w *Writer[S]) Fault(after []S) {
-	step, next := record.Step{Fault: true}, []S(nil)
-	for p := 0; p < len(after) && w.err == nil; p++ {
+// fault adds a transient fault that leaves the ring in a configuration.
+func (w *writer) fault(after []engine.State) {
+	var next []engine.State
+	step := record.Step{Fault: true}
+	for p := range after {
 		if after[p] != w.states[p] {
-			step.Moves, next = append(step.Moves, record.Move{Process: p}), append(next, after[p])
+			step.Moves = append(step.Moves, record.Move{Process: p})
+			next = append(next, after[p])
 		}
 	}
 	if len(next) > 0 {
@@ -209,44 +247,36 @@ func (w *Writer[S]) Fault(after []S) {
 	}
 }
 
-func (w *Writer[S]) write(step record.Step, next []S) {
+func (w *writer) write(step record.Step, next []engine.State) {
 	var near []int
 	for i := range step.Moves {
 		p := step.Moves[i].Process
-		w.states[p], step.Moves[i].State = next[i], w.state(next[i])
-		near = append(near, (p+w.Size-1)%w.Size, p, (p+1)%w.Size)
+		w.states[p] = next[i]
+		step.Moves[i].State = w.values(next[i])
+		near = append(near, w.model.Left(p), p, w.model.Right(p))
 	}
 	slices.Sort(near)
 	for _, p := range slices.Compact(near) {
-		for i, name := range w.Marks {
-			if w.test(i, p) == w.holds[i][p] {
+		for i, m := range w.marks {
+			if w.has(m, p) == w.holds[i][p] {
 				continue
 			}
-			if w.holds[i][p] = !w.holds[i][p]; step.Toggled == nil {
+			w.holds[i][p] = !w.holds[i][p]
+			if step.Toggled == nil {
 				step.Toggled = record.Marked{}
 			}
-			step.Toggled[name] = append(step.Toggled[name], p)
+			step.Toggled[m.name] = append(step.Toggled[m.name], p)
 		}
 	}
-	w.Steps = append(w.Steps, step)
+	w.doc.Steps = append(w.doc.Steps, step)
 }
 
-// Write describes a confirmed counterexample to a claim. The other properties
-// only lend their marks.
-func Write[S comparable](ctx context.Context, c *engine.Claim[S], others []core.Spec[S], cx properties.Counterexample[S]) (*record.Document, error) {
-	w := NewWriter(ctx, c.Compiler, c.Daemon, slices.Insert(slices.Clone(others), 0, c.Spec), cx.Start)
-	w.Kind, w.Property = record.Trace, c.Spec.Name
-	for _, step := range cx.Steps {
-		w.Step(step)
+// culprit returns a process whose views fail a PreservesEach in the last step, or -1.
+func (w *writer) culprit(s *engine.Spec, before []engine.State) int {
+	for p := 0; p < len(before) && s.Kind == core.PreservesEach; p++ {
+		if !w.user.AllowsEach(s, w.model.ViewOf(before, p), w.view(p)) {
+			return p
+		}
 	}
-	if len(cx.Trap) > 0 && w.err == nil {
-		w.Kind = record.Trap
-		w.writeTrap(cx.Trap, c.Daemon.Kind == core.Bounded)
-	}
-	bound, err := c.Spec.BoundAt(w.Size)
-	if w.fail(err); w.err != nil {
-		return nil, fmt.Errorf("drawing the counterexample to %s: %w", c.Spec.Name, w.err)
-	}
-	explain(w.Document, c.Spec, bound)
-	return w.Document, nil
+	return -1
 }

@@ -3,7 +3,9 @@ package trap
 import (
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
 )
 
 // Order is an order in which to try the picks at a node.
@@ -21,49 +23,72 @@ const (
 	Orders
 )
 
-// everySubsetUpTo is the most enabled processes whose subsets are all tried.
-const everySubsetUpTo = 6
+const (
+	// everySubsetUpTo is the most enabled processes whose subsets are all tried.
+	everySubsetUpTo = 6
+	// maxVariants is the most choices of actions that are tried for several movers.
+	maxVariants = 16
+	// processesPerLook is how many processes are looked at for one unit of budget.
+	processesPerLook = 32
+)
 
-// candidate returns the cursor's i-th pick, made legal, and whether more
-// follow. It is empty if it cannot be made so.
-func (g *game) candidate(i int) (pick []int, more bool) {
-	if g.Picks != nil {
-		if i >= len(g.listed) {
-			return nil, false
+// nextCandidate returns the next pick to try at the cursor's node, made legal. It is
+// empty if it cannot be made so.
+func (g *game) nextCandidate(n *node) daemon.Pick {
+	listed, i := g.at.listed, int(n.tried)
+	if g.options.Picks != nil {
+		n.tried++
+		n.exhausted = i+1 >= len(listed)
+		if i >= len(listed) {
+			return nil
 		}
-		return g.listed[i], i+1 < len(g.listed)
+		return listed[i]
 	}
-	pick, more = g.buffer[:0], true
-	if i < len(g.listed) {
-		pick = append(pick, g.listed[i]...)
-	} else {
-		var in func(at int) bool
-		if in, more = g.subset(i - len(g.listed)); in == nil {
-			return nil, more
-		}
-		for at, p := range g.enabled {
-			if in(at) {
-				pick = append(pick, p)
-			}
-		}
-		g.spent += len(g.enabled) / 32
+	wish, more := g.wish(i)
+	pick := g.legal(wish)
+	n.variant++
+	if variants := g.assignActions(pick, int(n.variant)-1); int(n.variant) >= variants {
+		n.tried++
+		n.variant = 0
+		n.exhausted = !more
 	}
-	g.buffer = pick
-	return g.legal(pick), more
+	return pick
+}
+
+// wish returns the i-th set of processes to try, and whether more follow.
+func (g *game) wish(i int) (wish daemon.Pick, more bool) {
+	c := &g.at
+	if i < len(c.listed) {
+		return c.listed[i], true
+	}
+	in, more := g.subset(i - len(c.listed))
+	if in == nil {
+		return nil, more
+	}
+	c.wish = c.wish[:0]
+	for place, p := range c.enabled {
+		if in(place) {
+			c.wish = append(c.wish, daemon.Any(p))
+		}
+	}
+	g.spent += len(c.enabled) / processesPerLook
+	return c.wish, more
 }
 
 // subset returns the i-th set of places in the enabled list: each alone, all of
 // them, and then every other subset if they are few, or some regular ones.
-func (g *game) subset(i int) (in func(at int) bool, more bool) {
-	n := len(g.enabled)
+func (g *game) subset(i int) (in func(place int) bool, more bool) {
+	n := len(g.at.enabled)
+	d := &g.eval.Daemon
+	order := g.options.Order
 	everyone := func(int) bool { return true }
-	if g.Daemon.Kind == core.Synchronous || n <= 1 {
+	if d.Everyone || n <= 1 {
 		return everyone, false
 	}
-	if g.Order == HarmlessFirst {
-		return g.byHarm(i)
+	if order == HarmlessFirst {
+		return g.byProgress(i)
 	}
-	if g.Order == EveryoneFirst && g.Daemon.Kind != core.Central {
+	if order == EveryoneFirst && !d.Single {
 		if i == 0 {
 			return everyone, true
 		}
@@ -71,57 +96,100 @@ func (g *game) subset(i int) (in func(at int) bool, more bool) {
 	}
 	switch {
 	case i < n:
-		more = i+1 < n || g.Daemon.Kind != core.Central
-		if g.Order == HighestFirst {
+		more = i+1 < n || !d.Single
+		if order == HighestFirst {
 			i = n - 1 - i
 		}
-		return func(at int) bool { return at == i }, more
+		return func(place int) bool { return place == i }, more
 	case n <= everySubsetUpTo:
 		mask := 1<<n - 1 - (i - n)
-		return func(at int) bool { return mask>>at&1 == 1 }, mask > 3
+		return func(place int) bool { return mask>>place&1 == 1 }, mask > 3
 	case i == n:
 		return everyone, true
-	case i < n+3:
-		return func(at int) bool { return at%2 == i%2 }, true
-	case i < 2*n+3:
-		return func(at int) bool { return at == i%n || at == (i+1)%n }, true
+	case i < n+3: // every other one
+		return func(place int) bool { return place%2 == i%2 }, true
+	case i < 2*n+3: // each two in a row
+		return func(place int) bool { return place == i%n || place == (i+1)%n }, true
 	}
-	return func(at int) bool { return at != i%n }, i+1 < 3*n+3
+	return func(place int) bool { return place != i%n }, i+1 < 3*n+3 // all but one
 }
 
-// byHarm is subset for HarmlessFirst. It gives nil for a move that is out of turn.
-func (g *game) byHarm(i int) (in func(at int) bool, more bool) {
-	n := len(g.enabled)
+// byProgress is subset for HarmlessFirst. It gives nil for a move that is out of turn.
+func (g *game) byProgress(i int) (in func(place int) bool, more bool) {
+	c := &g.at
+	n := len(c.enabled)
 	if i == n {
-		return func(int) bool { return g.Daemon.Kind != core.Central }, true
+		return func(int) bool { return !g.eval.Daemon.Single }, true
 	}
-	place := n - 1 - i%(n+1)
-	if harmless := g.Harm(g.legitimate, g.states, &g.tally, g.enabled[place]) <= 0; harmless != (i < n) {
+	alone := n - 1 - i%(n+1)
+	p, harmless := c.enabled[alone], false
+	rules := g.rulesOf(p)
+	for at := range rules {
+		harmless = harmless || g.eval.Progress(g.legitimate, c.states, &c.tally, p, &rules[at]) <= 0
+	}
+	if harmless != (i < n) {
 		return nil, i < 2*n
 	}
-	return func(at int) bool { return at == place }, i < 2*n
+	return func(place int) bool { return place == alone }, i < 2*n
+}
+
+func (g *game) rulesOf(p int) []engine.Rule {
+	return g.eval.Rules(g.eval.ViewOf(g.at.states, p), g.at.cells[p])
 }
 
 // legal fits an ascending set of enabled processes to the daemon and the victim.
-func (g *game) legal(pick []int) []int {
-	starving := g.goal.Kind == core.Fair
-	if starving && g.Daemon.Kind != core.Synchronous {
-		pick = slices.DeleteFunc(pick, func(p int) bool { return p == g.Victim })
-	}
-	switch g.Daemon.Kind {
-	case core.LocallyCentral:
-		apart := pick[:0]
-		for _, p := range pick {
-			if len(apart) == 0 || p != apart[len(apart)-1]+1 && g.Right(p) != apart[0] {
-				apart = append(apart, p)
-			}
+func (g *game) legal(wish daemon.Pick) daemon.Pick {
+	d, b := &g.eval.Daemon, &g.at.builder
+	starving := g.goal.Trap == goal.VictimNeverActs
+	b.Begin()
+	for _, m := range wish {
+		if spared := starving && !d.Everyone && m.Process == g.options.Victim; !spared && b.Fits(m.Process) {
+			b.Add(m)
 		}
-		pick = apart
-	case core.Bounded:
-		pick = g.counts.Complete(pick, g.Daemon.Bound)
 	}
-	if starving && slices.Contains(pick, g.Victim) {
+	b.Pick = g.at.counts.Complete(b.Pick, d.Bound)
+	if starving && b.Pick.Has(g.options.Victim) {
 		return nil
 	}
-	return pick
+	return b.Pick
+}
+
+// assignActions fills in the open actions of a pick, in one of the ways to, and
+// returns how many ways are worth trying.
+func (g *game) assignActions(pick daemon.Pick, variant int) (variants int) {
+	if !g.eval.Overlap {
+		for i, m := range pick {
+			pick[i].Action = g.eval.Action(g.at.cells[m.Process])
+		}
+		return 1
+	}
+	all, widest := 1, 1
+	for _, m := range pick {
+		if m.Action == daemon.AnyAction {
+			options := max(1, len(g.rulesOf(m.Process)))
+			all = min(all*options, maxVariants+1)
+			widest = max(widest, options)
+		}
+	}
+	dice, digits := engine.NewDice(uint64(variant)), variant
+	for i, m := range pick {
+		rules := g.rulesOf(m.Process)
+		if m.Action != daemon.AnyAction || len(rules) == 0 {
+			continue
+		}
+		switch {
+		case all <= maxVariants: // every way
+			pick[i].Action = rules[digits%len(rules)].Action
+			digits /= len(rules)
+		case variant < widest: // everybody alike
+			pick[i].Action = rules[variant%len(rules)].Action
+		default:
+			pick[i].Action = rules[dice.IntN(len(rules))].Action
+		}
+	}
+	return max(widest, min(all, maxVariants))
+}
+
+func (g *game) tookBefore(v uint32, movers daemon.Pick) bool {
+	return slices.ContainsFunc(g.nodes[v].picks, func(k uint32) bool { return slices.Equal(g.picks[k].movers, movers) })
 }

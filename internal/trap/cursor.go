@@ -1,193 +1,170 @@
 package trap
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/internal/goal"
 )
 
 // maxJointOutcomes bounds the outcomes of a pick that a game with a budget takes.
 const maxJointOutcomes = 1 << 12
 
-// cursor is the node being expanded, unpacked. A node's key is its states, width
-// bytes each, and then its counts.
+// cursor is the node being expanded, unpacked.
 type cursor struct {
-	width   int
 	states  []engine.State
-	counts  engine.Counts
+	counts  daemon.Counts
 	cells   []engine.Cell
 	tally   engine.Tally
 	enabled []int
-	listed  [][]int // its preferred picks, or all that Options.Picks gives
+	listed  []daemon.Pick // its preferred picks, or all that Options.Picks gives
 
+	// The rest is scratch. next and key are the successor being looked at.
+	wish     daemon.Pick
+	builder  daemon.Builder
 	key      []byte
 	next     []engine.State
 	branches [][]engine.Branch
 	choice   []int
 	to       []uint32
-	buffer   []int
 	waiting  []int
-	after    engine.Counts
+	after    daemon.Counts
 }
 
-func newCursor(m *engine.Model) cursor {
+func newCursor(p *engine.Problem) cursor {
 	return cursor{
-		width:  max(1, (bits.Len64(m.States-1)+7)/8),
-		states: make([]engine.State, m.N), next: make([]engine.State, m.N), cells: make([]engine.Cell, m.N),
+		states: make([]engine.State, p.N), next: make([]engine.State, p.N), cells: make([]engine.Cell, p.N),
+		builder: p.Daemon.NewBuilder(p.N),
 	}
-}
-
-func (c *cursor) encode(key []byte, states []engine.State) []byte {
-	key = append(key[:0], make([]byte, len(states)*c.width)...)
-	for p, s := range states {
-		c.put(key, p, s)
-	}
-	return key
-}
-
-func (c *cursor) put(key []byte, p int, s engine.State) {
-	for i := range c.width {
-		key[p*c.width+i] = byte(s >> (8 * i))
-	}
-}
-
-func encodeCounts(key []byte, counts engine.Counts) []byte {
-	for _, c := range counts {
-		for _, number := range [...]int{c.Waiter, c.Actor, c.Times} {
-			key = binary.AppendUvarint(key, uint64(number))
-		}
-	}
-	return key
-}
-
-// decode unpacks a key into states, and appends its counts.
-func (c *cursor) decode(key string, states []engine.State, counts engine.Counts) engine.Counts {
-	for p := range states {
-		s := engine.State(key[p*c.width])
-		for i := 1; i < c.width; i++ {
-			s |= engine.State(key[p*c.width+i]) << (8 * i)
-		}
-		states[p] = s
-	}
-	for rest := []byte(key[len(states)*c.width:]); len(rest) > 0; {
-		var numbers [3]int
-		for i := range numbers {
-			number, size := binary.Uvarint(rest)
-			numbers[i], rest = int(number), rest[size:]
-		}
-		counts = append(counts, properties.Count{Waiter: numbers[0], Actor: numbers[1], Times: numbers[2]})
-	}
-	return counts
 }
 
 // load points the cursor at a node.
 func (g *game) load(v uint32) {
-	n := &g.nodes[v]
-	g.counts = g.decode(n.key, g.states, g.counts[:0])
-	g.key = append(g.key[:0], n.key[:g.N*g.width]...)
-	copy(g.next, g.states)
-	g.Scan(g.states, g.cells, &g.tally)
-	g.enabled, n.leader = g.enabled[:0], -1
-	hasLeader := g.goal.Kind == core.EventuallyUnique && g.tally[g.goal.Atom] == 1
-	for p, cell := range g.cells {
+	n, c := &g.nodes[v], &g.at
+	c.counts = g.keys.decode(n.key, c.states, c.counts[:0])
+	c.key = append(c.key[:0], n.key[:g.eval.N*g.keys.width]...)
+	copy(c.next, c.states)
+	g.eval.Scan(c.states, c.cells, &c.tally)
+	c.enabled = c.enabled[:0]
+	for p, cell := range c.cells {
 		if cell.Enabled() {
-			g.enabled = append(g.enabled, p)
-		}
-		if hasLeader && cell.Labels()>>g.goal.Atom&1 == 1 {
-			n.leader = int32(p)
+			c.enabled = append(c.enabled, p)
 		}
 	}
-	if g.Daemon.Kind == core.WeaklyFair && n.enabled == nil {
-		for _, p := range g.enabled {
-			n.enabled = append(n.enabled, int32(p))
-		}
+	n.settledOn = g.settledOn()
+	if g.eval.Daemon.Fair && n.due == nil {
+		n.due = g.eval.AppendDue(nil, c.states, c.cells)
 	}
-	if g.listed = g.preferred[string(g.key)]; g.Picks != nil {
-		g.listed = g.Picks(g.states, g.counts)
+	if g.options.Picks != nil {
+		c.listed = g.options.Picks(c.states, c.counts)
+	} else {
+		c.listed = g.preferred[string(c.key)]
 	}
 	g.spent += g.scanCost()
 }
 
+// settledOn returns a node's settledOn for the cursor's configuration.
+func (g *game) settledOn() int32 {
+	c := &g.at
+	switch {
+	case g.goal.Trap != goal.NeverSettles || !g.goal.Settled(g.eval.Standing(g.goal, c.states, &c.tally)):
+		return unsettled
+	case g.goal.HasHolders():
+		return int32(slices.IndexFunc(c.cells, func(cell engine.Cell) bool { return cell.Has(g.goal.Atom) }))
+	}
+	return 0
+}
+
 // scanCost is what looking at a whole configuration counts for, in successors.
 func (g *game) scanCost() int {
-	if g.Tabled() && !g.goal.Opaque() {
-		return g.N / 32
+	if g.eval.Tabled() && !g.opaque {
+		return g.eval.N / processesPerLook
 	}
-	return g.N / 2
+	return g.eval.N / 2
 }
 
 // successors lists the nodes that a pick may lead to, or gives up at a lost one.
-func (g *game) successors(pick []int) (to []uint32, safe bool) {
-	g.branches, g.choice, g.to = g.branches[:0], g.choice[:0], g.to[:0]
+func (g *game) successors(pick daemon.Pick) (to []uint32, safe bool) {
+	c := &g.at
+	c.branches = c.branches[:0]
+	c.choice = c.choice[:0]
+	c.to = c.to[:0]
 	outcomes := 1
-	for _, p := range pick {
-		if !g.cells[p].Enabled() {
+	for _, m := range pick {
+		rule := g.eval.RuleFor(g.eval.ViewOf(c.states, m.Process), c.cells[m.Process], m.Action)
+		if rule == nil {
 			return nil, false // a listed pick, and a guard that has since failed or changed its mind
 		}
-		branches := g.Rule(g.ViewOf(g.states, p), g.cells[p]).Branches
-		if outcomes *= len(branches); outcomes > min(maxJointOutcomes, g.Budget) && g.Budget != Unlimited {
+		outcomes *= len(rule.Branches)
+		if budget := g.options.Budget; outcomes > min(maxJointOutcomes, budget) && budget != Unlimited {
 			return nil, false
 		}
-		g.branches, g.choice = append(g.branches, branches), append(g.choice, 0)
+		c.branches = append(c.branches, rule.Branches)
+		c.choice = append(c.choice, 0)
 	}
-	safe = true
-	for ; outcomes > 0 && safe; outcomes-- {
+	for safe = true; outcomes > 0 && safe; outcomes-- {
 		carry := true
-		for i, p := range pick {
-			g.next[p] = g.branches[i][g.choice[i]].Next
-			g.put(g.key, p, g.next[p])
+		for i, m := range pick {
+			g.setNext(m.Process, c.branches[i][c.choice[i]].Next)
 			if carry {
-				g.choice[i] = (g.choice[i] + 1) % len(g.branches[i])
-				carry = g.choice[i] == 0
+				c.choice[i] = (c.choice[i] + 1) % len(c.branches[i])
+				carry = c.choice[i] == 0
 			}
 		}
 		v := g.intern(pick)
-		g.to, safe = append(g.to, v), !g.nodes[v].lost
+		c.to = append(c.to, v)
+		safe = !g.nodes[v].lost
 	}
-	for _, p := range pick {
-		g.next[p] = g.states[p]
-		g.put(g.key, p, g.next[p])
+	for _, m := range pick {
+		g.setNext(m.Process, c.states[m.Process])
 	}
-	return g.to, safe
+	return c.to, safe
 }
 
-// intern returns the node of the successor now in next and key.
-func (g *game) intern(pick []int) uint32 {
-	key := g.key
-	if g.Daemon.Kind == core.Bounded {
-		g.waiting = g.waiting[:0]
-		for _, p := range g.enabled {
-			if g.Cell(g.ViewOf(g.next, p)).Enabled() {
-				g.waiting = append(g.waiting, p)
+func (g *game) setNext(p int, s engine.State) {
+	g.at.next[p] = s
+	g.keys.put(g.at.key, p, s)
+}
+
+// intern returns the node of the successor now in the cursor's next and key.
+func (g *game) intern(pick daemon.Pick) uint32 {
+	c := &g.at
+	key := c.key
+	if g.eval.Daemon.Bound > 0 {
+		c.waiting = c.waiting[:0]
+		for _, p := range c.enabled {
+			if g.eval.Cell(g.eval.ViewOf(c.next, p)).Enabled() {
+				c.waiting = append(c.waiting, p)
 			}
 		}
-		g.after = g.counts.After(g.after[:0], pick, g.waiting)
-		key = encodeCounts(key, g.after)
-		g.key = key[:len(g.key)]
+		c.after = c.counts.After(c.after[:0], pick, c.waiting)
+		key = appendCounts(key, c.after)
+		c.key = key[:len(c.key)] // keeps the array if it has grown
 	}
-	g.spent += 1 + len(pick)/8 + len(g.after)/8
+	const partsPerUnit = 8
+	g.spent += 1 + len(pick)/partsPerUnit + len(c.after)/partsPerUnit
 	if v, known := g.index[string(key)]; known {
 		return v
 	}
-	if g.goal.Opaque() {
+	if g.opaque {
 		g.spent += g.scanCost()
 	}
 	tally := g.tallyAfter(pick)
-	return g.add(string(key), g.forbidden(g.next, &tally))
+	return g.add(string(key), g.forbidden(c.next, &tally))
 }
 
 // tallyAfter updates the cursor's tally round the movers alone.
-func (g *game) tallyAfter(pick []int) engine.Tally {
-	tally := g.tally
-	first := pick[0] - 1
-	for done, i := first-1, 0; i < len(pick); i++ {
-		for at := max(done+1, pick[i]-1); at <= pick[i]+1 && at < first+g.N; at++ {
-			p := (at + g.N) % g.N
-			tally.Add(g.cells[p].Labels(), -1)
-			tally.Add(g.Cell(g.ViewOf(g.next, p)).Labels(), 1)
+func (g *game) tallyAfter(pick daemon.Pick) engine.Tally {
+	c, n := &g.at, g.eval.N
+	tally := c.tally
+	first := pick[0].Process - 1
+	done := first - 1
+	for _, m := range pick {
+		for at := max(done+1, m.Process-1); at <= m.Process+1 && at < first+n; at++ {
+			p := (at + n) % n
+			tally.Add(c.cells[p].Labels(), -1)
+			tally.Add(g.eval.Cell(g.eval.ViewOf(c.next, p)).Labels(), 1)
 			done = at
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/mdp"
 )
 
@@ -21,6 +20,9 @@ func smaller(a, b *component) bool {
 
 // reduceWork bounds the nodes and picks that making one trap smaller may visit.
 const reduceWork = 1 << 18
+
+// maxHomes is the most nodes round which a smaller trap is sought.
+const maxHomes = 256
 
 // smallestTrap returns a small trap among the picks taken so far, or nil.
 func (g *game) smallestTrap(ctx context.Context) (*component, error) {
@@ -40,8 +42,8 @@ func (g *game) smallestTrap(ctx context.Context) (*component, error) {
 		return nil, err
 	}
 	whole, roots := best, 1
-	if g.Smallest {
-		roots = min(len(whole.nodes), 1+reduceWork/whole.size(), 256)
+	if g.options.Smallest {
+		roots = min(len(whole.nodes), 1+reduceWork/whole.size(), maxHomes)
 	}
 	m := g.newMaze(whole)
 	for i := range roots {
@@ -49,8 +51,8 @@ func (g *game) smallestTrap(ctx context.Context) (*component, error) {
 			best = c
 		}
 	}
-	if g.Smallest {
-		best = g.whittle(ctx, best)
+	if g.options.Smallest {
+		best = g.dropSpare(ctx, best)
 	}
 	return best, nil
 }
@@ -69,7 +71,8 @@ func (g *game) trapWithin(ctx context.Context, within component) (best *componen
 				c.picks = append(c.picks, picks[k])
 			}
 		}
-		if slices.Sort(c.picks); smaller(c, best) && g.refutes(c) {
+		slices.Sort(c.picks)
+		if smaller(c, best) && g.refutes(c) {
 			best = c
 		}
 	}
@@ -116,32 +119,28 @@ func has(ascending []uint32, i uint32) bool {
 // refutes reports whether an end component is a certificate. For most goals the
 // rules of the game have already seen to that.
 func (g *game) refutes(c *component) bool {
-	if g.goal.Kind == core.EventuallyUnique {
-		leader := g.nodes[c.nodes[0]].leader
-		if leader >= 0 && !slices.ContainsFunc(c.nodes, func(v uint32) bool { return g.nodes[v].leader != leader }) {
-			return false
-		}
+	on := g.nodes[c.nodes[0]].settledOn
+	if on != unsettled && !slices.ContainsFunc(c.nodes, func(v uint32) bool { return g.nodes[v].settledOn != on }) {
+		return false
 	}
-	if g.Daemon.Kind != core.WeaklyFair {
+	if !g.eval.Daemon.Fair {
 		return true
 	}
-	waits := make([]int, g.N)
+	ledger := g.eval.NewLedger()
 	for _, v := range c.nodes {
-		for _, p := range g.nodes[v].enabled {
-			waits[p]++
-		}
+		ledger.AddNode(g.nodes[v].due)
 	}
+	var served []int32
 	for _, k := range c.picks {
-		for _, p := range g.picks[k].processes {
-			waits[p] = 0
-		}
+		served = g.eval.AppendServed(served[:0], g.picks[k].movers)
+		ledger.Serve(served)
 	}
-	return !slices.Contains(waits, len(c.nodes))
+	return ledger.Fair()
 }
 
 // maze is an end component as a graph, with its edges reversed too.
 type maze struct {
-	*component
+	component *component
 	graph     *mdp.Graph
 	gamePicks []uint32
 	before    [][]arc
@@ -171,12 +170,17 @@ func (g *game) newMaze(c *component) maze {
 // home, and adds as few nodes as it can. Without coins that is the shortest cycle
 // through home.
 func (g *game) around(m maze, home uint32) *component {
-	c, graph, picks, distance := m.component, m.graph, m.gamePicks, m.distancesTo(home)
+	c := m.component
+	graph := m.graph
+	picks := m.gamePicks
+	distance := m.distancesTo(home)
 	in, queue := mdp.NewSet(len(c.nodes)), []uint32{home}
 	in.Add(home)
 	found := new(component)
 	for i := 0; i < len(queue); i++ {
-		v, best, bestCost := queue[i], uint32(0), [3]int{math.MaxInt}
+		v := queue[i]
+		best := uint32(0)
+		bestCost := [3]int{math.MaxInt}
 		for k := graph.FirstPick[v]; k < graph.FirstPick[v+1]; k++ {
 			nearest, added := math.MaxInt, 0
 			for _, to := range graph.Successors(k) {
@@ -187,12 +191,13 @@ func (g *game) around(m maze, home uint32) *component {
 					added++
 				}
 			}
-			cost := [...]int{added, nearest, len(g.picks[picks[k]].processes)}
+			cost := [...]int{added, nearest, len(g.picks[picks[k]].movers)}
 			if (v == home || nearest < distance[v]) && slices.Compare(cost[:], bestCost[:]) < 0 {
 				best, bestCost = k, cost
 			}
 		}
-		found.nodes, found.picks = append(found.nodes, c.nodes[v]), append(found.picks, picks[best])
+		found.nodes = append(found.nodes, c.nodes[v])
+		found.picks = append(found.picks, picks[best])
 		for _, to := range graph.Successors(best) {
 			if !in.Has(to) {
 				in.Add(to)
@@ -211,16 +216,17 @@ func (m maze) distancesTo(home uint32) []int {
 	for i := 0; i < len(queue); i++ {
 		for _, a := range m.before[queue[i]] {
 			if via := distance[queue[i]] + a.cost; a.from != home && (distance[a.from] == 0 || via < distance[a.from]) {
-				distance[a.from], queue = via, append(queue, a.from)
+				distance[a.from] = via
+				queue = append(queue, a.from)
 			}
 		}
 	}
 	return distance
 }
 
-// whittle drops nodes and then picks, many at a time and then singly, for as
+// dropSpare drops nodes and then picks, many at a time and then singly, for as
 // long as a trap remains. One with a single pick a node holds no other.
-func (g *game) whittle(ctx context.Context, c *component) *component {
+func (g *game) dropSpare(ctx context.Context, c *component) *component {
 	work := reduceWork
 	for _, byPicks := range []bool{false, true} {
 		list := func(c *component) *[]uint32 {
@@ -234,9 +240,11 @@ func (g *game) whittle(ctx context.Context, c *component) *component {
 				fewer := *c
 				*list(&fewer) = slices.Delete(slices.Clone(*list(c)), max(0, at-run), at)
 				work -= c.size()
-				if found, err := g.trapWithin(ctx, fewer); err != nil {
+				found, err := g.trapWithin(ctx, fewer)
+				if err != nil {
 					return c
-				} else if found != nil {
+				}
+				if found != nil {
 					c = found
 				}
 			}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
 )
 
 // witness spells out a trap with the shortest lead-in at hand.
@@ -16,7 +16,7 @@ func (g *game) witness(ctx context.Context, lead *engine.Witness, c *component) 
 	}
 	path, entry := g.pathTo(c)
 	w := &engine.Witness{Start: lead.Start, Steps: slices.Concat(lead.Steps, path), Trap: g.spell(c, entry)}
-	if g.goal.Kind == core.Attracts {
+	if g.goal.HasPremise {
 		return w
 	}
 	// Only the last steps set the counts; starting later only loosens the daemon.
@@ -35,15 +35,18 @@ func (g *game) witness(ctx context.Context, lead *engine.Witness, c *component) 
 func (g *game) directEntry(c *component) (entry uint32, ok bool) {
 	var least []engine.State
 	for _, v := range c.nodes {
-		if len(g.decode(g.nodes[v].key, g.states, nil)) > 0 || ok && slices.Compare(g.states, least) >= 0 {
+		if len(g.keys.decode(g.nodes[v].key, g.at.states, nil)) > 0 || ok && slices.Compare(g.at.states, least) >= 0 {
 			continue
 		}
-		if g.goal.Kind == core.Attracts {
-			if g.Scan(g.states, g.cells, &g.tally); !g.Satisfies(g.goal.From, g.states, &g.tally) {
+		if g.goal.HasPremise {
+			g.eval.Scan(g.at.states, g.at.cells, &g.at.tally)
+			if !g.eval.Satisfies(g.goal.From, g.at.states, &g.at.tally) {
 				continue
 			}
 		}
-		entry, least, ok = v, append(least[:0], g.states...), true
+		entry = v
+		least = append(least[:0], g.at.states...)
+		ok = true
 	}
 	return entry, ok
 }
@@ -55,17 +58,18 @@ func (g *game) pathTo(c *component) (steps [][]engine.Move, entry uint32) {
 		for _, k := range g.nodes[entry].picks {
 			for _, to := range g.picks[k].to {
 				if _, seen := via[to]; !seen {
-					via[to], queue = k, append(queue, to)
+					via[to] = k
+					queue = append(queue, to)
 				}
 			}
 		}
 		i++
 	}
 	for v := entry; v != root; v = g.picks[via[v]].node {
-		g.decode(g.nodes[v].key, g.states, nil)
+		g.keys.decode(g.nodes[v].key, g.at.states, nil)
 		var step []engine.Move
-		for _, p := range g.picks[via[v]].processes {
-			step = append(step, engine.Move{Process: p, Next: g.states[p]})
+		for _, m := range g.picks[via[v]].movers {
+			step = append(step, engine.Move{Process: m.Process, Action: m.Action, Next: g.at.states[m.Process]})
 		}
 		steps = append(steps, step)
 	}
@@ -78,16 +82,17 @@ func (g *game) spell(c *component, entry uint32) (trap []engine.Node) {
 	seen, queue := map[uint32]bool{entry: true}, []uint32{entry}
 	for i := 0; i < len(queue); i++ {
 		n := &g.nodes[queue[i]]
-		spelt := engine.Node{States: make([]engine.State, g.N)}
-		spelt.Counts = g.decode(n.key, spelt.States, nil)
+		spelt := engine.Node{States: make([]engine.State, g.eval.N)}
+		spelt.Counts = g.keys.decode(n.key, spelt.States, nil)
 		for _, k := range n.picks {
 			if !has(c.picks, k) {
 				continue
 			}
-			spelt.Picks = append(spelt.Picks, g.picks[k].processes)
+			spelt.Picks = append(spelt.Picks, g.picks[k].movers)
 			for _, to := range g.picks[k].to {
 				if !seen[to] {
-					seen[to], queue = true, append(queue, to)
+					seen[to] = true
+					queue = append(queue, to)
 				}
 			}
 		}
@@ -124,20 +129,17 @@ func picks(w *engine.Witness) (n int) {
 	return n
 }
 
-// victim returns a process that never acts in a trap, for Fair, or never holds,
-// for Circulates.
+// victim returns a process that a trap never serves, if the goal has one.
 func victim(e *engine.Evaluator, trap []engine.Node) int {
-	served, goal := make([]bool, e.N), &e.Goals[0]
+	served, g := make([]bool, e.N), &e.Goals[0]
 	for _, node := range trap {
-		switch goal.Kind {
-		case core.Fair:
-			for _, p := range slices.Concat(node.Picks...) {
-				served[p] = true
+		if g.Trap == goal.VictimNeverActs {
+			for _, m := range slices.Concat(node.Picks...) {
+				served[m.Process] = true
 			}
-		case core.Circulates:
-			for p := range served {
-				served[p] = served[p] || e.Cell(e.ViewOf(node.States, p)).Labels()>>goal.Atom&1 == 1
-			}
+		}
+		for p := 0; p < e.N && g.Trap == goal.VictimNeverHolds; p++ {
+			served[p] = served[p] || e.Cell(e.ViewOf(node.States, p)).Has(g.Atom)
 		}
 	}
 	return max(0, slices.Index(served, false))

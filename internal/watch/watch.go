@@ -53,14 +53,20 @@ func ProbeOf(ctx context.Context) *Probe {
 	return &Probe{owner: &supervisor{probes: map[*Probe]bool{}}}
 }
 
+// Enter notes that the goroutine is about to call the callback with a name.
+func (p *Probe) Enter(name *string) { p.inside.Store(name) }
+
+// Leave notes that it is in none.
+func (p *Probe) Leave() { p.inside.Store(nil) }
+
 // Func1 returns f, watched under a name. A nil f stays nil.
 func Func1[A, R any](p *Probe, name string, f func(A) R) func(A) R {
 	if f == nil {
 		return nil
 	}
 	return func(a A) R {
-		p.inside.Store(&name)
-		defer p.inside.Store(nil)
+		p.Enter(&name)
+		defer p.Leave()
 		return f(a)
 	}
 }
@@ -71,8 +77,8 @@ func Func2[A, B, R any](p *Probe, name string, f func(A, B) R) func(A, B) R {
 		return nil
 	}
 	return func(a A, b B) R {
-		p.inside.Store(&name)
-		defer p.inside.Store(nil)
+		p.Enter(&name)
+		defer p.Leave()
 		return f(a, b)
 	}
 }

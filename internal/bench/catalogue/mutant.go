@@ -31,7 +31,7 @@ func Mutant(seed uint64) (e Entry, err error) {
 }
 
 func mutate[S comparable](dice *rand.Rand, p ring.Protocol[S], legitimate properties.Predicate[S], n int) (Entry, error) {
-	domain, err := core.NewDomain(p.Max(n))
+	domain, err := core.NewDomain(p.Min, p.Max, n)
 	if err != nil {
 		return Entry{}, err
 	}

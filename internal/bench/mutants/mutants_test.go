@@ -12,14 +12,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
+	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/exact"
 	"github.com/ringcheck/ringcheck/internal/mutate"
+	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
-	"github.com/ringcheck/ringcheck/shrink"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // rate counts successes among trials.
@@ -66,40 +69,47 @@ func TestSearchAndShrinkingMatchTheExactSolver(t *testing.T) {
 func judgeAll[S comparable](t *testing.T, s *score, claims []properties.Claim[S]) {
 	p := claims[0].Protocol
 	supported := slices.DeleteFunc(sizes.Range(2, 13), func(n int) bool { return p.Supports != nil && !p.Supports(n) })
-	mutants, err := mutate.All(t.Context(), p, supported)
-	require.NoError(t, err)
-	for _, mutant := range mutants {
-		for _, claim := range claims {
-			if s.claims++; s.claims%s.every == 0 {
-				claim.Protocol = mutant.Protocol
-				t.Run(fmt.Sprint(p.Name, "/", mutant.Change, "/", claim.Property.Name()), func(t *testing.T) { judge(t, s, claim, supported) })
+	for _, claim := range claims {
+		program := erase.Program(p, claim.Assume, []properties.Property[S]{claim.Property})
+		program.Query = program.Specs[len(program.Specs)-1]
+		mutants, err := mutate.All(t.Context(), program, supported)
+		require.NoError(t, err)
+		for _, mutant := range mutants {
+			s.claims++
+			if s.claims%s.every == 0 {
+				name := fmt.Sprint(p.Name, "/", mutant.Change, "/", claim.Property.Name())
+				t.Run(name, func(t *testing.T) { judge(t, s, subject{mutant.Program, claim.Daemon}, supported) })
 			}
 		}
 	}
+}
+
+// subject is a mutant with one property.
+type subject struct {
+	program *engine.Program
+	daemon  ring.Daemon
 }
 
 // largestExact and smallestLarge keep the sizes that are exhausted apart from
 // those that shrinking starts at.
 const largestExact, smallestLarge = 8, 11
 
-func judge[S comparable](t *testing.T, s *score, claim properties.Claim[S], supported []int) {
-	compiled, err := engine.NewCompiler(claim.Protocol, engine.TableViews).Claim(claim.Daemon, claim.Property)
-	require.NoError(t, err)
+func judge(t *testing.T, s *score, claim subject, supported []int) {
+	compiled := enginetest.Query(t, claim.program, claim.daemon, engine.TableViews)
 	var minimal *engine.Witness
 	for i, n := range supported {
-		p, err := compiled.At(t.Context(), n)
+		truth, err := exact.Prover{}.Decide(t.Context(), enginetest.At(t, compiled, n), proof.Quick)
 		require.NoError(t, err)
-		truth, err := exact.Decide(t.Context(), p, exact.Quick)
-		if n > largestExact || err != nil {
+		if n > largestExact || truth.Status == proof.GaveUp {
 			supported = supported[i:]
 			break
 		}
 		if truth.Witness == nil {
 			s.clean++
-			assert.NotEqual(t, fuzz.Violated, search(t, claim, n, 100).Verdict, "N=%d", n)
+			assert.NotEqual(t, check.Violated, claim.search(t, n, 100).Verdict, "N=%d", n)
 			continue
 		}
-		s.found.add(t, search(t, claim, n, 0).Verdict == fuzz.Violated, fmt.Sprint("missed at N=", n))
+		s.found.add(t, claim.search(t, n, 0).Verdict == check.Violated, fmt.Sprint("missed at N=", n))
 		if minimal == nil {
 			minimal = truth.Witness
 		}
@@ -111,30 +121,29 @@ func judge[S comparable](t *testing.T, s *score, claim properties.Claim[S], supp
 	}
 }
 
-func suite[S comparable](claim properties.Claim[S], n int) fuzz.Suite[S] {
-	return fuzz.Suite[S]{
-		Protocol: claim.Protocol, Daemon: claim.Daemon, Properties: []properties.Property[S]{claim.Property},
-		Sizes: []int{n}, SearchOnly: true,
-	}
+func (s subject) open(t *testing.T, sizes []int, cases int) *check.Session {
+	settings := check.Settings{Daemon: string(s.daemon), Sizes: sizes, Cases: cases, SearchOnly: true}
+	session, err := check.Open(t.Context(), s.program, settings, engine.TableViews)
+	require.NoError(t, err)
+	return session
 }
 
-func search[S comparable](t *testing.T, claim properties.Claim[S], n, cases int) fuzz.Result {
-	s := suite(claim, n)
-	s.Cases = cases
-	report, err := s.Run(t.Context())
+func (s subject) search(t *testing.T, n, cases int) check.Result {
+	report, err := s.open(t, []int{n}, cases).Check(t.Context(), nil)
 	require.NoError(t, err)
-	return report.Results[0]
+	return report.Results[len(report.Results)-1]
 }
 
 // shrinks scores the shrinking of a failure at size n, if the search finds one.
-func shrinks[S comparable](t *testing.T, s *score, claim properties.Claim[S], n int, minimal *engine.Witness) bool {
-	large := search(t, claim, n, 500).Counterexample
+func shrinks(t *testing.T, s *score, claim subject, n int, minimal *engine.Witness) bool {
+	large := claim.search(t, n, 500).Counterexample
 	if large == nil {
 		return false
 	}
-	_, cx, err := suite(claim, n).Certificate(t.Context(), large)
+	session := claim.open(t, sizes.Range(2, n), 0)
+	cx, err := session.Reread(t.Context(), large)
 	require.NoError(t, err)
-	result, err := shrink.Minimize(t.Context(), claim, cx, shrink.Options{SearchOnly: true})
+	result, err := session.Shrink(t.Context(), cx, 0)
 	require.NoError(t, err)
 	shape := func(size, steps, nodes int) string {
 		if nodes > 0 {
@@ -142,7 +151,7 @@ func shrinks[S comparable](t *testing.T, s *score, claim properties.Claim[S], n 
 		}
 		return fmt.Sprintf("%d steps at N=%d", steps, size)
 	}
-	got := shape(len(result.Counterexample.Start), len(result.Counterexample.Steps), len(result.Counterexample.Trap))
+	got := shape(result.Counterexample.Size, len(result.Counterexample.Steps), len(result.Counterexample.Trap))
 	want := shape(len(minimal.Start), len(minimal.Steps), len(minimal.Trap))
 	s.shrunk.add(t, got == want, "shrunk to "+got+", not "+want)
 	return true

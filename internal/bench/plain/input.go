@@ -88,7 +88,7 @@ func Decode(data []byte, sizes []int) Input {
 
 // StartOf returns an input's start.
 func StartOf[S comparable](p ring.Protocol[S], in Input) ([]S, error) {
-	domain, err := core.NewDomain(p.Max(in.Size))
+	domain, err := core.NewDomain(p.Min, p.Max, in.Size)
 	if err != nil {
 		return nil, err
 	}

@@ -74,7 +74,7 @@ func NewTableLoop(start []protocols.SSLEState, seed uint64) (*TableLoop, error) 
 	if n%2 == 0 {
 		return nil, fmt.Errorf("the table loop is for odd rings, not one of %d", n)
 	}
-	domain, err := core.NewDomain(ssle.Max(n))
+	domain, err := core.NewDomain(ssle.Min, ssle.Max, n)
 	if err != nil {
 		return nil, err
 	}

@@ -32,13 +32,13 @@ func checkVocabulary[S comparable](t *testing.T, e *entry[S]) {
 	const n = 3
 	protocol := e.suite.Protocol
 	withoutClaims := catalog.New(fuzz.Suite[S]{Protocol: protocol}, e.predicates)
-	domain, err := core.NewDomain(protocol.Max(n))
+	domain, err := core.NewDomain(protocol.Min, protocol.Max, n)
 	require.NoError(t, err)
 	random := rand.New(rand.NewPCG(1, 2))
 	meaning := func(p properties.Property[S], c ring.Config[S]) (facts []bool) {
 		spec := core.Property[S](p).Spec()
-		for _, f := range []core.Formula[S]{spec.From, spec.To} {
-			if f.Name != "" {
+		for _, f := range []*core.Formula[S]{spec.From, spec.To} {
+			if f != nil {
 				holds, err := f.Holds(core.Config[S](c))
 				require.NoError(t, err)
 				facts = append(facts, holds)

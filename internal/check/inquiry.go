@@ -1,0 +1,145 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/proof"
+	"github.com/ringcheck/ringcheck/internal/search"
+	"github.com/ringcheck/ringcheck/internal/sizes"
+)
+
+// inquiry is what one run of the pipeline has learnt about one property.
+type inquiry struct {
+	claim *claim
+	// hunt holds the search's tallies, and the witness, whoever found it.
+	hunt search.Hunt
+	// proofs holds the attempt at each size that was proved.
+	proofs map[int]attempt
+	// configurations, premise and fired add up the provers' tallies.
+	configurations, premise int
+	fired                   []int
+
+	// tooLong is a size at which the property fails, but by no trace that can be kept.
+	tooLong int
+	// finished is set once the pipeline has done all that it meant to.
+	finished bool
+	// unproved says why a proof that was asked for is missing.
+	unproved string
+}
+
+func newInquiry(c *claim) *inquiry {
+	return &inquiry{
+		claim: c, hunt: search.Hunt{Problem: c.At}, proofs: map[int]attempt{},
+		fired: make([]int, len(c.Compiler.Program.Actions)),
+	}
+}
+
+func newInquiries(claims []*claim) (inquiries []*inquiry) {
+	for _, c := range claims {
+		inquiries = append(inquiries, newInquiry(c))
+	}
+	return inquiries
+}
+
+func (q *inquiry) witness() *engine.Witness { return q.hunt.Witness }
+
+// open returns those of some sizes that are not proved.
+func (q *inquiry) open(all []int) []int {
+	return slices.DeleteFunc(slices.Clone(all), func(n int) bool {
+		_, proved := q.proofs[n]
+		return proved
+	})
+}
+
+// prove has the provers try one size, and notes what they found.
+func (s *Session) prove(ctx context.Context, q *inquiry, n int, limits proof.Limits) (attempt, error) {
+	s.report(Progress{Stage: proving, Subject: q.claim.Spec.Name, Size: n})
+	a, err := q.claim.decide(ctx, n, limits)
+	switch {
+	case err != nil || !a.settled():
+		return a, err
+	case a.Status == proof.Proved:
+		q.proofs[n] = a
+	case a.Witness == nil:
+		q.tooLong = cmp.Or(q.tooLong, n)
+	default:
+		q.hunt.Witness = a.Witness
+	}
+	q.configurations += a.Configurations
+	q.premise += a.Premise
+	for action, times := range a.Fired {
+		q.fired[action] += times
+	}
+	return a, nil
+}
+
+// proveAll tries every size, from the smallest up to a property's first failure.
+// The properties take turns at each size, so that they share its tables.
+func (s *Session) proveAll(ctx context.Context, inquiries []*inquiry, limits proof.Limits) error {
+	for _, n := range s.Sizes {
+		for _, q := range inquiries {
+			if q.witness() != nil {
+				continue
+			}
+			if _, err := s.prove(ctx, q, n, limits); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// gaps says what an inquiry has left open.
+func (s *Session) gaps(q *inquiry) Gaps {
+	open := q.open(s.Sizes)
+	g := Gaps{Batch: q.hunt.Batch, Stalls: q.hunt.Stalls, CutShort: !q.finished && len(open) > 0, TooLong: q.tooLong, Unproved: q.unproved}
+	for _, n := range open {
+		if tested, searched := q.hunt.TestedAt[n]; tested == 0 {
+			g.Untested = append(g.Untested, n)
+			g.PremiseMissed = g.PremiseMissed || searched && q.claim.Spec.From != nil
+		}
+	}
+	return g
+}
+
+// tally returns an inquiry's result without its verdict.
+func (s *Session) tally(q *inquiry) Result {
+	h := &q.hunt
+	r := Result{
+		Property: q.claim.Spec.Name, Proved: sizes.Without(s.Sizes, q.open(s.Sizes)), Configurations: q.configurations,
+		Cases: h.Cases, Moves: h.Moves, SlowRuns: h.Slow, PremiseHeld: h.Premise, Fired: map[string]int{},
+	}
+	for _, n := range r.Proved {
+		if r.ProvedBy == nil {
+			r.ProvedBy = map[string][]int{}
+		}
+		a := q.proofs[n]
+		r.ProvedBy[a.method] = append(r.ProvedBy[a.method], n)
+		if a.Vacuous {
+			r.Vacuous = append(r.Vacuous, n)
+		}
+	}
+	for _, n := range q.open(s.Sizes) {
+		if _, searched := h.TestedAt[n]; searched {
+			r.Searched = append(r.Searched, n)
+		}
+	}
+	// Every shard does the same proofs, and the first speaks for all.
+	countsProofs := s.Settings.Shard.Index <= 1
+	if countsProofs {
+		r.PremiseHeld += q.premise
+	}
+	for action, name := range s.Program.Actions {
+		r.Fired[name] = 0
+		if action < len(h.Fired) {
+			r.Fired[name] = h.Fired[action]
+		}
+		if countsProofs {
+			r.Fired[name] += q.fired[action]
+		}
+	}
+	return r
+}

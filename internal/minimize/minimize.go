@@ -1,0 +1,158 @@
+// Package minimize shrinks a witness: to the smallest ring that fails, and there to
+// the simplest trace or trap that it can find.
+package minimize
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/internal/proof"
+	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/trap"
+)
+
+// Task says what shrinking has to work with.
+type Task struct {
+	// Problem compiles the claim at a size.
+	Problem func(context.Context, int) (*engine.Problem, error)
+	// Prove, if set, has the provers try a size.
+	Prove func(context.Context, int) (proof.Answer, error)
+	// Sizes are those that may be used and are not known to be clean, ascending.
+	Sizes []int
+	Seed  uint64
+	// Budget is the work allowed in all, in moves or their equivalent; 0 is the default.
+	Budget int
+}
+
+const (
+	defaultBudget = 1 << 28
+	// trapCost is what the trap solver's unit of work costs, in moves.
+	trapCost = 32
+	// reduceBudget is the most that making a trap smaller may spend, in those units.
+	reduceBudget = 1 << 17
+)
+
+// Result is the simplest witness found, still to be confirmed.
+type Result struct {
+	Witness *engine.Witness
+	// Open says what keeps it from being minimal, or is empty.
+	Open string
+}
+
+// Run shrinks a witness. If ctx ends it returns the best so far, and no error.
+func (t Task) Run(ctx context.Context, w *engine.Witness) (Result, error) {
+	s := shrinker{task: t, budget: cmp.Or(t.Budget, defaultBudget), best: w}
+	err := s.run(ctx)
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return Result{s.best, "shrinking was cut short"}, nil
+	}
+	return Result{s.best, s.open()}, err
+}
+
+type shrinker struct {
+	task   Task
+	budget int // what is left
+
+	best     *engine.Witness
+	proved   []int
+	shortest bool // no trace at the best one's size has fewer steps
+}
+
+func (s *shrinker) run(ctx context.Context) error {
+	// A quarter of the budget is kept for the final size.
+	reserve := s.budget / 4
+	for _, n := range s.task.Sizes {
+		if n >= len(s.best.Start) || s.budget <= reserve {
+			break
+		}
+		settled, err := s.prove(ctx, n)
+		if err == nil && !settled {
+			err = s.searchSmaller(ctx, n)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	s.budget = max(s.budget, reserve)
+	return s.polish(ctx)
+}
+
+// prove settles a size if that is cheap.
+func (s *shrinker) prove(ctx context.Context, n int) (settled bool, _ error) {
+	if s.task.Prove == nil {
+		return false, nil
+	}
+	answer, err := s.task.Prove(ctx, n)
+	s.budget -= int(min(answer.Work, proof.Quick.Work) / 2)
+	switch w := answer.Witness; {
+	case err != nil:
+		return false, err
+	case answer.Status == proof.Proved && n == len(s.best.Start):
+		return false, core.Malformed("a proof misses a counterexample at N=%d: a callback is impure, or else this is a bug in ringcheck", n)
+	case answer.Status == proof.Proved:
+		s.proved = append(s.proved, n)
+	case w == nil:
+		return false, nil
+	case answer.Shortest || w.Compare(s.best) < 0:
+		// Starting from this witness, not the given one, makes every way in agree.
+		s.best = w
+		s.shortest = answer.Shortest
+	}
+	return true, nil
+}
+
+// polish simplifies the best witness at its own size.
+func (s *shrinker) polish(ctx context.Context) error {
+	n, given := len(s.best.Start), s.best
+	p, err := s.task.Problem(ctx, n)
+	if err != nil {
+		return err
+	}
+	if !s.shortest {
+		if _, err := s.prove(ctx, n); err != nil {
+			return err
+		}
+	}
+	g := &p.Goals[0]
+	hasLongTraces := g.Limit != goal.NoLimit || g.Target == goal.Kept
+	if hasLongTraces && !s.shortest && !atLowerBound(s.best, g) {
+		if err := s.search(ctx, n, true); err != nil {
+			return err
+		}
+	}
+	if len(s.best.Trap) > 0 {
+		if s.best, err = trap.Reduce(ctx, p.NewEvaluator(ctx), s.best, min(max(s.budget, 0)/trapCost, reduceBudget)); err != nil {
+			return err
+		}
+	}
+	err = s.simplifyTrace(ctx, p)
+	if len(given.Trap) > 0 && len(given.Trap) < len(s.best.Trap) {
+		s.best = given
+	}
+	s.shortest = s.shortest || atLowerBound(s.best, g)
+	return err
+}
+
+// atLowerBound reports whether a trace is as short as the property allows.
+func atLowerBound(w *engine.Witness, g *engine.Goal) bool {
+	return len(w.Trap) == 0 && len(w.Steps) == g.FewestSteps(g.Bound, g.Unit)
+}
+
+// open says what keeps the best witness from being called minimal.
+func (s *shrinker) open() string {
+	var doubts []string
+	smaller, _ := slices.BinarySearch(s.task.Sizes, len(s.best.Start))
+	if unproved := sizes.Without(s.task.Sizes[:smaller], s.proved); len(unproved) > 0 {
+		doubts = append(doubts, "not proved clean at N="+sizes.Format(unproved))
+	}
+	if len(s.best.Trap) == 0 && !s.shortest {
+		doubts = append(doubts, "a shorter trace may exist")
+	}
+	return strings.Join(doubts, "; ")
+}
