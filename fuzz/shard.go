@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/check"
+	"github.com/ringcheck/ringcheck/internal/settings"
 )
 
 // Shard is share number Index, from 1, of Count. The zero value is the whole.
@@ -19,13 +19,8 @@ type Shard struct {
 
 // ParseShard reads a shard written as 2/4.
 func ParseShard(text string) (Shard, error) {
-	index, count, _ := strings.Cut(text, "/")
-	i, badIndex := strconv.Atoi(strings.TrimSpace(index))
-	n, badCount := strconv.Atoi(strings.TrimSpace(count))
-	if s := (Shard{i, n}); badIndex == nil && badCount == nil && n > 0 {
-		return s, check.Shard(s).Validate()
-	}
-	return Shard{}, fmt.Errorf("shard %q: write it as 2/4, the second of four", text)
+	share, err := settings.ParseShare(text)
+	return Shard(share), err
 }
 
 // String returns the form that [ParseShard] reads.

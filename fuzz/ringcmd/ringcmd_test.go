@@ -237,3 +237,10 @@ func TestAFileThatATestSavedReplays(t *testing.T) {
 	require.NoError(t, report.SaveCounterexamples("saved"))
 	assert.Contains(t, p.line(1, "replay saved/preserves-Nothing-Changes.json"), "VIOLATED  maximum: preserves:Nothing Changes")
 }
+
+func TestTheSuitesAssumptionAppliesToAnyProperty(t *testing.T) {
+	suite := maximum()
+	newProgram(t, ringcmd.For(suite, allZero())).line(1, "check --property converges:all-zero")
+	suite.Assume = allZero()
+	newProgram(t, ringcmd.For(suite, allZero())).line(0, "check --property converges:all-zero")
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/ring"
@@ -82,18 +83,10 @@ func ParseShare(text string) (Share, error) {
 		return Share{}, fmt.Errorf("shard %q: write it as 2/4, the second of four", text)
 	}
 	share := Share{Index: index, Count: count}
-	return share, share.Check()
+	return share, check.Shard(share).Validate()
 }
 
 func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
-
-// Check refuses a shard that does not exist. The zero value is the whole.
-func (s Share) Check() error {
-	if s != (Share{}) && (s.Index < 1 || s.Index > s.Count) {
-		return fmt.Errorf("shard %v does not exist: shards count from 1 up to their number", s)
-	}
-	return nil
-}
 
 // memoryUnits are the powers of 1,024, from the first.
 const memoryUnits = "KMGT"
