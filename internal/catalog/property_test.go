@@ -46,7 +46,7 @@ func built(t *testing.T, p *Protocol, lists ...string) []properties.Property[int
 // outline says what a property states, as far as text can.
 func outline(p properties.Property[int]) string {
 	spec := core.Property[int](p).Spec()
-	text := fmt.Sprintln(spec.Name, spec.Kind, spec.From.Name, spec.To.Name)
+	text := fmt.Sprintln(spec.Name, spec.Kind, core.NewPredicate(spec.From).Formula().Name, core.NewPredicate(spec.To).Formula().Name)
 	if spec.Bound != nil {
 		text += fmt.Sprint(spec.Bound(2), spec.Bound(3), spec.Bound(core.MaxSize))
 	}
