@@ -49,7 +49,7 @@ func (s *Session) Reread(ctx context.Context, d *record.Document) (none Certific
 	case errors.Is(err, core.ErrMalformed):
 		return none, err
 	case err != nil:
-		return stale(err)
+		return none, d.BlameRounding(fmt.Errorf("%w: %w", ErrStale, err))
 	}
 	return Certificate{c.Spec, numbering, cx, c}, nil
 }

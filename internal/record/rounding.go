@@ -51,7 +51,7 @@ func (d *Document) BlameRounding(err error) error {
 	if err == nil || !d.looksRounded {
 		return err
 	}
-	return fmt.Errorf("%s; but it seems that %w, or delete it if this is the original", err.Error(), errRounded)
+	return fmt.Errorf("it seems that %w, or delete this one if it is the original; as it stands, %s", errRounded, err.Error())
 }
 
 func isWide(n int64) bool { return n >= widestExact || n <= -widestExact }

@@ -1,0 +1,54 @@
+package fuzz_test
+
+import (
+	"encoding/json"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+func TestAFileWithRoundedNumbersIsNotStale(t *testing.T) {
+	const most = math.MaxInt / 2
+	if most < math.MaxInt32 {
+		t.Skip("no int is wide here")
+	}
+	staysFull := properties.Closed(properties.All("full", is(most)))
+	faulty := suiteOf(doing(most, func(view, ring.Coins) int { return 0 }), []int{2}, staysFull)
+	mended := suiteOf(doing(most, idle), []int{2}, staysFull)
+	cx, err := faulty.Transcribe(t.Context(), staysFull, properties.Counterexample[int]{Start: []int{most, most}, Steps: []ring.Step{{{Process: 0}}}})
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "wide.json")
+	require.NoError(t, cx.Save(path))
+
+	replay := func(s fuzz.Suite[int], text string) error {
+		saved, err := fuzz.LoadTranscript(write(t, path, text))
+		if err == nil {
+			_, err = s.Replay(t.Context(), saved)
+		}
+		return err
+	}
+	guarded := read(t, path)
+	unguarded := strings.Replace(guarded, ",\n  \"unrounded\": 9007199254740993", "", 1)
+	require.NotEqual(t, guarded, unguarded)
+	for _, text := range []string{guarded, unguarded} {
+		assert.NoError(t, replay(faulty, text))
+		assert.ErrorIs(t, replay(mended, text), fuzz.ErrStale)
+
+		var asFloats any
+		require.NoError(t, json.Unmarshal([]byte(text), &asFloats))
+		rounded, err := json.Marshal(asFloats)
+		require.NoError(t, err)
+		err = replay(faulty, string(rounded))
+		assert.ErrorContains(t, err, path+": ")
+		assert.ErrorContains(t, err, "has rounded the numbers past 2^53")
+		assert.NotErrorIs(t, err, fuzz.ErrStale)
+	}
+}
