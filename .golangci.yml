@@ -73,7 +73,7 @@ linters:
             - pgregory.net/rapid$
         engine:
           list-mode: lax
-          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!**/internal/catalog/**", "!**/internal/command/**", "!**/internal/disguise/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!**/internal/catalog/**", "!**/internal/command/**", "!**/internal/disguise/**", "!**/internal/proof/prooftest/**", "!$test"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/protocols
               desc: the engine knows no protocol
@@ -87,12 +87,14 @@ linters:
               desc: a driver knows no protocol
         product:
           list-mode: lax
-          files: ["$all", "!**/internal/bench/**", "!$test"]
+          files: ["$all", "!**/internal/bench/**", "!**/internal/proof/prooftest/**", "!$test"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/internal/bench
               desc: the baselines and planted faults stay out of the product
             - pkg: github.com/ringcheck/ringcheck/internal/modeltest
               desc: the random protocols and the naive solver stay out of the product
+            - pkg: github.com/ringcheck/ringcheck/internal/proof/prooftest
+              desc: only tests compare the provers with exhaustion
         command:
           list-mode: lax
           files: ["${base-path}/cmd/**", "${base-path}/fuzz/ringcmd/**", "${base-path}/internal/catalog/**", "${base-path}/internal/command/**", "!$test"]
