@@ -90,7 +90,7 @@ func LEClaims() []properties.Claim[Election] {
 	return claims(LE(), ring.Bounded(2),
 		properties.Closed(LEOnePrivilege()),
 		properties.Closed(LELegitimate()),
-		properties.Preserves("leader", LELegitimate(), leadersStay),
+		properties.PreservesEach("leader", LELegitimate(), leaderStays),
 		properties.Preserves("coherence", LEOnePrivilege(), coherenceStays),
 		properties.Converges(LEOnePrivilege()),
 		properties.Attracts(LEOnePrivilege(), LELegitimate()),
@@ -98,14 +98,7 @@ func LEClaims() []properties.Claim[Election] {
 	)
 }
 
-func leadersStay(before, after ring.Config[Election]) bool {
-	for p := range before.N() {
-		if IsLeader(before.View(p)) != IsLeader(after.View(p)) {
-			return false
-		}
-	}
-	return true
-}
+func leaderStays(before, after ring.View[Election]) bool { return IsLeader(before) == IsLeader(after) }
 
 func coherenceStays(before, after ring.Config[Election]) bool {
 	still := Coherent(after)
