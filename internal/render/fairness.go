@@ -61,8 +61,9 @@ func (p *picture) fairToAction(action string, limit int) string {
 	switch {
 	case len(rest) > 0 && recorded:
 		return fmt.Sprintf("It is not fair to the action %s, which stays enabled at %s and is never taken.", name, processList(rest, limit))
-	case len(rest) > 0:
-		e.sentences = append(e.sentences, "The file does not say where it is disabled at "+processList(rest, limit)+".")
+	case len(rest) > 0: // in a crossover, taking another action may keep the promise
+		e.sentences = append(e.sentences, "The file does not say how that is met at "+processList(rest, limit)+".")
+		return fmt.Sprintf("The action %s is owed fairness too. %s", name, e)
 	}
 	return fmt.Sprintf("The fair action %s is taken or disabled somewhere, at each process. %s", name, e)
 }

@@ -139,7 +139,7 @@ func TestFairnessIsNotClaimedWithoutEvidence(t *testing.T) {
 	says("The fair action lose is taken or disabled somewhere, at each process. Taken: p0 at n1. Disabled: p1,p2 at n0.", func(d *record.Document) {
 		d.FairActions = []string{"lose"}
 	})
-	says("The file does not say where it is disabled at p0.", func(d *record.Document) {
+	says("ack is owed fairness too. Disabled: p1,p2 at n0. The file does not say how that is met at p0.", func(d *record.Document) {
 		d.Actions = append(d.Actions, "ack")
 		d.FairActions = []string{"ack"}
 	})
