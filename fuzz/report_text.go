@@ -178,8 +178,11 @@ func (r Report) WriteHTML(w io.Writer) error {
 			Protocol: result.Protocol, Property: result.Property, Daemon: string(result.Daemon), Verdict: string(result.Verdict),
 			Summary: result.Reason, Details: append(result.details(), "fired: "+firings(result.Fired)),
 		}
-		if result.Counterexample != nil {
-			rows[i].Counterexample = result.Counterexample.document
+		if cx := result.Counterexample; cx != nil {
+			rows[i].Counterexample = cx.document
+			if cx.File != "" {
+				rows[i].Details = append(rows[i].Details, "file: "+cx.File)
+			}
 		}
 	}
 	return render.Report(w, rows, r.Warnings)

@@ -96,7 +96,9 @@ func (e *erasedSuite) simulate(ctx context.Context, n int, scenario check.Scenar
 	}
 	return withinAt(ctx, e, n, func(ctx context.Context, s *check.Session) (Simulation, error) {
 		run, err := s.Simulate(ctx, scenario)
-		return newSimulation(s, run), err
+		sim := newSimulation(s, run)
+		sim.annotate(run, scenario.Check)
+		return sim, err
 	})
 }
 

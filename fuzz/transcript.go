@@ -50,6 +50,8 @@ type Transcript struct {
 	document *record.Document
 	// replayed is set while File is the one that it was replayed from.
 	replayed bool
+	// notes is what pictures add to the document. Its own Document is not set.
+	notes render.Figure
 }
 
 // newTranscript gives nil for nil.
@@ -121,15 +123,21 @@ func (t *Transcript) WriteText(w io.Writer, o TextOptions) error {
 	})
 }
 
+func (t *Transcript) figure(d *record.Document) render.Figure {
+	f := t.notes
+	f.Document = d
+	return f
+}
+
 // WriteSVG draws the transcript as a space-time diagram.
 func (t *Transcript) WriteSVG(w io.Writer) error {
-	return t.with(func(d *record.Document) error { return render.SVG(w, d) })
+	return t.with(func(d *record.Document) error { return t.figure(d).WriteSVG(w) })
 }
 
 // WriteHTML writes one self-contained page on which the reader steps through the
 // transcript and, in a trap, picks the coins.
 func (t *Transcript) WriteHTML(w io.Writer) error {
-	return t.with(func(d *record.Document) error { return render.HTML(w, d) })
+	return t.with(func(d *record.Document) error { return t.figure(d).WriteHTML(w) })
 }
 
 // String returns the transcript drawn as plain text.

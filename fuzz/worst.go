@@ -95,6 +95,7 @@ func (e *erasedSuite) worst(ctx context.Context, unit ring.Unit, n int) (w Worst
 	if w.Unit == ring.Steps {
 		w.ExpectedSteps = w.Expected
 	}
+	figure(w).annotate(e.settings.Seed, found.Arrived)
 	return w, found.Numbering, found.Start, nil
 }
 

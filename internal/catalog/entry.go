@@ -119,6 +119,12 @@ func (e *entry[S]) open(recipes []recipe) Suite {
 	for _, r := range recipes {
 		s.Properties = append(s.Properties, e.build(r))
 	}
+	// Pictures show the marks of all the claims, whichever properties are checked.
+	for _, claim := range e.suite.Properties {
+		spec := core.Property[S](claim).Spec()
+		spec.OnlyMarks = true
+		s.Properties = append(s.Properties, properties.Property[S](core.NewProperty(spec)))
+	}
 	return Suite{
 		Checker: &s,
 		Fields: settings.Fields{

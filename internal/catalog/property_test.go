@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,8 @@ func built(t *testing.T, p *Protocol, lists ...string) []properties.Property[int
 	t.Helper()
 	suite, err := p.Suite(lists...)
 	require.NoError(t, err)
-	return suite.Checker.(*fuzz.Suite[int]).Properties
+	onlyMarks := func(p properties.Property[int]) bool { return core.Property[int](p).Spec().OnlyMarks }
+	return slices.DeleteFunc(suite.Checker.(*fuzz.Suite[int]).Properties, onlyMarks)
 }
 
 // outline says what a property states, as far as text can.

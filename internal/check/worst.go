@@ -27,6 +27,8 @@ type WorstCase struct {
 	Numbering           core.Numbering
 	Start               []engine.State
 	Sample, Trap        *record.Document
+	// Arrived is set if the sample ends in the predicate, and was not cut short.
+	Arrived bool
 }
 
 // sampleSteps is the longest sample run.
@@ -62,6 +64,9 @@ func (s *Session) Worst(ctx context.Context, unit ring.Unit) (w WorstCase, err e
 		w.Trap = result.Counterexample
 	case sample != nil:
 		w.Start = sample.Start
+		end := p.NewRing(ctx)
+		end.Reset(sample.At(len(sample.Steps)))
+		w.Arrived = end.Holds(p.Goals[0].To)
 		w.Sample, err = transcript.WriteRun(ctx, s.compiler, s.Daemon, sample)
 	}
 	return w, err

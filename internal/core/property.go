@@ -42,6 +42,8 @@ type Spec[S comparable] struct {
 	Atom     *Atom[S]
 	Step     func(before, after Config[S]) bool
 	StepEach func(before, after View[S]) bool
+	// OnlyMarks keeps the property from being checked. It lends pictures its marks.
+	OnlyMarks bool
 }
 
 // Validate rejects a property that cannot be checked.

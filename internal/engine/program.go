@@ -26,6 +26,8 @@ type Program struct {
 	Specs []*Spec
 	// Query, if set, is one more that a single method was asked about.
 	Query *Spec
+	// Unchecked properties only lend pictures their marks.
+	Unchecked []*Spec
 
 	Source Source
 }

@@ -45,7 +45,10 @@ func Program[S comparable](
 	}
 	for _, property := range claimed {
 		spec := core.Property[S](property).Spec()
-		if isAdded := spec.Kind == core.Closed && spec.From == s.assume; !isAdded {
+		isAdded := spec.Kind == core.Closed && spec.From == s.assume
+		if spec.OnlyMarks {
+			program.Unchecked = append(program.Unchecked, s.spec(property))
+		} else if !isAdded {
 			program.Specs = append(program.Specs, s.spec(property))
 		}
 	}

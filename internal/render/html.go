@@ -77,9 +77,6 @@ func (f Figure) WriteHTML(w io.Writer) error {
 	return writePage(w, "figure", body.Own.Headline, body)
 }
 
-// HTML is WriteHTML for a document alone.
-func HTML(w io.Writer, d *record.Document) error { return Figure{Document: d}.WriteHTML(w) }
-
 // writePage fills a template, under a policy that lets the page load nothing
 // and run no script but the viewer.
 func writePage[T any](w io.Writer, name, title string, body T) error {

@@ -52,9 +52,6 @@ func (f Figure) WriteSVG(w io.Writer) error {
 	return err
 }
 
-// SVG is WriteSVG for a document alone.
-func SVG(w io.Writer, d *record.Document) error { return Figure{Document: d}.WriteSVG(w) }
-
 // svg returns the file, and whether it leaves out some node or process.
 func (p *picture) svg(limits svgLimits) (file string, partial bool) {
 	// The body comes first, as its width decides where the heading wraps.

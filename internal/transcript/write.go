@@ -12,6 +12,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/watch"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -19,7 +20,7 @@ import (
 // Write describes a confirmed counterexample to a claim. The program's other
 // properties only lend their marks.
 func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record.Document, error) {
-	w, err := newWriter(ctx, c.Compiler, c.Daemon, c.Spec, cx.Start)
+	w, err := newWriter(ctx, c.Compiler, c.Daemon, c.Spec, cx.Start, fairnessMarks(c, cx)...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,18 +79,21 @@ type writer struct {
 }
 
 // newWriter begins a run at a start. The marks of first, which may be nil, come
-// before those of the program's properties.
-func newWriter(ctx context.Context, c *engine.Compiler, d daemon.Daemon, first *engine.Spec, start []engine.State) (*writer, error) {
+// before those of the program's properties, and the extra ones after.
+func newWriter(ctx context.Context, c *engine.Compiler, d daemon.Daemon, first *engine.Spec, start []engine.State, extra ...mark) (*writer, error) {
 	m, user, err := c.Caller(ctx, len(start))
 	if err != nil {
 		return nil, err
 	}
 	w := &writer{doc: header(c.Program, m, d), model: m, user: user, probe: watch.ProbeOf(ctx)}
 	w.addMark(mark{name: record.Enabled})
-	for _, s := range slices.Insert(slices.Clone(c.Program.Specs), 0, first) {
+	for _, s := range slices.Concat([]*engine.Spec{first}, c.Program.Specs, c.Program.Unchecked) {
 		for _, mark := range marksOf(s) {
 			w.addMark(mark)
 		}
+	}
+	for _, mark := range extra {
+		w.addMark(mark)
 	}
 	w.doc.Start = w.place(start)
 	return w, nil
@@ -128,9 +132,10 @@ func (w *writer) err() error { return cmp.Or(w.user.Err(), w.labelError) }
 // mark is something that pictures show at a process.
 type mark struct {
 	name string
-	// atom is nil for the mark of enabled processes.
+	// atom is nil for the mark of enabled processes, or of one enabled action.
 	atom    *engine.Atom
 	negated bool
+	action  *int
 }
 
 // markName keeps the atom that a reason speaks of apart from the built-in mark.
@@ -160,6 +165,21 @@ func marksOf(s *engine.Spec) (marks []mark) {
 	return marks
 }
 
+// fairnessMarks show where each fair action is enabled, so that a trap can say
+// why a fair daemon may stay in it.
+func fairnessMarks(c *engine.Claim, cx engine.Certificate) (marks []mark) {
+	program := c.Compiler.Program
+	if !c.Daemon.Fair || !program.Overlap || len(cx.Trap) == 0 {
+		return nil
+	}
+	for _, owed := range program.FairActions {
+		if len(owed) == 1 { // a longer list is owed as a whole, and no mark of one action shows that
+			marks = append(marks, mark{name: render.ActionMark(program.Actions[owed[0]]), action: &owed[0]})
+		}
+	}
+	return marks
+}
+
 func (w *writer) addMark(m mark) {
 	if !slices.Contains(w.doc.Marks, m.name) {
 		w.doc.Marks = append(w.doc.Marks, m.name)
@@ -173,6 +193,9 @@ func (w *writer) view(p int) engine.View { return w.model.ViewOf(w.states, p) }
 func (w *writer) enabled(p int) bool { return len(w.user.Actions(w.view(p))) > 0 }
 
 func (w *writer) has(m mark, p int) bool {
+	if m.action != nil {
+		return slices.Contains(w.user.Actions(w.view(p)), *m.action)
+	}
 	if m.atom == nil {
 		return w.enabled(p)
 	}
