@@ -12,3 +12,11 @@ func claims[S comparable](p ring.Protocol[S], d ring.Daemon, holds ...properties
 	}
 	return all
 }
+
+// assuming gives every claim an assumption.
+func assuming[S comparable](assume properties.Predicate[S], all []properties.Claim[S]) []properties.Claim[S] {
+	for i := range all {
+		all[i].Assume = assume
+	}
+	return all
+}

@@ -24,20 +24,21 @@ func TestNoShippedClaimRaisesAnAlarm(t *testing.T) {
 	t.Run("herman", neverAlarms(HermanClaims()))
 	t.Run("huang", neverAlarms(HuangClaims()))
 	t.Run("colouring", neverAlarms(ColouringClaims()))
+	t.Run("fourstate", neverAlarms(FourStateClaims()))
+	t.Run("matching", neverAlarms(MatchingClaims()))
+	t.Run("unison", neverAlarms(UnisonClaims()))
+	t.Run("leastid", neverAlarms(LeastIDClaims()))
 }
 
 func neverAlarms[S comparable](claims []properties.Claim[S]) func(*testing.T) {
 	return func(t *testing.T) {
-		s, seeds := suiteFor(claims[0].Protocol, claims[0].Daemon), 20
-		for _, c := range claims {
-			s.Properties = append(s.Properties, c.Property)
-		}
-		if testing.Short() {
-			seeds = 2
+		s, seeds := suiteOf(claims), 4
+		if longRun {
+			seeds = 20
 		}
 		for seed := range seeds {
 			if s.Seed = uint64(seed); !longRun {
-				s.Sizes, s.Cases, s.SearchOnly = []int{3, 4 + seed%6, 9 + 2*(seed/2)}, 12, true
+				s.Sizes, s.Cases, s.SearchOnly = []int{3, 4 + seed%6, 9 + 6*seed}, 12, true
 			}
 			report, err := s.Run(t.Context())
 			require.NoError(t, err)
@@ -53,13 +54,15 @@ func TestTheClassicsAreProvedOnSmallRings(t *testing.T) {
 	proveClaims(t, HermanClaims(), 3, 5, 7, 9)
 	proveClaims(t, HuangClaims(), 3, 5)
 	proveClaims(t, ColouringClaims(), 3, 4, 5, 6, 7)
+	proveClaims(t, FourStateClaims(), 2, 3, 4, 5, 6)
+	proveClaims(t, MatchingClaims(), 3, 4, 5, 6, 7)
+	proveClaims(t, UnisonClaims(), 3, 4)
+	proveClaims(t, LeastIDClaims(), 2, 3)
 }
 
 func proveClaims[S comparable](t *testing.T, claims []properties.Claim[S], at ...int) {
 	t.Helper()
-	for _, c := range claims {
-		requireProved(t, suiteFor(c.Protocol, c.Daemon, c.Property), at...)
-	}
+	requireProved(t, suiteOf(claims), at...)
 }
 
 func TestTheClassicsKeepToTheirSizes(t *testing.T) {

@@ -12,6 +12,16 @@ const (
 	top    // process N-1
 )
 
+func bottomAndTop(index, n int) int {
+	switch index {
+	case 0:
+		return bottom
+	case n - 1:
+		return top
+	}
+	return middle
+}
+
 // KState is Dijkstra's K-state token ring (1974) with K = N.
 func KState() ring.Protocol[int] { return KStateWith(func(n int) int { return n }) }
 
@@ -60,15 +70,7 @@ func ThreeState() ring.Protocol[int] {
 		Name:     "threestate",
 		Max:      func(int) int { return 2 },
 		Supports: func(n int) bool { return n >= 3 },
-		Role: func(index, n int) int {
-			switch index {
-			case 0:
-				return bottom
-			case n - 1:
-				return top
-			}
-			return middle
-		},
+		Role:     bottomAndTop,
 		Actions: []ring.Action[int]{{
 			Name:  "bottom",
 			Guard: func(v view) bool { return v.Role() == bottom && next(v.Self()) == v.Right() },
@@ -96,13 +98,13 @@ func ThreeStateClaims() []properties.Claim[int] {
 	return claims(ThreeState(), ring.Distributed, mutualExclusion(ThreeState())...)
 }
 
-func oneEnabled(p ring.Protocol[int]) properties.Predicate[int] {
+func oneEnabled[S comparable](p ring.Protocol[S]) properties.Predicate[S] {
 	return properties.Exactly(1, "privilege", p.Enabled)
 }
 
-func mutualExclusion(p ring.Protocol[int]) []properties.Property[int] {
-	return []properties.Property[int]{
-		properties.NoDeadlock[int](),
+func mutualExclusion[S comparable](p ring.Protocol[S]) []properties.Property[S] {
+	return []properties.Property[S]{
+		properties.NoDeadlock[S](),
 		properties.Closed(oneEnabled(p)),
 		properties.Converges(oneEnabled(p)),
 		properties.Circulates("privilege", p.Enabled),

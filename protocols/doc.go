@@ -13,4 +13,6 @@
 // to the right by setting its counter one above the left neighbour's.
 //
 // [KState], [ThreeState], [Herman], [Huang] and [Colouring] are the classics.
+// [FourState], [Matching], [Unison] and [LeastID] show overlapping guards,
+// assumptions, negative values and identifiers.
 package protocols

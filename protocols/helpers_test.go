@@ -19,6 +19,14 @@ func suiteFor[S comparable](p ring.Protocol[S], d ring.Daemon, holds ...properti
 	return fuzz.Suite[S]{Protocol: p, Daemon: d, Properties: holds}
 }
 
+func suiteOf[S comparable](claims []properties.Claim[S]) fuzz.Suite[S] {
+	s := fuzz.Suite[S]{Protocol: claims[0].Protocol, Daemon: claims[0].Daemon, Assume: claims[0].Assume}
+	for _, c := range claims {
+		s.Properties = append(s.Properties, c.Property)
+	}
+	return s
+}
+
 // requireHolds proves a suite from N=2 to a size, and searches a few larger rings.
 func requireHolds[S comparable](t *testing.T, s fuzz.Suite[S], provedTo int) {
 	t.Helper()

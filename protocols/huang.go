@@ -43,6 +43,6 @@ func HuangClaims() []properties.Claim[int] {
 	)
 }
 
-func terminal(p ring.Protocol[int]) properties.Predicate[int] {
+func terminal[S comparable](p ring.Protocol[S]) properties.Predicate[S] {
 	return properties.Exactly(0, "enabled", p.Enabled)
 }

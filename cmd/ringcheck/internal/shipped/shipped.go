@@ -18,21 +18,23 @@ func All() []*catalog.Protocol {
 	return []*catalog.Protocol{
 		dtc().erase(), ctc().erase(), ssctc().erase(), le().erase(), ssle().erase(),
 		kState().erase(), threeState().erase(), herman().erase(), huang().erase(), colouring().erase(),
+		fourState().erase(), matching().erase(), unison().erase(), leastID().erase(),
 	}
 }
 
-// Variant returns K-state with another K for a name like kstate:n-1, and nil for
-// any other.
+// Variant returns K-state with another K for a name like kstate:n-1, unison with
+// another α for one like unison:n-3, and nil for any other.
 func Variant(name string) (*catalog.Protocol, error) {
-	text, ok := strings.CutPrefix(strings.ToLower(strings.TrimSpace(name)), "kstate:")
-	if !ok {
+	family, text, hasParameter := strings.Cut(strings.ToLower(strings.TrimSpace(name)), ":")
+	with := map[string]func(catalog.Polynomial) *entry[int]{"kstate": kStateWith, "unison": unisonWith}[family]
+	if with == nil || !hasParameter {
 		return nil, nil
 	}
-	k, err := catalog.ParseBound(text)
+	parameter, err := catalog.ParseBound(text)
 	if err != nil {
 		return nil, fmt.Errorf("protocol %q: %w", name, err)
 	}
-	return kStateWith(k).erase(), nil
+	return with(parameter).erase(), nil
 }
 
 // entry is a protocol in the making.
@@ -45,7 +47,7 @@ type entry[S comparable] struct {
 }
 
 func newEntry[S comparable](summary string, claims []properties.Claim[S]) *entry[S] {
-	e := &entry[S]{summary: summary, suite: fuzz.Suite[S]{Protocol: claims[0].Protocol, Daemon: claims[0].Daemon}}
+	e := &entry[S]{summary: summary, suite: fuzz.Suite[S]{Protocol: claims[0].Protocol, Daemon: claims[0].Daemon, Assume: claims[0].Assume}}
 	for _, c := range claims {
 		e.suite.Properties = append(e.suite.Properties, c.Property)
 	}
@@ -156,4 +158,35 @@ func huang() *entry[int] {
 
 func colouring() *entry[int] {
 	return newEntry("Greedy 3-colouring", protocols.ColouringClaims()).legitimate(protocols.ColouringLegitimate())
+}
+
+func fourState() *entry[protocols.FourStateBits] {
+	return newEntry("Dijkstra's 4-state token chain", protocols.FourStateClaims()).
+		legitimate(protocols.FourStateOnePrivilege()).
+		mark("privilege", protocols.FourState().Enabled)
+}
+
+func matching() *entry[int] {
+	return newEntry("Hsu and Huang's maximal matching", protocols.MatchingClaims()).legitimate(protocols.MatchingLegitimate())
+}
+
+func unison() *entry[int] {
+	return newEntry("Asynchronous unison, which resets to -(N-2); unison:n-3 names another depth", protocols.UnisonClaims()).
+		legitimate(protocols.UnisonLegitimate())
+}
+
+func unisonWith(alpha catalog.Polynomial) *entry[int] {
+	e := unison()
+	if alpha.String() != "n-2" {
+		e.suite.Protocol = protocols.UnisonWith(alpha.At)
+		e.suite.Protocol.Name += ":" + alpha.String()
+		e.summary = "Asynchronous unison, which resets to -(" + strings.ToUpper(alpha.String()) + ")"
+	}
+	return e
+}
+
+func leastID() *entry[protocols.Voter] {
+	return newEntry("Election of the least identifier, which flushes fake ones", protocols.LeastIDClaims()).
+		legitimate(protocols.LeastIDLegitimate()).
+		mark("leader", protocols.IsElected)
 }

@@ -1,0 +1,42 @@
+package readwrite
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+func suite(k func(n int) int, sizes ...int) fuzz.Suite[State] {
+	return fuzz.Suite[State]{
+		Protocol:   Protocol(k),
+		Properties: []properties.Property[State]{properties.Converges(Legitimate()), properties.Closed(Legitimate())},
+		Daemon:     ring.Central,
+		Sizes:      sizes,
+	}
+}
+
+func enough(n int) int { return 2*n - 1 }
+
+func TestEnoughValues(t *testing.T) { suite(enough, 2, 3, 8).Test(t) }
+
+func TestTheWorstCaseOnARingOfThree(t *testing.T) {
+	worst, err := suite(enough).Worst(t.Context(), 3, Legitimate())
+	require.NoError(t, err)
+	assert.Equal(t, 38.0, worst.Expected)
+}
+
+// Breaking the tie between the guards with a priority or a coin would hide these.
+func TestTooFewValuesCycle(t *testing.T) {
+	for _, ring := range []struct{ n, k int }{{3, 2}, {3, 3}, {3, 4}, {8, 14}} {
+		report, err := suite(func(int) int { return ring.k }, ring.n).Run(t.Context())
+		require.NoError(t, err)
+		converges := report.Results[0]
+		require.Equal(t, fuzz.Violated, converges.Verdict, "N=%d, K=%d", ring.n, ring.k)
+		assert.Equal(t, fuzz.Trap, converges.Counterexample.Kind)
+	}
+}
