@@ -42,8 +42,13 @@ class Viewer {
 
   drawMoments() {
     for (const { id, kind, row, text } of this.model.moments) {
-      // A link to where the address already points raises no hashchange.
-      const onclick = () => this.go(row);
+      // Left to the browser, the jump would come late and undo a key pressed meanwhile.
+      const onclick = (event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return; // a new tab or window
+        event.preventDefault();
+        history.pushState(null, "", this.prefix + id);
+        this.go(row);
+      };
       this.part("moments").append(html("a", { href: this.prefix + id, "data-kind": kind, "data-row": row, onclick }, text));
     }
   }
