@@ -1,0 +1,137 @@
+package sweep
+
+import "slices"
+
+// moves gives the letters that a process may take, from its left neighbour's and its own.
+type moves func(left, self letter) []letter
+
+// noLetter stands where a word has not begun.
+const noLetter = -1
+
+// allWords returns the words in normal form of two or more letters.
+func (a *alphabet) allWords() *automaton {
+	all := &automaton{Accepts: []bool{false, false, true}, Edges: make([][]edge, 3)}
+	for l := range letter(a.size) {
+		if a.normal[l][l] == l {
+			all.Edges[0] = append(all.Edges[0], edge{Letter: l, To: 1})
+		}
+		all.Edges[1] = append(all.Edges[1], edge{Letter: l, To: 2})
+		all.Edges[2] = append(all.Edges[2], edge{Letter: l, To: 2})
+	}
+	return all
+}
+
+// moveOthers returns the words that a set leads to when processes 1 to N-1 move in turn.
+func (a *alphabet) moveOthers(m *meter, set *automaton, move moves) (*automaton, error) {
+	type position struct {
+		state int32
+		left  letter // after its move
+	}
+	step := func(at position, emit func(letter, position)) {
+		for _, e := range set.Edges[at.state] {
+			if at.left == noLetter {
+				emit(e.Letter, position{state: e.To, left: e.Letter})
+				continue
+			}
+			for _, next := range move(at.left, e.Letter) {
+				emit(next, position{state: e.To, left: next})
+			}
+		}
+	}
+	image, err := explore(m, position{left: noLetter}, step, func(at position) bool { return set.Accepts[at.state] })
+	if err != nil {
+		return nil, err
+	}
+	return image.minimal(m, a.size)
+}
+
+// moveFirst returns the words, in normal form, that a set leads to when process 0 moves.
+// It guesses the move, and accepts where the last letter allows it.
+func (a *alphabet) moveFirst(m *meter, set *automaton, move moves) (*automaton, error) {
+	type position struct {
+		state        int32
+		first, guess letter
+		accepts      int32 // not a bool, since a key without padding hashes faster
+	}
+	step := func(at position, emit func(letter, position)) {
+		for _, e := range set.Edges[at.state] {
+			if at.first == noLetter {
+				for _, guess := range a.guesses(e.Letter, move) {
+					emit(a.normal[guess][guess], position{state: e.To, first: e.Letter, guess: guess})
+				}
+				continue
+			}
+			next := at
+			next.state = e.To
+			next.accepts = bit(set.Accepts[e.To] && slices.Contains(move(e.Letter, at.first), at.guess))
+			emit(a.normal[at.guess][e.Letter], next)
+		}
+	}
+	image, err := explore(m, position{first: noLetter}, step, func(at position) bool { return at.accepts == 1 })
+	if err != nil {
+		return nil, err
+	}
+	return image.minimal(m, a.size)
+}
+
+// guesses lists the letters that a process may take beside any left neighbour.
+func (a *alphabet) guesses(self letter, move moves) []letter {
+	var all []letter
+	for left := range letter(a.size) {
+		all = append(all, move(left, self)...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// widen returns a set with all that a turn of possible moves, or of none, leads to.
+func (a *alphabet) widen(m *meter, set *automaton) (*automaton, error) {
+	half, err := a.moveOthers(m, set, a.possibleMoves)
+	if err != nil {
+		return nil, err
+	}
+	return a.moveFirst(m, half, a.possibleMoves)
+}
+
+// unstable returns the sizes at which a step of any processes leaves a set, or changes
+// one of the kept labels.
+func (a *alphabet) unstable(m *meter, set *automaton, kept uint32) (*sizes, error) {
+	type position struct {
+		state, newState int32
+		first, newFirst letter
+		left, newLeft   letter
+		changed         uint32 // the kept labels that have changed
+	}
+	changes := func(at position, self, newSelf letter) uint32 {
+		return at.changed | kept&(a.labels[a.pair(at.left, self)]^a.labels[a.pair(at.newLeft, newSelf)])
+	}
+	step := func(at position, emit func(letter, position)) {
+		for _, e := range set.Edges[at.state] {
+			if at.first == noLetter {
+				for _, guess := range a.guesses(e.Letter, a.possibleMoves) {
+					emit(e.Letter, position{
+						state: e.To, newState: set.next(0, a.normal[guess][guess]),
+						first: e.Letter, newFirst: guess,
+						left: e.Letter, newLeft: guess,
+					})
+				}
+				continue
+			}
+			for _, next := range a.possibleMoves(at.left, e.Letter) {
+				emit(e.Letter, position{
+					state: e.To, newState: set.next(at.newState, a.normal[at.newFirst][next]),
+					first: at.first, newFirst: at.newFirst,
+					left: e.Letter, newLeft: next,
+					changed: changes(at, e.Letter, next),
+				})
+			}
+		}
+	}
+	escapes := func(at position) bool {
+		if !set.Accepts[at.state] || !slices.Contains(a.possibleMoves(at.left, at.first), at.newFirst) {
+			return false
+		}
+		return at.newState == dead || !set.Accepts[at.newState] || changes(at, at.first, at.newFirst) != 0
+	}
+	return sizesOf(m, position{first: noLetter}, step, escapes)
+}

@@ -1,0 +1,106 @@
+package verify
+
+import "slices"
+
+// checkPass confirms that a pass makes only sure moves, and takes every word of a set
+// into its own.
+func (c *checker) checkPass(from *Automaton, pass *Pass) error {
+	for i, next := range pass.Move {
+		stays := int(next) == i%c.cert.Letters
+		if !stays && !slices.Contains(c.pairs[i].sure, next) {
+			return reject("a move is not sure")
+		}
+	}
+	if err := c.budget.Spend(len(pass.Move)); err != nil {
+		return err
+	}
+	move := func(left, self Letter) Letter { return pass.Move[int(left)*c.cert.Letters+int(self)] }
+	if pass.First {
+		return c.checkFirstMoves(from, &pass.Into, move)
+	}
+	return c.checkOthersMove(from, &pass.Into, move)
+}
+
+const leavesTheSet = "a word is not taken into the next set"
+
+// checkOthersMove follows processes 1 to N-1, each reading its left neighbour's new letter.
+func (c *checker) checkOthersMove(from, into *Automaton, move func(left, self Letter) Letter) error {
+	type memory struct {
+		written Letter // the last new letter
+		state   int32  // of into, after the new letters
+	}
+	return rejectAny(c, from, reader[memory]{
+		begin: func(first Letter, offer func(memory)) {
+			offer(memory{written: first, state: into.step(0, first)})
+		},
+		read: func(m memory, self Letter, offer func(memory)) {
+			written := move(m.written, self)
+			offer(memory{written: written, state: into.step(m.state, written)})
+		},
+		spoils: func(m memory) bool { return !into.accepts(m.state) },
+	}, leavesTheSet)
+}
+
+// checkFirstMoves follows process 0. Its left neighbour comes last in the word, so the
+// reader guesses its move, and disregards the guess unless the last letter bears it out.
+func (c *checker) checkFirstMoves(from, into *Automaton, move func(left, self Letter) Letter) error {
+	type memory struct {
+		first, guess Letter
+		state        int32 // of into, after the new letters in normal form
+		borneOut     bool
+	}
+	return rejectAny(c, from, reader[memory]{
+		begin: func(first Letter, offer func(memory)) {
+			for last := range Letter(c.cert.Letters) {
+				guess := move(last, first)
+				offer(memory{first: first, guess: guess, state: into.step(0, c.normal[guess][guess])})
+			}
+		},
+		read: func(m memory, self Letter, offer func(memory)) {
+			m.state = into.step(m.state, c.normal[m.guess][self])
+			m.borneOut = move(self, m.first) == m.guess
+			offer(m)
+		},
+		spoils: func(m memory) bool { return m.borneOut && !into.accepts(m.state) },
+	}, leavesTheSet)
+}
+
+// checkClosed confirms that no step leaves a set, or changes a kept label at any process.
+// Any processes may move at once, which covers every daemon.
+func (c *checker) checkClosed(set *Automaton, kept uint32) error {
+	// change is one process's letter before and after the step.
+	type change struct{ before, after Letter }
+	type memory struct {
+		first, last change
+		state       int32 // of set, after the new letters in normal form
+		relabelled  bool
+	}
+	relabels := func(left, self change) bool {
+		return (c.pair(left.before, self.before).labels^c.pair(left.after, self.after).labels)&kept != 0
+	}
+	return rejectAny(c, set, reader[memory]{
+		begin: func(before Letter, offer func(memory)) {
+			for last := range Letter(c.cert.Letters) {
+				for _, after := range c.pair(last, before).possible {
+					first := change{before: before, after: after}
+					offer(memory{first: first, last: first, state: set.step(0, c.normal[after][after])})
+				}
+			}
+		},
+		read: func(m memory, before Letter, offer func(memory)) {
+			for _, after := range c.pair(m.last.before, before).possible {
+				self := change{before: before, after: after}
+				offer(memory{
+					first:      m.first,
+					last:       self,
+					state:      set.step(m.state, c.normal[m.first.after][after]),
+					relabelled: m.relabelled || relabels(m.last, self),
+				})
+			}
+		},
+		spoils: func(m memory) bool {
+			borneOut := slices.Contains(c.pair(m.last.before, m.first.before).possible, m.first.after)
+			return borneOut && (!set.accepts(m.state) || m.relabelled || relabels(m.last, m.first))
+		},
+	}, "a step leaves the last set, or changes who leads")
+}

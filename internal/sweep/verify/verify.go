@@ -1,0 +1,122 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrRejected marks a certificate that does not prove its claim.
+var ErrRejected = errors.New("the certificate is rejected")
+
+func reject(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrRejected, fmt.Sprintf(format, args...))
+}
+
+// checker is one call of [Confirm].
+type checker struct {
+	table  *Table
+	claim  Claim
+	cert   *Certificate
+	budget Budget
+
+	// pairs is what the table says of two letters, by left*Letters + self.
+	pairs []pair
+	// normal gives, by a word's first letter, the map that puts it in normal form.
+	normal [][]Letter
+}
+
+// Confirm returns nil if the certificate proves the claim of the table. Otherwise the
+// error matches [ErrRejected], or is the budget's.
+func Confirm(table *Table, claim Claim, cert *Certificate, budget Budget) error {
+	c := &checker{table: table, claim: claim, cert: cert, budget: budget}
+	if err := c.checkService(); err != nil {
+		return err
+	}
+	if claim.Kind == Fair {
+		return c.checkFair()
+	}
+	if err := c.checkShape(); err != nil {
+		return err
+	}
+	if err := c.readPairs(); err != nil {
+		return err
+	}
+	if err := c.checkSymmetries(); err != nil {
+		return err
+	}
+	c.findNormalForms()
+	set := c.allWords()
+	for i := range cert.Passes {
+		pass := &cert.Passes[i]
+		if err := c.checkPass(set, pass); err != nil {
+			return fmt.Errorf("pass %d: %w", i+1, err)
+		}
+		set = &pass.Into
+	}
+	return c.conclude(set)
+}
+
+// conclude reads the claim off a set that every trap meets. The nodes of a trap all
+// reach each other, so if no step leaves the set, the trap lies within it.
+func (c *checker) conclude(set *Automaton) error {
+	switch c.claim.Kind {
+	case Converges:
+		return c.checkWithin(set, c.claim.Target)
+	case Circulates:
+		// Were there a trap that starves any process, its rotation would starve process 0.
+		return c.checkFirstHolds(set)
+	case Stabilizes:
+		if err := c.checkWithin(set, c.claim.Target); err != nil {
+			return err
+		}
+		return c.checkClosed(set, 0)
+	case Unique:
+		oneLeader := Formula{Op: Count, Atom: c.claim.Atom, Least: 1, Most: 1}
+		if err := c.checkWithin(set, oneLeader); err != nil {
+			return err
+		}
+		return c.checkClosed(set, 1<<c.claim.Atom)
+	}
+	return reject("the claim is of an unknown kind")
+}
+
+// checkShape makes sure that every number in the certificate is in range.
+func (c *checker) checkShape() error {
+	letters := c.cert.Letters
+	if letters > c.table.States || !c.areLetters(c.cert.LetterOf, c.table.States) {
+		return reject("not every state has a letter")
+	}
+	for _, symmetry := range c.cert.Symmetries {
+		if !c.areLetters(symmetry, letters) {
+			return reject("a symmetry does not map letters to letters")
+		}
+	}
+	for _, pass := range c.cert.Passes {
+		if !c.areLetters(pass.Move, letters*letters) || !c.isAutomaton(&pass.Into) {
+			return reject("a pass is malformed")
+		}
+	}
+	return nil
+}
+
+func (c *checker) areLetters(list []Letter, length int) bool {
+	for _, letter := range list {
+		if !inRange(letter, c.cert.Letters) {
+			return false
+		}
+	}
+	return len(list) == length
+}
+
+func (c *checker) isAutomaton(a *Automaton) bool {
+	for _, edges := range a.Edges {
+		for _, e := range edges {
+			if !inRange(e.Letter, c.cert.Letters) || !inRange(e.To, len(a.Edges)) {
+				return false
+			}
+		}
+	}
+	return len(a.Edges) > 0 && len(a.Accepts) == len(a.Edges)
+}
+
+func inRange(i int32, length int) bool { return i >= 0 && int(i) < length }

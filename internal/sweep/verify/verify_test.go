@@ -1,0 +1,267 @@
+package verify
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type unlimited struct{}
+
+func (unlimited) Spend(int) error { return nil }
+func (unlimited) Fit(int64) error { return nil }
+
+// example is a true claim with its proof, for a test to spoil. The protocol is SSCTC on
+// an odd ring: a state is 2*privilege bit + token bit, and a bit that equals the left
+// neighbour's is a mark. Atom 0 is the privilege.
+type example struct {
+	table *Table
+	claim Claim
+	cert  *Certificate
+}
+
+const states = 4
+
+func exactly(k int) Formula { return Formula{Op: Count, Least: k, Most: k} }
+
+// alternating is the set 0 1, 0 1 0, 0 1 0 1 and so on: only process 0 can be privileged.
+func alternating() Automaton {
+	return Automaton{
+		Accepts: []bool{false, true, true},
+		Edges:   [][]Edge{{{Letter: 0, To: 1}}, {{Letter: 1, To: 2}}, {{Letter: 0, To: 1}}},
+	}
+}
+
+// oneMark is the set of words from 0 that repeat a letter at most once.
+func oneMark() Automaton {
+	return Automaton{
+		Accepts: []bool{false, true, true, true, true},
+		Edges: [][]Edge{
+			{{Letter: 0, To: 1}},
+			{{Letter: 0, To: 3}, {Letter: 1, To: 2}},
+			{{Letter: 0, To: 1}, {Letter: 1, To: 4}},
+			{{Letter: 1, To: 4}},
+			{{Letter: 0, To: 3}},
+		},
+	}
+}
+
+func newExample() *example {
+	e := &example{
+		table: &Table{States: states, Labels: make([]uint32, states*states), Rule: make([]int32, states*states)},
+		claim: Claim{Kind: Converges, N: 5, Target: exactly(1), Bound: 4},
+		cert: &Certificate{
+			Service:    ByRule,
+			Letters:    2,
+			LetterOf:   []Letter{0, 0, 1, 1},
+			Symmetries: [][]Letter{{1, 0}},
+			Passes:     []Pass{{Move: []Letter{1, 1, 0, 0}, Into: alternating()}},
+		},
+	}
+	for left := range State(states) {
+		for self := range State(states) {
+			privileged := left/2 == self/2
+			if privileged {
+				e.table.Labels[left*states+self] = 1
+			}
+			switch {
+			case left%2 != self%2:
+				e.set(left, self)
+			case privileged:
+				e.set(left, self, []State{self ^ 1, self ^ 3})
+			default:
+				e.set(left, self, []State{self ^ 1})
+			}
+		}
+	}
+	return e
+}
+
+// set gives a view one action for each list of outcomes.
+func (e *example) set(left, self State, outcomes ...[]State) {
+	var rule []Action
+	for _, next := range outcomes {
+		rule = append(rule, Action{Name: "A", Next: next})
+	}
+	e.table.Rule[left*states+self] = int32(len(e.table.Rules))
+	e.table.Rules = append(e.table.Rules, rule)
+}
+
+// stabilizes makes the claim one that needs a closed set, and adds that set.
+func (e *example) stabilizes() {
+	e.claim.Kind = Stabilizes
+	e.cert.Passes = append(e.cert.Passes, Pass{Move: []Letter{0, 1, 0, 1}, Into: oneMark()})
+}
+
+// withoutSymmetry restates the proof so that a test may change one view alone.
+func (e *example) withoutSymmetry() {
+	e.cert.Symmetries = nil
+	into := &e.cert.Passes[0].Into
+	into.Edges[0] = append(into.Edges[0], Edge{Letter: 1, To: 2})
+}
+
+func (e *example) confirm() error { return Confirm(e.table, e.claim, e.cert, unlimited{}) }
+
+func TestSoundProofsAreConfirmed(t *testing.T) {
+	variants := map[string]func(*example){
+		"converges":        func(*example) {},
+		"circulates":       func(e *example) { e.claim.Kind = Circulates },
+		"stabilizes":       (*example).stabilizes,
+		"fair":             func(e *example) { e.claim.Kind = Fair },
+		"without symmetry": (*example).withoutSymmetry,
+		"a huge ring":      func(e *example) { e.claim.N = 1<<30 + 1 },
+		"overlap":          func(e *example) { e.set(0, 0, []State{1, 3}, []State{3, 1}) },
+	}
+	for name, vary := range variants {
+		e := newExample()
+		vary(e)
+		assert.NoError(t, e.confirm(), name)
+	}
+}
+
+func TestEveryPremiseIsChecked(t *testing.T) {
+	fair := func(spoil func(*example)) func(*example) {
+		return func(e *example) {
+			e.claim.Kind = Fair
+			spoil(e)
+		}
+	}
+	tests := []struct {
+		reason string
+		spoil  func(*example)
+	}{
+		{"neither bounded nor synchronous", func(e *example) { e.cert.Service = ByDaemon }},
+		{"service is of an unknown kind", func(e *example) { e.cert.Service = 0 }},
+		{"claim is of an unknown kind", func(e *example) { e.claim.Kind = 0 }},
+		{"unknown operator", func(e *example) { e.claim.Target.Op = 0 }},
+		{"act for ever", func(e *example) { e.set(0, 0, []State{0, 1, 3}) }},
+		{"act for ever", func(e *example) { e.set(0, 0, []State{1, 3}, []State{0, 3}) }},
+		{"act for ever", func(e *example) { e.set(0, 1, []State{0}) }},
+		{"is terminal", func(e *example) { e.claim.N = 6 }},
+		{"is terminal", func(e *example) { e.claim.N = 2 }},
+		{"is not lazy", func(e *example) { e.set(0, 0, []State{3}) }},
+		{"is not lazy", func(e *example) { e.set(0, 0, []State{1, 3}, []State{3}) }},
+		{"do not determine the labels", func(e *example) { e.table.Labels[1] = 0 }},
+		{"not a permutation", func(e *example) { e.cert.Symmetries[0] = []Letter{0, 0} }},
+		{"symmetry changes a label", func(e *example) { clear(e.table.Labels[:2*states]) }},
+		{"symmetry changes a sure move", func(e *example) { e.set(0, 0, []State{1}) }},
+		{"symmetry changes a possible move", func(e *example) { e.set(0, 2, []State{1, 3}) }},
+		{"a move is not sure", func(e *example) {
+			e.withoutSymmetry()
+			e.set(0, 0, []State{1}) // the other view with these letters still offers it
+		}},
+		{"a move is not sure", func(e *example) {
+			e.withoutSymmetry()
+			e.set(0, 0, []State{1, 3}, []State{1}) // the daemon picks the action
+		}},
+		{"a move is not sure", func(e *example) {
+			e.claim.Prompt = true
+			e.cert.Service = ByDaemon // a privileged process may lack the token
+		}},
+		{"not taken into the next set", func(e *example) { e.cert.Passes[0].Move[0] = 0 }},
+		{"not taken into the next set", func(e *example) { e.cert.Passes[0].First = true }},
+		{"not taken into the next set", func(e *example) { e.cert.Symmetries = nil }},
+		{"not within the target", func(e *example) { e.claim.Target = exactly(0) }},
+		{"not within the target", func(e *example) { e.cert.Passes = nil }},
+		{"not within the target", func(e *example) {
+			e.stabilizes()
+			e.claim.Target = exactly(3)
+		}},
+		{"not within the target", func(e *example) {
+			e.claim.Kind = Unique
+			e.claim.Atom = 1
+		}},
+		{"process 0 is not a holder", func(e *example) {
+			e.stabilizes()
+			e.claim.Kind = Circulates
+		}},
+		{"a step leaves the last set", func(e *example) { e.claim.Kind = Stabilizes }},
+		{"changes who leads", func(e *example) {
+			e.stabilizes()
+			e.claim.Kind = Unique
+		}},
+		{"less than N-1", fair(func(e *example) { e.claim.Bound = 3 })},
+		{"leaves its process enabled", fair(func(e *example) { e.set(0, 0, []State{1}, []State{2}) })},
+		{"is terminal", fair(func(e *example) { e.claim.N = 4 })},
+		{"nothing shows that everybody acts", fair(func(e *example) {
+			e.claim.Prompt = true
+			e.cert.Service = ByDaemon
+		})},
+		{"not every state has a letter", func(e *example) { e.cert.LetterOf = e.cert.LetterOf[1:] }},
+		{"not every state has a letter", func(e *example) { e.cert.LetterOf[0] = 2 }},
+		{"does not map letters to letters", func(e *example) { e.cert.Symmetries[0][0] = -1 }},
+		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Move = nil }},
+		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into = Automaton{} }},
+		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into.Edges[0][0].To = 3 }},
+	}
+	for i, test := range tests {
+		e := newExample()
+		test.spoil(e)
+		err := e.confirm()
+		assert.ErrorIs(t, err, ErrRejected, "case %d", i)
+		assert.ErrorContains(t, err, test.reason, "case %d", i)
+	}
+}
+
+// After the pass one process is privileged.
+func TestCountsAreReadFromEitherEnd(t *testing.T) {
+	for n := 3; n <= 7; n += 2 {
+		for least := -1; least <= n+1; least++ {
+			for most := -1; most <= n+1; most++ {
+				e := newExample()
+				e.claim.N = n
+				e.claim.Target = Formula{Op: Count, Least: least, Most: most}
+				require.Equal(t, least <= 1 && 1 <= most, e.confirm() == nil, "one of %d in %d..%d", n, least, most)
+
+				e.cert.Passes = nil // any odd number of processes may now be privileged
+				require.Equal(t, least <= 1 && n <= most, e.confirm() == nil, "any of %d in %d..%d", n, least, most)
+			}
+		}
+	}
+}
+
+func TestSkippingPeriodsAgreesWithStepping(t *testing.T) {
+	// A tail of two, then cycles of three and four.
+	p := &product{next: [][]int32{{1}, {2, 5}, {3}, {4}, {2}, {6}, {7}, {8}, {5}}}
+	want := []byte{1, 0, 0, 0, 0, 0, 0, 0, 0}
+	for n := range 60 {
+		got, err := p.after(unlimited{}, n)
+		require.NoError(t, err)
+		require.Equal(t, want, got, "after %d letters", n)
+		next := make([]byte, len(want))
+		for node, mark := range want {
+			for _, to := range p.next[node] {
+				next[to] |= mark
+			}
+		}
+		want = next
+	}
+}
+
+var errSpent = errors.New("spent")
+
+// countdown ends the work at its last call.
+type countdown struct{ calls int }
+
+func (c *countdown) Fit(int64) error { return c.Spend(0) }
+
+func (c *countdown) Spend(int) error {
+	c.calls--
+	if c.calls == 0 {
+		return errSpent
+	}
+	return nil
+}
+
+func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
+	e := newExample()
+	e.stabilizes()
+	whole := new(countdown)
+	require.NoError(t, Confirm(e.table, e.claim, e.cert, whole))
+	require.Negative(t, whole.calls)
+	for calls := 1; calls <= -whole.calls; calls++ {
+		require.ErrorIs(t, Confirm(e.table, e.claim, e.cert, &countdown{calls: calls}), errSpent, "at call %d", calls)
+	}
+}
