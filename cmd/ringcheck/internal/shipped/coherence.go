@@ -24,13 +24,8 @@ func asStated[S comparable](part func(ring.Config[S]) election) []properties.Pro
 func ssleInvariants() []properties.Property[protocols.SSLEState] {
 	isLeader := ring.OnWeak[protocols.Token](protocols.IsLeader)
 	return []properties.Property[protocols.SSLEState]{
-		properties.Preserves("leader", protocols.SSLELegitimate(), func(before, after ring.Config[protocols.SSLEState]) bool {
-			for p := range before.N() {
-				if isLeader(before.View(p)) != isLeader(after.View(p)) {
-					return false
-				}
-			}
-			return true
+		properties.PreservesEach("leader", protocols.SSLELegitimate(), func(before, after ring.View[protocols.SSLEState]) bool {
+			return isLeader(before) == isLeader(after)
 		}),
 		properties.Preserves("coherence", protocols.SSLEOnePrivilege(), staysCoherent(electionOf)),
 	}
