@@ -96,5 +96,5 @@ func TestRunningOutOfTimeIsNotBlamedOnAPremise(t *testing.T) {
 func TestAProofNamesTheSizesThatItPutOff(t *testing.T) {
 	report, err := levelling(3, 2, 13, 50).Prove(t.Context())
 	require.NoError(t, err)
-	assert.Regexp(t, "does not fit at N=50 .*; N=13 was not attempted", report.Results[0].Reason)
+	assert.Regexp(t, "no proof at N=50 .*; N=13 was not attempted", report.Results[0].Reason)
 }

@@ -20,7 +20,7 @@ import (
 
 func TestCtrlCKeepsWhatIsKnown(t *testing.T) {
 	if *child {
-		s := fairDTC(3, 40)
+		s := opaqueDTC(3, 40)
 		s.Cases, s.Properties = 1_000_000_000, append(s.Properties, fairness("n-2", 2))
 		ready := sync.OnceFunc(func() { fmt.Println("ready") })
 		s.Progress = func(p fuzz.Progress) {
@@ -46,7 +46,7 @@ func TestCtrlCKeepsWhatIsKnown(t *testing.T) {
 	require.NoError(t, cmd.Wait())
 
 	first, next, _ := strings.Cut(string(rest), "next test:")
-	assert.Contains(t, first, "INCONCLUSIVE dtc: fair:n-1")
+	assert.Contains(t, first, "INCONCLUSIVE dtc: preserves:change")
 	assert.Contains(t, first, "proved at N=3")
 	assert.Contains(t, first, "VIOLATED  dtc: fair:n-2")
 	assert.False(t, load(t, saved+"fair-n-2.json").Minimal)

@@ -29,7 +29,7 @@ func asJSON(t testing.TB, value any) string {
 func TestSmallSizesAreProvedAndTheRestSearched(t *testing.T) {
 	assert.Equal(t, fuzz.Proved, run(t, fairDTC(2, 3, 4)).Verdict())
 
-	s := fairDTC(41, 3, 40, 2, 3)
+	s := opaqueDTC(41, 3, 40, 2, 3)
 	s.Cases = 30
 	report := run(t, s)
 	assert.Empty(t, report.Warnings)
@@ -91,7 +91,7 @@ func TestMinimalIsFalseWhileASmallerSizeIsOpen(t *testing.T) {
 }
 
 func TestOneViolationDoesNotHideTheOtherVerdicts(t *testing.T) {
-	s := fairDTC(3, 40)
+	s := opaqueDTC(3, 40)
 	s.Properties = append(s.Properties, fairness("n-2", 2))
 	report := run(t, s)
 	assert.Equal(t, fuzz.Violated, report.Verdict())
@@ -184,23 +184,23 @@ func TestProveNeverSearches(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, fuzz.Proved, report.Verdict())
 
-	s = fairDTC(15)
+	s = opaqueDTC(15)
 	s.Memory = 1 << 15
 	report, err = s.Prove(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, fuzz.Inconclusive, report.Results[0].Verdict)
-	assert.Regexp(t, `a proof does not fit at N=15 \(exhaustion needs .* limit of 32 KiB.*\): narrow the sizes`, report.Results[0].Reason)
+	assert.Regexp(t, `no proof at N=15 \(.*exhaustion needs .* limit of 32 KiB.*\): narrow the sizes`, report.Results[0].Reason)
 	assert.Zero(t, report.Results[0].Cases)
 	assert.NotContains(t, report.String(), "fired")
 }
 
 func TestProveSpendsLittleWhereItCannotSucceed(t *testing.T) {
-	s := suiteOf(protocols.DTC(), []int{2, 27, 63, 64}, properties.NoDeadlock[token]())
+	s := opaqueDTC(2, 21, 63, 64)
 	report, err := s.Prove(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, []int{2}, report.Results[0].ProvedSizes, "N=27 fits, but is not cheap")
-	assert.Contains(t, report.Results[0].Reason, "a proof does not fit at N=64 (exhaustion has 64 processes")
-	assert.Contains(t, report.Results[0].Reason, "N=27, 63 was not attempted")
+	assert.Equal(t, []int{2}, report.Results[0].ProvedSizes, "N=21 fits, but is not cheap")
+	assert.Regexp(t, `no proof at N=64 \(.*exhaustion has 64 processes`, report.Results[0].Reason)
+	assert.Contains(t, report.Results[0].Reason, "N=21, 63 was not attempted")
 
 	report, err = trappedCTC().Prove(t.Context())
 	require.NoError(t, err)
@@ -280,6 +280,7 @@ func TestARunThatIsCutShortNeverPasses(t *testing.T) {
 	}
 	s := fairDTC(40)
 	s.Cases = 1_000_000
+	s.SearchOnly = true
 	ctx := cutShort(t, &s, "searching", 6)
 	report, err := s.Run(ctx)
 	require.NoError(t, err)

@@ -136,7 +136,7 @@ func TestShardedTestsLeaveReportsThatMerge(t *testing.T) {
 	require.NoError(t, refute(t, unfairDTC(4)).Save("testdata/ringcheck/TestSaved/b.json"))
 	for i := range 2 {
 		t.Setenv("RINGCHECK_SHARD", fmt.Sprintf("%d/2", i+1))
-		assert.Contains(t, (&fakeTest{name: "TestFair"}).run(fairDTC(40).Test).log, "only: merge the reports for the whole verdict")
+		assert.Contains(t, (&fakeTest{name: "TestFair"}).run(opaqueDTC(40).Test).log, "only: merge the reports for the whole verdict")
 		(&fakeTest{name: "TestFairToo"}).run(fairDTC(3).Test)
 		(&fakeTest{name: "TestSaved"}).run(unfairDTC().Test)
 	}
@@ -199,7 +199,7 @@ func TestEverySuiteOfATestKeepsItsOwnReport(t *testing.T) {
 func TestAShardThatReplaysAnothersFindStillMerges(t *testing.T) {
 	inEmptyFolder(t)
 	t.Setenv("RINGCHECK_REPORT", "reports")
-	s := fairDTC(3, 40)
+	s := opaqueDTC(3, 40)
 	s.Properties = slices.Insert(s.Properties, 1, fairness("n-2", 2))
 	for i, verb := range []string{"saved    ", "replayed "} {
 		t.Setenv("RINGCHECK_SHARD", fmt.Sprintf("%d/2", i+1))

@@ -2,6 +2,7 @@ package fuzz_test
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/properties"
@@ -32,6 +33,13 @@ func fairness(name string, less int) properties.Property[token] {
 // fairDTC holds at every size.
 func fairDTC(sizes ...int) fuzz.Suite[token] {
 	return suiteOf(protocols.DTC(), sizes, fairness("n-1", 1), properties.NoDeadlock[token]())
+}
+
+// opaqueDTC holds at every size, but only exhaustion can prove that.
+func opaqueDTC(sizes ...int) fuzz.Suite[token] {
+	anywhere := properties.Where("anywhere", func(ring.Config[token]) bool { return true })
+	changes := func(before, after ring.Config[token]) bool { return !slices.Equal(before.States(), after.States()) }
+	return suiteOf(protocols.DTC(), sizes, properties.Preserves("change", anywhere, changes), properties.Closed(anywhere))
 }
 
 // unfairDTC fails at every size N, by a trace of N steps.

@@ -253,7 +253,7 @@ func TestAReaderNeverSeesHalfAFile(t *testing.T) {
 
 func TestATestEndsBeforeItsDeadline(t *testing.T) {
 	inEmptyFolder(t)
-	s := fairDTC(3, 40)
+	s := opaqueDTC(3, 40)
 	s.Cases = 1_000_000_000
 	s.Properties = append(s.Properties, fairness("n-2", 2))
 	test := (&fakeTest{name: "TestUser", deadline: time.Now().Add(time.Second)}).run(s.Test)

@@ -55,7 +55,7 @@ func (s *Session) shrink(ctx context.Context, q *inquiry, budget int) (minimize.
 	task := minimize.Task{Problem: q.claim.At, Sizes: q.open(s.Sizes), Seed: s.Settings.Seed, Budget: budget}
 	if !s.Settings.SearchOnly {
 		task.Prove = func(ctx context.Context, n int) (proof.Answer, error) {
-			a, err := q.claim.decide(ctx, n, proof.Quick)
+			a, err := q.claim.decide(ctx, n, quickly)
 			if a.Status == proof.Proved {
 				q.proofs[n] = a
 			}

@@ -55,9 +55,9 @@ func (q *inquiry) open(all []int) []int {
 }
 
 // prove has the provers try one size, and notes what they found.
-func (s *Session) prove(ctx context.Context, q *inquiry, n int, limits proof.Limits) (attempt, error) {
+func (s *Session) prove(ctx context.Context, q *inquiry, n int, allowed allowance) (attempt, error) {
 	s.report(Progress{Stage: proving, Subject: q.claim.Spec.Name, Size: n})
-	a, err := q.claim.decide(ctx, n, limits)
+	a, err := q.claim.decide(ctx, n, allowed)
 	switch {
 	case err != nil || !a.settled():
 		return a, err
@@ -78,13 +78,13 @@ func (s *Session) prove(ctx context.Context, q *inquiry, n int, limits proof.Lim
 
 // proveAll tries every size, from the smallest up to a property's first failure.
 // The properties take turns at each size, so that they share its tables.
-func (s *Session) proveAll(ctx context.Context, inquiries []*inquiry, limits proof.Limits) error {
+func (s *Session) proveAll(ctx context.Context, inquiries []*inquiry, allowed allowance) error {
 	for _, n := range s.Sizes {
 		for _, q := range inquiries {
 			if q.witness() != nil {
 				continue
 			}
-			if _, err := s.prove(ctx, q, n, limits); err != nil {
+			if _, err := s.prove(ctx, q, n, allowed); err != nil {
 				return err
 			}
 		}

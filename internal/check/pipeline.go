@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/behaviour"
-	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/internal/sizes"
@@ -127,7 +126,7 @@ func (s *Session) cases() int {
 
 func (s *Session) proveAndSearch(ctx context.Context, inquiries []*inquiry, stale []*record.Document) error {
 	if !s.Settings.SearchOnly {
-		if err := s.proveAll(ctx, inquiries, proof.Quick); err != nil {
+		if err := s.proveAll(ctx, inquiries, quickly); err != nil {
 			return err
 		}
 	}

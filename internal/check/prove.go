@@ -16,7 +16,9 @@ func (s *Session) Prove(ctx context.Context) (Report, error) {
 	limits := s.Settings.proofLimits()
 	return s.run(ctx, nil, func(inquiries []*inquiry) error {
 		// A cheap pass first, since it finds most faults.
-		if err := s.proveAll(ctx, inquiries, proof.Limits{Work: proof.Quick.Work, Memory: min(limits.Memory, proof.Quick.Memory)}); err != nil {
+		cheaply := quickly
+		cheaply.limits.Memory = min(cheaply.limits.Memory, limits.Memory)
+		if err := s.proveAll(ctx, inquiries, cheaply); err != nil {
 			return err
 		}
 		for _, q := range inquiries {
@@ -51,7 +53,7 @@ func (s *Session) proveRest(ctx context.Context, q *inquiry, limits proof.Limits
 	slices.Reverse(large)
 	var whyNot []string // of the first that failed
 	for i, n := range slices.Concat(large, small) {
-		a, err := s.prove(ctx, q, n, limits)
+		a, err := s.prove(ctx, q, n, allowance{thorough: true, limits: limits})
 		if err != nil || q.witness() != nil {
 			return err
 		}
@@ -77,7 +79,8 @@ func whyUnproved(failed []int, whyNot []string, notAttempted []int) string {
 	if len(failed) > 1 {
 		why = fmt.Sprintf("at N=%d, %s", failed[0], why)
 	}
-	reason := fmt.Sprintf("a proof does not fit at N=%s (%s): narrow the sizes, raise the memory limit, or search them with a check", sizes.Format(failed), why)
+	reason := fmt.Sprintf("no proof at N=%s (%s): narrow the sizes, raise the effort or the memory limit, or search them with a check",
+		sizes.Format(failed), why)
 	if len(notAttempted) > 0 {
 		reason += "; N=" + sizes.Format(notAttempted) + " was not attempted, and may fit if asked for alone"
 	}

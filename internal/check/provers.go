@@ -6,36 +6,23 @@ import (
 	"sync"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/exact"
 	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/internal/search"
 )
-
-// method is a way to settle one size.
-type method struct {
-	// name is what reports call it.
-	name      string
-	newProver func() proof.Prover
-}
-
-// methods are tried in this order, by checking, proving and shrinking alike.
-var methods = []method{
-	{"exhaustion", func() proof.Prover { return exact.Prover{} }},
-}
 
 // claim is a property with what the provers have made of it so far.
 type claim struct {
 	*engine.Claim
 
 	mu       sync.Mutex
-	provers  []proof.Prover // by method
+	provers  []*prover // by method
 	attempts map[int]attempt
 }
 
-// attempt is what the provers made of one size, within some limits.
+// attempt is what the provers made of one size.
 type attempt struct {
 	proof.Answer
-	limits proof.Limits
+	allowance allowance
 	// method names the one that settled it. Otherwise whyNot has a clause from each.
 	method string
 	whyNot []string
@@ -50,17 +37,17 @@ func (s *Session) newClaim(spec *engine.Spec) (*claim, error) {
 	}
 	c := &claim{Claim: compiled, attempts: map[int]attempt{}}
 	for _, m := range methods {
-		c.provers = append(c.provers, m.newProver())
+		c.provers = append(c.provers, &prover{method: m, decider: m.newProver()})
 	}
 	return c, nil
 }
 
 // decide has the provers try a size, unless they already have, with as much room.
-func (c *claim) decide(ctx context.Context, n int, limits proof.Limits) (attempt, error) {
+func (c *claim) decide(ctx context.Context, n int, allowed allowance) (attempt, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	known, tried := c.attempts[n]
-	if tried && (known.settled() || known.limits.Work >= limits.Work && known.limits.Memory >= limits.Memory) {
+	if tried && (known.settled() || known.allowance.covers(allowed)) {
 		known.Work = 0
 		return known, nil
 	}
@@ -68,30 +55,22 @@ func (c *claim) decide(ctx context.Context, n int, limits proof.Limits) (attempt
 	if err != nil {
 		return attempt{}, err
 	}
-	a, err := c.tryProvers(ctx, p, limits)
+	a, err := c.tryProvers(ctx, p, allowed)
 	if err == nil {
 		c.attempts[n] = a
 	}
 	return a, err
 }
 
-func (c *claim) tryProvers(ctx context.Context, p *engine.Problem, limits proof.Limits) (attempt, error) {
-	open := attempt{Answer: proof.Answer{Status: proof.GaveUp}, limits: limits}
-	for i, prover := range c.provers {
-		answer, err := prover.Decide(ctx, p, limits)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+func (c *claim) tryProvers(ctx context.Context, p *engine.Problem, allowed allowance) (attempt, error) {
+	open := attempt{Answer: proof.Answer{Status: proof.GaveUp}, allowance: allowed}
+	for _, prover := range c.provers {
+		answer, err := prover.try(ctx, p, allowed)
+		if err != nil {
 			return attempt{}, err
 		}
-		if len(answer.Leads) > 0 {
-			if answer.Witness, err = search.NewRunner(ctx, p).FromLeads(ctx, answer.Leads); err != nil {
-				return attempt{}, err
-			}
-		}
-		if answer.Witness != nil {
-			answer.Status = proof.Refuted
-		}
 		open.Work += answer.Work
-		if a := (attempt{Answer: answer, method: methods[i].name}); a.settled() {
+		if a := (attempt{Answer: answer, method: prover.method.name}); a.settled() {
 			a.Work = open.Work
 			if a.Fired == nil {
 				a.Fired = p.RulesByAction()
@@ -99,19 +78,62 @@ func (c *claim) tryProvers(ctx context.Context, p *engine.Problem, limits proof.
 			return a, nil
 		}
 		if answer.Why != "" {
-			open.whyNot = append(open.whyNot, methods[i].name+" "+answer.Why)
+			open.whyNot = append(open.whyNot, prover.method.name+" "+answer.Why)
 		}
 	}
 	return open, nil
 }
 
-const (
-	// proofWork is what a job may spend if the user asked for a proof: some minutes.
-	proofWork     = 2e10
-	defaultMemory = 2 << 30
-)
+// prover is a method at work on one claim.
+type prover struct {
+	method  method
+	decider proof.Prover
+	// failures lists the quick attempts that it gave up.
+	failures []failure
+}
 
-// proofLimits are those of a job for which the user asked for a proof.
-func (s Settings) proofLimits() proof.Limits {
-	return proof.Limits{Work: proofWork * float64(max(1, s.Effort)), Memory: cmp.Or(s.Memory, defaultMemory)}
+// failure is the work that was spent in vain on a ring of n, with so many local states.
+type failure struct {
+	n      int
+	states uint64
+	work   float64
+}
+
+// patience is how many times its cap a method may waste before it leaves larger rings alone.
+const patience = 2
+
+// try makes one attempt, and follows its leads. A method that sits it out declines,
+// with no reason.
+func (r *prover) try(ctx context.Context, p *engine.Problem, allowed allowance) (proof.Answer, error) {
+	limits := allowed.limitsOf(r.method, p)
+	rationed := !allowed.thorough && !r.method.estimates
+	if limits.Work == 0 || rationed && r.wastedBelow(p) >= patience*limits.Work {
+		return proof.Answer{Status: proof.Declined}, nil
+	}
+	answer, err := r.decider.Decide(ctx, p, limits)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return proof.Answer{}, err
+	}
+	if len(answer.Leads) > 0 {
+		if answer.Witness, err = search.NewRunner(ctx, p).FromLeads(ctx, answer.Leads); err != nil {
+			return proof.Answer{}, err
+		}
+	}
+	if answer.Witness != nil {
+		answer.Status = proof.Refuted
+	}
+	if rationed && answer.Status == proof.GaveUp {
+		r.failures = append(r.failures, failure{n: p.N, states: p.States, work: answer.Work})
+	}
+	return answer, nil
+}
+
+// wastedBelow adds up the failures on rings that are no larger, in either way.
+func (r *prover) wastedBelow(p *engine.Problem) (work float64) {
+	for _, f := range r.failures {
+		if f.n <= p.N && f.states <= p.States {
+			work += f.work
+		}
+	}
+	return work
 }

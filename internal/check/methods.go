@@ -1,0 +1,78 @@
+package check
+
+import (
+	"cmp"
+
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/exact"
+	"github.com/ringcheck/ringcheck/internal/proof"
+	"github.com/ringcheck/ringcheck/internal/sweep"
+)
+
+// method is a way to settle one size, with its caps on work.
+type method struct {
+	// name is what reports call it.
+	name      string
+	newProver func() proof.Prover
+	// quick is its cap in a check or in shrinking, to which each view of the table adds
+	// quickPerView, up to mostQuickWork.
+	quick, quickPerView float64
+	// share is its part of the work that a proof is allowed. With none it sits that out.
+	share float64
+	// estimates is set if it sees a hopeless size in advance. Any other method is
+	// dropped from a check once it has wasted too much on smaller rings.
+	estimates bool
+}
+
+const (
+	// tinyWork exhausts a few thousand configurations, in a few milliseconds.
+	tinyWork = 3e5
+	// mostQuickWork is about a second.
+	mostQuickWork = 6e7
+)
+
+func newExhaustion() proof.Prover { return exact.Prover{} }
+func newSweep() proof.Prover      { return new(sweep.Prover) }
+
+// methods are tried in this order, by checking, proving and shrinking alike. Tiny rings
+// are exhausted first, since that gives the shortest counterexample. Then come the
+// methods whose cost hardly grows with the ring, and last those whose cost does.
+var methods = []method{
+	{name: "exhaustion", newProver: newExhaustion, quick: tinyWork, estimates: true},
+	{name: "sweep", newProver: newSweep, quick: proof.Quick.Work, quickPerView: 4000, share: 0.025},
+	{name: "exhaustion", newProver: newExhaustion, quick: proof.Quick.Work, share: 1, estimates: true},
+}
+
+// allowance is the room that the provers get for one size.
+type allowance struct {
+	// thorough is set if the user asked for a proof. Otherwise the work is each method's
+	// quick cap, and only the limit on memory counts.
+	thorough bool
+	limits   proof.Limits
+}
+
+// quickly is the allowance of a check, and of shrinking.
+var quickly = allowance{limits: proof.Quick}
+
+func (a allowance) covers(other allowance) bool {
+	return (a.thorough || !other.thorough) && a.limits.Work >= other.limits.Work && a.limits.Memory >= other.limits.Memory
+}
+
+func (a allowance) limitsOf(m method, p *engine.Problem) proof.Limits {
+	work := m.share * a.limits.Work
+	if !a.thorough {
+		work = min(m.quick+m.quickPerView*p.Views(p.ReadsRight()), mostQuickWork)
+	}
+	return proof.Limits{Work: work, Memory: a.limits.Memory}
+}
+
+const (
+	// proofWork is what a job may spend if the user asked for a proof: some minutes.
+	proofWork     = 2e10
+	defaultMemory = 2 << 30
+)
+
+// proofLimits are those of a job for which the user asked for a proof.
+func (s Settings) proofLimits() proof.Limits {
+	return proof.Limits{Work: proofWork * float64(max(1, s.Effort)), Memory: cmp.Or(s.Memory, defaultMemory)}
+}
