@@ -66,10 +66,10 @@ func (o *options) flags(out io.Writer) *flag.FlagSet {
 var sections = map[string]func(*bench, context.Context) error{
 	"find": (*bench).find, "recall": (*bench).recall, "provable": (*bench).provable, "drivers": (*bench).driversBesideTest,
 	"worst": (*bench).worst, "baselines": (*bench).baselines, "shrinking": (*bench).shrinking, "alarms": (*bench).alarms,
-	"throughput": (*bench).throughput, "peers": (*bench).peers, "scale": (*bench).scale,
+	"throughput": (*bench).throughput, "proofs": (*bench).proofs, "peers": (*bench).peers, "scale": (*bench).scale,
 }
 
-var wholePass = []string{"recall", "provable", "drivers", "worst", "baselines", "shrinking", "alarms", "throughput", "peers", "scale"}
+var wholePass = []string{"recall", "provable", "drivers", "worst", "baselines", "shrinking", "alarms", "throughput", "proofs", "peers", "scale"}
 
 type bench struct {
 	options

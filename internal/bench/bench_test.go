@@ -70,14 +70,18 @@ func TestTheScaleTasksDoTheirJobs(t *testing.T) {
 	assert.Regexp(t, `^1700 steps; \d+ nodes; violated; passed$`, strings.Join(answers, "; "))
 }
 
-func TestThePeersJobsAreRightOnARingOfThree(t *testing.T) {
-	var answers []string
-	for _, task := range peerTasks {
+func TestTheProofJobsAreRightOnARingOfThree(t *testing.T) {
+	answers := map[string]bool{}
+	for _, task := range append(proofTasks, closure) {
 		o, err := task.run(t.Context(), 3, 1)
 		require.NoError(t, err)
-		answers = append(answers, o.Answer)
+		answers[o.Answer] = true
 	}
-	assert.Equal(t, []string{"proved", "proved", "proved", "proved", "15.000000", "proved"}, answers)
+	want := map[string]bool{
+		"14 of 14 proved": true, "7 of 7 proved": true, "5 of 5 proved": true, "proved by exhaustion": true,
+		"2.0000": true, "1.3333": true,
+	}
+	assert.Equal(t, want, answers)
 }
 
 func TestBadOptionsAreNamed(t *testing.T) {

@@ -16,9 +16,8 @@ type task struct {
 	do   tasks.Task
 	// scale is the ring size, or whatever else the task varies.
 	scale int
-	// peer and peerSeconds are a published figure. With unfinished, the peer was
+	// peerSeconds is PRISM's CPU time, if it was measured. With unfinished, PRISM was
 	// stopped after that long.
-	peer        string
 	peerSeconds float64
 	unfinished  bool
 }
@@ -28,7 +27,7 @@ func (t task) run(ctx context.Context, scale, cores int) (outcome, error) {
 }
 
 func doTask(ctx context.Context, j job) (o outcome, err error) {
-	for _, t := range slices.Concat(peerTasks, largeProofs, scaleTasks) {
+	for _, t := range slices.Concat(proofTasks, []task{closure}, scaleTasks) {
 		if t.name == j.Subject {
 			o.Answer, err = t.do(ctx, j.Scale)
 			return o, err

@@ -19,37 +19,6 @@ import (
 // Task is a job at some scale, such as a ring size. It answers in a few words.
 type Task func(ctx context.Context, scale int) (string, error)
 
-// ProveSSLE returns the task of proving that SSLE converges under a daemon.
-func ProveSSLE(d ring.Daemon) Task {
-	return func(ctx context.Context, n int) (string, error) {
-		return prove(ctx, protocols.SSLE(), properties.Converges(protocols.SSLELegitimate()), d, n)
-	}
-}
-
-// ProveSSLEClosed proves that SSLE keeps one privilege, under the central daemon.
-func ProveSSLEClosed(ctx context.Context, n int) (string, error) {
-	return prove(ctx, protocols.SSLE(), properties.Closed(protocols.SSLEOnePrivilege()), ring.Central, n)
-}
-
-// ProveSSCTC proves that SSCTC converges, under the distributed daemon.
-func ProveSSCTC(ctx context.Context, n int) (string, error) {
-	return prove(ctx, protocols.SSCTC(), properties.Converges(protocols.SSCTCOnePrivilege()), ring.Distributed, n)
-}
-
-func prove[S comparable](ctx context.Context, p ring.Protocol[S], property properties.Property[S], d ring.Daemon, n int) (string, error) {
-	report, err := fuzz.Suite[S]{Protocol: p, Properties: []properties.Property[S]{property}, Daemon: d, Sizes: []int{n}}.Prove(ctx)
-	return string(report.Verdict()), err
-}
-
-// WorstSSLE finds SSLE's worst expected steps, under the central daemon.
-func WorstSSLE(ctx context.Context, n int) (string, error) {
-	worst, err := ssleSuite(ring.Central).Worst(ctx, n, protocols.SSLELegitimate())
-	if !worst.Exact {
-		return "only estimated", err
-	}
-	return fmt.Sprintf("%.6f", worst.ExpectedSteps), err
-}
-
 func ssleSuite(d ring.Daemon) fuzz.Suite[protocols.SSLEState] {
 	s := fuzz.Suite[protocols.SSLEState]{Protocol: protocols.SSLE(), Daemon: d}
 	for _, claim := range protocols.SSLEClaims() {
