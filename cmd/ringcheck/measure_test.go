@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,6 +30,26 @@ func TestWorstGivesTheKnownFigures(t *testing.T) {
 		assert.InDelta(t, want, w.ExpectedSteps, 1e-6, flags)
 		assert.False(t, w.LowerBound, flags)
 	}
+}
+
+func TestWorstInEachUnit(t *testing.T) {
+	sandbox(t)
+	for unit, want := range map[string]float64{"steps": 24, "Moves": 29, "rounds": 7} {
+		w := decode[struct {
+			Unit     string
+			Expected float64
+		}](t, ringcheck(t, success, "worst kstate --size 5 --json --unit "+unit))
+		assert.Equal(t, strings.ToLower(unit), w.Unit)
+		assert.InDelta(t, want, w.Expected, 0)
+	}
+	assert.Contains(t, ringcheck(t, failed, "worst kstate --size 5 --unit hours").stderr, `--unit: unknown unit "hours": use one of steps, moves, rounds`)
+}
+
+func TestABoundInRoundsIsTightAndReplays(t *testing.T) {
+	sandbox(t)
+	ringcheck(t, success, "prove kstate --sizes 3..4 --property within:2n-3-rounds")
+	ringcheck(t, violated, "prove kstate --sizes 3..4 --property within:2n-4-rounds-to-one-privilege --out found")
+	ringcheck(t, violated, "replay found/within-2n-4-to-one-privilege-rounds.json")
 }
 
 func TestWorstEstimatesPastItsMemory(t *testing.T) {

@@ -112,6 +112,7 @@ func TestVersionAndCompletion(t *testing.T) {
 	assert.NotContains(t, offers("check dtc --property"), "unique:leader")
 	assert.Contains(t, offers("check --daemon"), "weakly-fair")
 	assert.Contains(t, offers("worst le --to"), "one-privilege")
+	assert.Subset(t, offers("worst le --unit"), []string{"steps", "moves", "rounds"})
 }
 
 func TestEveryWayToAskForHelp(t *testing.T) {

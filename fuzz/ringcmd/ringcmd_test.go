@@ -244,3 +244,31 @@ func TestTheSuitesAssumptionAppliesToAnyProperty(t *testing.T) {
 	suite.Assume = allZero()
 	newProgram(t, ringcmd.For(suite, allZero())).line(0, "check --property converges:all-zero")
 }
+
+func TestTheSuitesAssumptionAppliesToEveryCommand(t *testing.T) {
+	suite := maximum()
+	suite.Assume = allZero()
+	p := newProgram(t, ringcmd.For(suite, allZero()))
+	p.line(0, "prove --property stabilizes:all-zero")
+	assert.Contains(t, p.line(0, "worst --size 4 --unit moves"), ": 0 moves in the worst case")
+	assert.Contains(t, p.line(0, "simulate --size 9 --property always:all-zero-from-all-agree"), "steps     0")
+	assert.Contains(t, p.line(0, "mutate --property converges:all-zero"), "SURVIVED  action copy is dropped")
+}
+
+func TestTheClosureOfAnAssumptionIsAClaimLikeAnyOther(t *testing.T) {
+	someZero := properties.AtLeast(1, "zero", func(v ring.View[int]) bool { return v.Self() == 0 }).Named("some-zero")
+	implied := maximum()
+	implied.Assume = someZero
+	repeated := implied
+	repeated.Properties = append(repeated.Properties, properties.Closed(someZero))
+	for _, suite := range []fuzz.Suite[int]{implied, repeated} {
+		p := newProgram(t, ringcmd.For(suite))
+		assert.Contains(t, p.line(0, "list"), "claims      closed:some-zero, converges:all-agree\n")
+		assert.Contains(t, p.line(0, "worst --help"), "(default all-agree)")
+		assert.Len(t, p.results(1, "check", "--property", "Closed:Some-Zero"), 1)
+		found := p.results(1, "check", "--sizes", "5", "--property", "converges:all-agree", "--out", "found")[0]
+		assert.Equal(t, "closed:some-zero", found.Property)
+		assert.Equal(t, 5, p.results(1, "replay", found.Counterexample.File)[0].Counterexample.Size)
+		assert.Equal(t, 3, p.results(1, "shrink", found.Counterexample.File)[0].Counterexample.Size)
+	}
+}

@@ -62,7 +62,7 @@ func (p *Protocol) Predicates() []string { return slices.Clone(p.predicates) }
 func (p *Protocol) Properties() []string {
 	usual := []string{"no-deadlock", "fair:n-1", "fair:n-2"}
 	for _, predicate := range p.predicates {
-		usual = append(usual, "closed:"+predicate, "converges:"+predicate)
+		usual = append(usual, "closed:"+predicate, "converges:"+predicate, "stabilizes:"+predicate)
 	}
 	for _, mark := range p.marks {
 		usual = append(usual, "unique:"+mark, "circulates:"+mark)

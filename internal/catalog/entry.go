@@ -27,22 +27,23 @@ type entry[S comparable] struct {
 	marks      []*core.Atom[S]
 }
 
-// New returns the protocol of a suite, whose properties are its claims. The others
-// are checked only on request. Its predicates are those given, and then those that
-// the claims reach or keep. Its marks are what these count.
+// New returns the protocol of a suite. Its claims are the closure of the suite's
+// assumption, if any, and the suite's properties; the others are checked only on
+// request. Its predicates are those given, and then those that the suite's properties
+// reach or keep. Its marks are what these count.
 func New[S comparable](suite fuzz.Suite[S], predicates []properties.Predicate[S], others ...properties.Property[S]) *Protocol {
-	e := &entry[S]{suite: suite}
-	p := &Protocol{Name: suite.Protocol.Name, supports: suite.Protocol.Supports, claims: len(suite.Properties), typed: e}
+	e := &entry[S]{suite: suite, declared: claimsOf(&suite)}
+	p := &Protocol{Name: suite.Protocol.Name, supports: suite.Protocol.Supports, claims: len(e.declared), typed: e}
 	for _, predicate := range predicates {
 		p.given = append(p.given, predicate.Name())
 		e.addPredicate(p, core.Predicate[S](predicate).Formula())
 	}
-	e.declared = append(append(e.declared, suite.Properties...), others...)
+	e.declared = append(e.declared, others...)
 	for i, property := range e.declared {
 		spec := core.Property[S](property).Spec()
 		p.declared = append(p.declared, spec.Name)
 		p.targets = append(p.targets, core.NewPredicate(spec.To).Formula().Name)
-		if i < p.claims {
+		if i < p.claims && spec.Kind != core.Always {
 			e.addPredicate(p, spec.To)
 		}
 	}
@@ -52,9 +53,27 @@ func New[S comparable](suite fuzz.Suite[S], predicates []properties.Predicate[S]
 		if spec.Kind == core.Closed {
 			e.addPredicate(p, spec.From)
 		}
+		e.addPredicate(p, spec.To)
 		e.addMark(p, spec.Atom)
 	}
 	return p
+}
+
+// claimsOf returns what a suite checks. It adds the closure of its assumption by
+// itself, and ignores a second copy among its properties.
+func claimsOf[S comparable](suite *fuzz.Suite[S]) []properties.Property[S] {
+	var claims []properties.Property[S]
+	assumed := core.Predicate[S](suite.Assume).Optional()
+	if assumed != nil {
+		claims = append(claims, properties.Closed(suite.Assume))
+	}
+	for _, property := range suite.Properties {
+		spec := core.Property[S](property).Spec()
+		if assumed == nil || spec.Kind != core.Closed || spec.From != assumed {
+			claims = append(claims, property)
+		}
+	}
+	return claims
 }
 
 func (e *entry[S]) addPredicate(p *Protocol, f *core.Formula[S]) {
@@ -95,9 +114,16 @@ func (e *entry[S]) build(r recipe) properties.Property[S] {
 		return properties.Closed(e.predicates[r.to])
 	case converges:
 		return properties.Converges(e.predicates[r.to])
+	case stabilizes:
+		return properties.Stabilizes(e.predicates[r.to])
+	case always:
+		return properties.Always(e.predicates[r.from], e.predicates[r.to])
 	case attracts:
 		return properties.Attracts(e.predicates[r.from], e.predicates[r.to])
 	case within:
+		if r.unit != "" {
+			return properties.ConvergesIn(r.argument, e.predicates[r.to], r.unit, r.bound)
+		}
 		return properties.ConvergesWithin(r.argument, e.predicates[r.to], r.bound)
 	case fair:
 		return properties.Fair[S](r.argument, r.bound)
@@ -135,8 +161,8 @@ func (e *entry[S]) open(recipes []recipe) Suite {
 		Simulate: func(ctx context.Context, c Scenario) (fuzz.Simulation, error) {
 			return s.Simulate(ctx, fuzz.Scenario[S]{Size: c.Size, Steps: c.Steps, Faults: c.Faults, Check: c.Check, Record: c.Record})
 		},
-		Worst: func(ctx context.Context, n int, to Predicate) (WorstCase, error) {
-			w, err := s.Worst(ctx, n, e.predicates[to])
+		Worst: func(ctx context.Context, unit ring.Unit, n int, to Predicate) (WorstCase, error) {
+			w, err := s.WorstIn(ctx, unit, n, e.predicates[to])
 			return WorstCase{Figure: w, Sample: w.Sample, Trap: w.Trap, Stalled: w.Stalled}, err
 		},
 	}

@@ -15,7 +15,9 @@ type kind string
 const (
 	closed     kind = "closed"
 	converges  kind = "converges"
+	stabilizes kind = "stabilizes"
 	attracts   kind = "attracts"
+	always     kind = "always"
 	within     kind = "within"
 	fair       kind = "fair"
 	unique     kind = "unique"
@@ -38,8 +40,10 @@ type form struct {
 var forms = []form{
 	{closed, "P", (*Protocol).readPredicate},
 	{converges, "P", (*Protocol).readPredicate},
+	{stabilizes, "P", (*Protocol).readPredicate},
 	{attracts, "P-to-Q", (*Protocol).readFromTo},
-	{within, "STEPS-to-P", (*Protocol).readWithin},
+	{always, "P-from-Q", (*Protocol).readToFrom},
+	{within, "K[-UNIT][-to-P]", (*Protocol).readWithin},
 	{fair, "K", (*Protocol).readBound},
 	{unique, "MARK", (*Protocol).readMark},
 	{circulates, "MARK", (*Protocol).readMark},
@@ -92,7 +96,7 @@ func (p *Protocol) spell(name string) (recipe, error) {
 		r, err = f.read(p, argument)
 	}
 	r.kind = f.kind
-	r.name = f.kind.with(r.argument)
+	r.name = f.kind.with(inUnit(r.argument, r.unit))
 	return r, err
 }
 
@@ -104,7 +108,10 @@ func (p *Protocol) readPredicate(argument string) (recipe, error) {
 	return recipe{argument: p.predicates[to], to: to}, nil
 }
 
-const joinTo = "-to-"
+const (
+	joinTo   = "-to-"
+	joinFrom = "-from-"
+)
 
 // cuts returns every way to cut text at a separator, which may have any letter case.
 // There may be several, since the name of a predicate can hold one too.
@@ -119,37 +126,26 @@ func cuts(text, separator string) [][2]string {
 	return found
 }
 
-func (p *Protocol) readFromTo(argument string) (recipe, error) {
+// readPair reads two predicates with a separator between them, as from and to.
+func (p *Protocol) readPair(argument, separator string) (recipe, error) {
 	mistake := errNoForm
-	for _, halves := range cuts(argument, joinTo) {
+	for _, halves := range cuts(argument, separator) {
 		from, badFrom := p.Predicate(halves[0])
 		to, badTo := p.Predicate(halves[1])
 		mistake = cmp.Or(badFrom, badTo)
 		if mistake == nil {
-			return recipe{argument: p.predicates[from] + joinTo + p.predicates[to], from: from, to: to}, nil
+			return recipe{argument: p.predicates[from] + separator + p.predicates[to], from: from, to: to}, nil
 		}
 	}
 	return recipe{}, mistake
 }
 
-func (p *Protocol) readWithin(argument string) (recipe, error) {
-	halves := [2]string{argument, p.Target()}
-	if all := cuts(argument, joinTo); len(all) > 0 {
-		halves = all[0]
-	}
-	r, badBound := p.readBound(halves[0])
-	to, badTo := p.Predicate(halves[1])
-	if err := cmp.Or(badBound, badTo); err != nil {
-		return recipe{}, err
-	}
-	r.to = to
-	// The name leaves out legitimate, unless it would then be that of a declared
-	// property with another target.
-	namesake, taken := p.declaredLike(within.with(r.argument))
-	if p.predicates[to] != Legitimate || taken && p.targets[namesake.index] != Legitimate {
-		r.argument += joinTo + p.predicates[to]
-	}
-	return r, nil
+func (p *Protocol) readFromTo(argument string) (recipe, error) { return p.readPair(argument, joinTo) }
+
+func (p *Protocol) readToFrom(argument string) (recipe, error) {
+	r, err := p.readPair(argument, joinFrom)
+	r.from, r.to = r.to, r.from
+	return r, err
 }
 
 func (*Protocol) readBound(argument string) (recipe, error) {

@@ -8,16 +8,19 @@ import (
 	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/names"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // recipe says how to build a property. Each kind uses only some of the fields.
 type recipe struct {
 	kind kind
-	// name is the property's, and argument its part after the colon.
+	// name is the property's, and argument its part between the colon and any unit.
 	name, argument string
 	from, to       Predicate
 	mark           int
 	bound          func(n int) int
+	// unit is "" unless the name has one.
+	unit ring.Unit
 	// index is the place of a declared property.
 	index int
 }

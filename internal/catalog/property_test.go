@@ -28,9 +28,10 @@ func oddlyNamed() *Protocol {
 		properties.Converges(zero("Calm")),
 		properties.ConvergesWithin("2N", zero("Calm"), double),
 		properties.Fair[int](`max(a,"b")`, double),
+		properties.ConvergesIn("n", zero("Calm"), ring.Moves, double),
 	}}
 	var predicates []properties.Predicate[int]
-	for _, name := range []string{"calm", Legitimate, "up-to-date", "a,b", "x:y", " Größe ", "K<2"} {
+	for _, name := range []string{"calm", Legitimate, "up-to-date", "a,b", "x:y", " Größe ", "K<2", "no-moves", "far-from-it"} {
 		predicates = append(predicates, zero(name))
 	}
 	return New(suite, predicates)
@@ -48,7 +49,7 @@ func built(t *testing.T, p *Protocol, lists ...string) []properties.Property[int
 // outline says what a property states, as far as text can.
 func outline(p properties.Property[int]) string {
 	spec := core.Property[int](p).Spec()
-	text := fmt.Sprintln(spec.Name, spec.Kind, core.NewPredicate(spec.From).Formula().Name, core.NewPredicate(spec.To).Formula().Name)
+	text := fmt.Sprintln(spec.Name, spec.Kind, spec.Unit, core.NewPredicate(spec.From).Formula().Name, core.NewPredicate(spec.To).Formula().Name)
 	if spec.Bound != nil {
 		text += fmt.Sprint(spec.Bound(2), spec.Bound(3), spec.Bound(core.MaxSize))
 	}
@@ -73,18 +74,28 @@ func TestBounds(t *testing.T) {
 func TestWhatIsTypedFindsItsProperty(t *testing.T) {
 	p := oddlyNamed()
 	for typed, want := range map[string][]string{
-		"":                                  {"converges:Calm", "within:2N", `fair:max(a,"b")`},
-		"CONVERGES:Calm":                    {"converges:Calm"},
-		"CONVERGES:calm":                    {"converges:calm"},
-		"closed:größe":                      {"closed: Größe "},
-		"closed:A,B":                        {"closed:a,b"},
-		`FAIR:MAX(A,"B")`:                   {`fair:max(a,"b")`},
-		`no-deadlock, closed:x:y`:           {"no-deadlock", "closed:x:y"},
-		`"closed:a,b",fair:n+n,fair:2n`:     {"closed:a,b", "fair:2n"},
-		"attracts:up-to-date-TO-up-to-date": {"attracts:up-to-date-to-up-to-date"},
-		"within:3-to-up-to-date":            {"within:3-to-up-to-date"},
-		"within:3-to-legitimate":            {"within:3"},
-		"within:2n":                         {"within:2N"},
+		"":                                        {"converges:Calm", "within:2N", `fair:max(a,"b")`, "within:n-moves"},
+		"CONVERGES:Calm":                          {"converges:Calm"},
+		"CONVERGES:calm":                          {"converges:calm"},
+		"closed:größe":                            {"closed: Größe "},
+		"closed:A,B":                              {"closed:a,b"},
+		`FAIR:MAX(A,"B")`:                         {`fair:max(a,"b")`},
+		`no-deadlock, closed:x:y`:                 {"no-deadlock", "closed:x:y"},
+		`"closed:a,b",fair:n+n,fair:2n`:           {"closed:a,b", "fair:2n"},
+		"attracts:up-to-date-TO-up-to-date":       {"attracts:up-to-date-to-up-to-date"},
+		"within:3-to-up-to-date":                  {"within:3-to-up-to-date"},
+		"within:3-to-legitimate":                  {"within:3"},
+		"within:2n":                               {"within:2N"},
+		"Always:calm-FROM-up-to-date":             {"always:calm-from-up-to-date"},
+		"stabilizes:K<2":                          {"stabilizes:K<2"},
+		"within:2N-3-Rounds":                      {"within:2n-3-rounds"},
+		"within:3n-moves,within:5-steps,within:5": {"within:3n-moves", "within:5-steps", "within:5"},
+		"within:2n-3-rounds-to-legitimate":        {"within:2n-3-rounds"},
+		"within:2n-3-rounds-to-up-to-date":        {"within:2n-3-to-up-to-date-rounds"},
+		"within:2n-3-to-up-to-date-rounds":        {"within:2n-3-to-up-to-date-rounds"},
+		"within:3-to-no-moves":                    {"within:3-to-no-moves"},
+		"within:3-moves-to-no-moves":              {"within:3-to-no-moves-moves"},
+		"within:n-moves-to-legitimate":            {"within:n-to-legitimate-moves"},
 		// The short name is that of a claim about another predicate.
 		"within:2n-to-legitimate": {"within:2n-to-legitimate"},
 	} {
@@ -96,6 +107,22 @@ func TestWhatIsTypedFindsItsProperty(t *testing.T) {
 	}
 	_, err := p.Suite("closed:CALM")
 	assert.ErrorContains(t, err, `the predicate "CALM" could be any of ["calm" "Calm"]`)
+}
+
+func TestMistakesInABoundAreNamed(t *testing.T) {
+	calm := properties.All("calm", isZero)
+	p := New(fuzz.Suite[int]{Protocol: protocols.KState()}, []properties.Predicate[int]{calm.Named("no"), calm.Named("no-moves")})
+	for typed, want := range map[string]string{
+		"within:3-seconds":            `"3-seconds" is not a number such as 3, n-1 or 2n^2+n; -steps, -moves or -rounds may follow it`,
+		"within:rounds":               `"rounds" is not a number`,
+		"within:3-rounds-to-no-steps": `unknown predicate "no-steps"`,
+		"within:3-to-yes-rounds":      `unknown predicate "yes-rounds"`,
+		"within:3-moves-to-no":        `its name, within:3-to-no-moves, would be read as a bound on the steps to no-moves`,
+		"always:no":                   "always:P-from-Q",
+	} {
+		_, err := p.Suite(typed)
+		assert.ErrorContains(t, err, want, typed)
+	}
 }
 
 func TestRandomPropertiesReadBackFromTheirNames(t *testing.T) {
@@ -112,6 +139,8 @@ func TestRandomPropertiesReadBackFromTheirNames(t *testing.T) {
 			properties.Closed(from), properties.Converges(to), properties.Attracts(from, to),
 			properties.ConvergesWithin(steps, to, bound.At), properties.Fair[int](bound.String(), bound.At),
 			properties.EventuallyUnique(mark, isZero), properties.Circulates(mark, isZero), properties.NoDeadlock[int](),
+			properties.Stabilizes(to), properties.Always(from, to),
+			properties.ConvergesIn(steps, to, ring.Unit(units[random.IntN(len(units))]), bound.At),
 		} {
 			got := built(t, p, want.Name())
 			require.Len(t, got, 1)
@@ -122,7 +151,7 @@ func TestRandomPropertiesReadBackFromTheirNames(t *testing.T) {
 
 func FuzzProperty(f *testing.F) {
 	p := oddlyNamed()
-	for _, name := range append(p.Properties(), "", "Within:2N^2-n+07-to-K<2", "attracts:legitimate-to-a,b", "fair:", "within:n+n") {
+	for _, name := range append(p.Properties(), "", "Within:2N^2-n+07-to-K<2", "attracts:legitimate-to-a,b", "fair:", "within:n+n", "within:n-moves-to-no-moves", "always:far-from-it-from-calm") {
 		f.Add(name)
 	}
 	f.Fuzz(func(t *testing.T, name string) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/settings"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // Suite is a copy of a protocol's [fuzz.Suite], of any state type.
@@ -16,7 +17,7 @@ type Suite struct {
 	// Fields points into the copy.
 	Fields   settings.Fields
 	Simulate func(context.Context, Scenario) (fuzz.Simulation, error)
-	Worst    func(ctx context.Context, n int, to Predicate) (WorstCase, error)
+	Worst    func(ctx context.Context, unit ring.Unit, n int, to Predicate) (WorstCase, error)
 
 	progress *func(fuzz.Progress)
 }

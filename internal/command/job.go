@@ -10,6 +10,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/settings"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // job is what the flags of one subcommand ask for, and where its results go.
@@ -19,9 +20,10 @@ type job struct {
 	// offered are the settings that have a flag, and changes those that got a value.
 	offered []*settings.Setting
 	changes map[*settings.Setting]settings.Change
-	// properties are the values of --property, and to that of --to.
+	// properties, to and unit are the values of --property, --to and --unit.
 	properties []string
 	to         string
+	unit       ring.Unit
 	// inputs, if set, returns the files that the arguments name.
 	inputs func(args []string) ([]string, error)
 	output output
@@ -108,6 +110,11 @@ var errNoSize = errors.New("the ring size is missing: add, say, --size 5")
 
 func (j *job) sizeFlag(size *int) {
 	valueFlag(j, size, parseSize, "size", "the ring size `N` (required)")
+}
+
+func (j *job) unitFlag() {
+	valueFlag(j, &j.unit, catalog.ParseUnit, "unit", "the `UNIT` of time: steps, moves or rounds (default steps)")
+	j.complete("unit", cobra.FixedCompletions(catalog.Units(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // valueFlag adds a flag that belongs to the command, not to the suite.

@@ -14,15 +14,17 @@ import (
 func (a *app) worst() *cobra.Command {
 	j := a.newJob(&cobra.Command{
 		Use:   "worst PROTOCOL --size N",
-		Short: "Measure the worst-case expected steps to a predicate",
-		Long: `Worst gives the expected steps from the worst start under the worst strategy, and
-draws a sample of such a run. On a ring too large to exhaust it estimates a lower
-bound. If the daemon has a trap the figure is infinite, and the exit code 1.`,
+		Short: "Measure the worst-case expected time to a predicate",
+		Long: `Worst gives the expected steps, moves or rounds from the worst start under the
+worst strategy, and draws a sample of such a run. On a ring too large to exhaust
+it estimates a lower bound. If the daemon has a trap the figure is infinite, and
+the exit code 1.`,
 		Example: a.examples("worst", "worst {protocol} --size {size}"),
 	})
 	j.takeProtocols(1, 1)
 	var size int
 	j.sizeFlag(&size)
+	j.unitFlag()
 	j.toFlag()
 	j.offer(settings.Daemon, settings.Memory, settings.Seed, settings.Effort, settings.SearchOnly)
 	j.pictureFlags()
@@ -45,7 +47,7 @@ func (j *job) findWorst(ctx context.Context, args []string, size int) error {
 	if err != nil {
 		return err
 	}
-	w, err := during(&j.meter, p.Name, func() (catalog.WorstCase, error) { return suite.Worst(ctx, size, to) })
+	w, err := during(&j.meter, p.Name, func() (catalog.WorstCase, error) { return suite.Worst(ctx, j.unit, size, to) })
 	if err != nil {
 		return err
 	}
