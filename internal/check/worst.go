@@ -11,6 +11,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/exact"
 	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/internal/transcript"
@@ -44,32 +45,37 @@ func (s *Session) Worst(ctx context.Context, unit ring.Unit) (w WorstCase, err e
 		return w, err
 	}
 	w.Numbering = p.Numbering
-	q := newInquiry(c)
-	var sample *engine.Witness
+	sample, err := s.findWorst(ctx, newInquiry(c), p, s.Settings.proofLimits(), &w)
+	if err != nil || sample == nil {
+		return w, err
+	}
+	w.Start = sample.Start
+	end := p.NewRing(ctx)
+	end.Reset(sample.At(len(sample.Steps)))
+	w.Arrived = end.Holds(p.Goals[0].To)
+	w.Sample, err = transcript.WriteRun(ctx, s.compiler, s.Daemon, sample)
+	return w, err
+}
+
+// findWorst fills in the figure, by exhaustion if that fits some limits. It returns
+// a sample run, unless the figure is infinite.
+func (s *Session) findWorst(ctx context.Context, q *inquiry, p *engine.Problem, limits proof.Limits, w *WorstCase) (sample *engine.Witness, err error) {
 	if !s.Settings.SearchOnly {
-		sample, err = s.solveWorst(ctx, q, p, &w)
+		sample, err = s.solveWorst(ctx, q, p, limits, w)
 	}
 	if _, tooLarge := errors.AsType[*exact.TooLargeError](err); tooLarge || s.Settings.SearchOnly {
-		sample, err = s.estimateWorst(ctx, q, p, &w)
+		sample, err = s.estimateWorst(ctx, q, p, w)
 	}
-	switch {
-	case err != nil:
-	case q.witness() != nil:
-		w.Expected = math.Inf(1)
-		w.Low = math.Inf(1)
-		w.High = math.Inf(1)
-		w.Exact = true
-		var result Result
-		result, err = s.concludeAlone(ctx, q)
-		w.Trap = result.Counterexample
-	case sample != nil:
-		w.Start = sample.Start
-		end := p.NewRing(ctx)
-		end.Reset(sample.At(len(sample.Steps)))
-		w.Arrived = end.Holds(p.Goals[0].To)
-		w.Sample, err = transcript.WriteRun(ctx, s.compiler, s.Daemon, sample)
+	if err != nil || q.witness() == nil {
+		return sample, err
 	}
-	return w, err
+	w.Expected = math.Inf(1)
+	w.Low = math.Inf(1)
+	w.High = math.Inf(1)
+	w.Exact = true
+	result, err := s.concludeAlone(ctx, q)
+	w.Trap = result.Counterexample
+	return nil, err
 }
 
 // measured compiles the program's Query. No figure has a meaning if runs can leave
@@ -96,9 +102,9 @@ func (s *Session) measured(ctx context.Context) (*claim, *engine.Problem, error)
 	return c, p, err
 }
 
-func (s *Session) solveWorst(ctx context.Context, q *inquiry, p *engine.Problem, w *WorstCase) (*engine.Witness, error) {
+func (s *Session) solveWorst(ctx context.Context, q *inquiry, p *engine.Problem, limits proof.Limits, w *WorstCase) (*engine.Witness, error) {
 	s.report(Progress{Stage: proving, Subject: q.claim.Spec.Name, Size: p.N})
-	solved, err := exact.Worst(ctx, p, w.Unit, s.Settings.proofLimits())
+	solved, err := exact.Worst(ctx, p, w.Unit, limits)
 	if err != nil {
 		return nil, err
 	}
