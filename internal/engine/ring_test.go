@@ -26,7 +26,7 @@ const (
 // randomCase returns a random protocol of some kind, on a ring of up to 9.
 func randomCase(seed int, kind modeltest.Kind) modeltest.Case {
 	daemons := modeltest.Daemons()
-	c := modeltest.Cases(modeltest.NoDeadlock, daemons[seed%len(daemons)]).Example(seed)
+	c := modeltest.Cases(modeltest.NoDeadlock, daemons[seed%len(daemons)]).Example(seed).Unassuming()
 	c.Kind, c.N = kind, 2+seed/len(daemons)%8
 	return c
 }
@@ -94,7 +94,7 @@ func TestTablesAndDirectCallsGiveTheSameRun(t *testing.T) {
 		_, tabled := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		_, direct := start(t, c.Claim(), c.N, 0, seed)
 		require.True(t, tabled.Tabled() && !direct.Tabled())
-		tabled.CoinMode, direct.CoinMode = engine.CoinMode(seed%4), engine.CoinMode(seed%4)
+		tabled.CoinMode, direct.CoinMode = engine.CoinMode(seed/8%4), engine.CoinMode(seed/8%4)
 		require.Equal(t, run(tabled, func() {}), run(direct, func() {}), c)
 		require.Equal(t, tabled.Fired, direct.Fired, c)
 	}
@@ -103,13 +103,13 @@ func TestTablesAndDirectCallsGiveTheSameRun(t *testing.T) {
 func TestAdvanceGivesTheRunThatStepWould(t *testing.T) {
 	advanced := 0
 	for seed := range randomCases {
-		c := randomCase(seed, []modeltest.Kind{modeltest.Fair, modeltest.Circulates}[seed%2])
+		c := randomCase(seed, []modeltest.Kind{modeltest.Fair, modeltest.Circulates}[seed/8%2])
 		c.Bound = 1000
 		_, plain := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		_, fast := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		run(plain, func() {})
 		for fast.Steps < runSteps && len(fast.Enabled()) > 0 {
-			steps := fast.Advance(runSteps-fast.Steps, c.Daemon == ring.Central)
+			steps := fast.Advance(runSteps-fast.Steps, fast.Daemon.Single)
 			if advanced += steps; steps == 0 {
 				fast.Step(fast.PickUniform())
 			}
@@ -280,7 +280,7 @@ func TestAMoveAllocatesNothing(t *testing.T) {
 		}
 		assert.Zero(t, testing.AllocsPerRun(1, func() {
 			for range 5000 {
-				if r.Advance(2, d == ring.Central) == 0 {
+				if r.Advance(2, parsed.Single) == 0 {
 					r.Step(r.PickUniform())
 				}
 				for _, m := range monitors {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
-	"github.com/ringcheck/ringcheck/ring"
 )
 
 // eachEngine runs a check with tables and their symmetries, and without.
@@ -41,7 +40,7 @@ func seeds(usual int) int {
 func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
-	for seed := range seeds(2520) {
+	for seed := range seeds(3120) {
 		c := modeltest.Example(seed)
 		model, err := c.Model()
 		require.NoError(t, err)
@@ -62,9 +61,14 @@ func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 // measured returns a random Converges or Attracts.
 func measured(t *testing.T, seed int) (modeltest.Case, *modeltest.Model) {
 	daemons := modeltest.Daemons()
-	c := modeltest.Cases([]modeltest.Kind{modeltest.Converges, modeltest.Attracts}[seed%2], daemons[seed%len(daemons)]).Example(seed)
+	c := modeltest.Cases([]modeltest.Kind{modeltest.Converges, modeltest.Attracts}[seed%2], daemons[seed/2%len(daemons)]).Example(seed)
 	model, err := c.Model()
 	require.NoError(t, err)
+	if !model.Closed() {
+		c = c.Unassuming()
+		model, err = c.Model()
+		require.NoError(t, err)
+	}
 	return c, model
 }
 
@@ -73,10 +77,10 @@ func TestWorstAgreesWithTheNaiveSolver(t *testing.T) {
 	seen := map[string]bool{}
 	for seed := range seeds(1000) {
 		c, model := measured(t, seed)
-		steps, bounded := model.ExpectedSteps()
+		steps, bounded := model.ExpectedCost()
 		trapped := model.Solve() == traps
 		eachEngine(t, seed, c, func(s subject) {
-			got, err := Worst(s.Context(), s.problem, ring.Steps, ample)
+			got, err := Worst(s.Context(), s.problem, c.Unit, ample)
 			require.NoError(s, err)
 			require.Equal(s, !bounded, got.Unbounded)
 			require.Equal(s, trapped, got.Trap != nil)
@@ -86,18 +90,19 @@ func TestWorstAgreesWithTheNaiveSolver(t *testing.T) {
 				s.certify(got.Trap)
 			case !bounded:
 				seen["put off"] = true
-				require.Equal(s, ring.WeaklyFair, c.Daemon)
+				require.True(s, s.problem.Daemon.Fair)
 				require.True(s, math.IsInf(got.Low, 1))
 			case len(steps) == 0:
 				seen["no start"] = true
 				require.Nil(s, got.Start)
 			default:
 				seen[fmt.Sprint("deterministic ", got.Deterministic)] = true
+				seen[string(c.Unit)] = true
 				checkFinite(s, c, steps, got)
 			}
 		})
 	}
-	assert.Len(t, seen, 5)
+	assert.Len(t, seen, 8)
 }
 
 func checkFinite(s subject, c modeltest.Case, steps modeltest.Measure, got WorstCase) {
@@ -115,7 +120,14 @@ func checkFinite(s subject, c modeltest.Case, steps modeltest.Measure, got Worst
 	require.Equal(s, got.Start, run.Start)
 	if got.Deterministic {
 		require.Equal(s, got.Low, got.High)
-		require.Len(s, run.Steps, min(50, int(want)))
+	}
+	if got.Deterministic && len(run.Steps) < 50 {
+		r := s.problem.NewRing(s.Context())
+		r.Reset(run.Start)
+		for _, step := range run.Steps {
+			r.Apply(step)
+		}
+		require.EqualValues(s, want, r.Cost().In(c.Unit))
 	}
 	if len(run.Steps) < 50 {
 		require.True(s, c.To.Holds(c.Protocol.Config(s.decode(run.At(len(run.Steps)))...)))

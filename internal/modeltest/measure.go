@@ -24,19 +24,31 @@ func (m *Model) measure(values []float64) Measure {
 	return measure
 }
 
-// ExpectedSteps returns the most expected steps to To that a strategy can force
-// from each start, unless that is unbounded from some. It iterates until the
+// Closed reports whether no step leaves the assumption. Only then is there a measure.
+func (m *Model) Closed() bool {
+	leaves := func(e edge) bool { return !m.nodes[e.to].exists }
+	return !slices.ContainsFunc(m.nodes, func(n node) bool {
+		return slices.ContainsFunc(n.picks, func(k pick) bool { return slices.ContainsFunc(k.edges, leaves) })
+	})
+}
+
+// ExpectedCost returns the most expected cost of reaching To that a strategy can
+// force from each start, unless that is unbounded from some. It iterates until the
 // values stand still to 13 digits.
-func (m *Model) ExpectedSteps() (_ Measure, bounded bool) {
-	if m.hasTrap(false) {
+func (m *Model) ExpectedCost() (_ Measure, bounded bool) {
+	values, open := make([]float64, len(m.nodes)), m.unconverged(m.premised())
+	// A fair daemon must leave an unfair trap, but may first run up any cost that it has.
+	costly := func(trap []int, picks [][]pick) bool {
+		return slices.ContainsFunc(trap, func(v int) bool { return slices.ContainsFunc(picks[v], func(k pick) bool { return k.cost > 0 }) })
+	}
+	if m.hasTrap(m.fair()) || m.trapAmong(func(v int) bool { return open[v] }, func(pick) bool { return true }, costly, false) {
 		return nil, false
 	}
-	values, open := make([]float64, len(m.nodes)), m.unconverged(m.premised())
 	for moving := true; moving; {
 		moving = false
 		for v, n := range m.nodes {
 			for _, k := range n.picks {
-				if value := 1 + k.mean(values); open[v] && value > values[v] {
+				if value := float64(k.cost) + k.mean(values); open[v] && value > values[v] {
 					moving = moving || value-values[v] > 1e-13*value
 					values[v] = value
 				}

@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math/bits"
@@ -24,6 +25,8 @@ type Model struct {
 type position struct {
 	states [MaxSize]State
 	counts [MaxSize][MaxSize]uint8 // by waiter and actor
+	// pending holds those whom the current round waits for, if rounds are counted.
+	pending uint
 }
 
 // facts is what the user's code says of a configuration. Sets of processes are bits.
@@ -32,6 +35,8 @@ type facts struct {
 	outcomes         [MaxSize][]ring.Outcome[State]
 	enabled, holders uint
 	from, to         bool
+	// exists is false outside the assumption, where no step begins.
+	exists bool
 }
 
 type node struct {
@@ -41,8 +46,10 @@ type node struct {
 }
 
 type pick struct {
-	movers uint
-	edges  []edge
+	movers  uint
+	actions [MaxSize]int // of the movers
+	cost    int
+	edges   []edge
 }
 
 type edge struct {
@@ -69,25 +76,68 @@ func (c Case) Model() (*Model, error) {
 	for v := 0; v < len(m.nodes); v++ {
 		from := m.nodes[v]
 		for movers := uint(1); movers < 1<<c.N; movers++ {
-			if m.legal(from, movers) {
-				edges := m.outcomes(from, movers, from.states, 0, 1)
-				m.nodes[v].picks = append(m.nodes[v].picks, pick{movers, edges})
+			if !from.exists || !m.legal(from, movers) {
+				continue
+			}
+			for _, k := range m.withActions(from, pick{movers: movers, cost: m.cost(from, movers)}, 0) {
+				k.edges = m.outcomes(from, k, from.states, 0, 1)
+				m.nodes[v].picks = append(m.nodes[v].picks, k)
 			}
 		}
 	}
 	return m, nil
 }
 
+// withActions lists the ways to give actions to the movers from process p on.
+func (m *Model) withActions(from node, k pick, p int) (picks []pick) {
+	switch {
+	case p == m.N:
+		return []pick{k}
+	case !has(k.movers, p):
+		return m.withActions(from, k, p+1)
+	}
+	for action := range m.Protocol.Actions {
+		if from.allows(p, action) {
+			k.actions[p] = action
+			picks = append(picks, m.withActions(from, k, p+1)...)
+		}
+	}
+	return picks
+}
+
+func (f *facts) allows(p, action int) bool {
+	return slices.ContainsFunc(f.outcomes[p], func(o ring.Outcome[State]) bool { return o.Action == action })
+}
+
+func (m *Model) countsRounds() bool {
+	return m.Unit == ring.Rounds && (m.Kind == ConvergesIn || m.Kind == Converges || m.Kind == Attracts)
+}
+
+func (m *Model) cost(from node, movers uint) int {
+	switch {
+	case m.Unit == ring.Moves:
+		return bits.OnesCount(movers)
+	case m.countsRounds() && from.pending != 0:
+		return 0
+	}
+	return 1
+}
+
 // configurations yields every configuration of the case's ring.
 func (c Case) configurations() iter.Seq[[MaxSize]State] {
+	var least State
+	if c.Protocol.Min != nil {
+		least = c.Protocol.Min(c.N)
+	}
 	most := c.Protocol.Max(c.N)
+	values := State{most.A - least.A + 1, most.B - least.B + 1}
 	return func(yield func([MaxSize]State) bool) {
 		for number := 0; ; number++ {
 			var states [MaxSize]State
 			rest := number
 			for p := range c.N {
-				rest, states[p].A = rest/(most.A+1), rest%(most.A+1)
-				rest, states[p].B = rest/(most.B+1), rest%(most.B+1)
+				rest, states[p].A = rest/values.A, least.A+rest%values.A
+				rest, states[p].B = rest/values.B, least.B+rest%values.B
 			}
 			if rest > 0 || !yield(states) {
 				return
@@ -110,15 +160,16 @@ func (m *Model) addStart(states [MaxSize]State) (err error) {
 		}
 	}
 	f.from, f.to = m.From.Holds(f.config), m.To.Holds(f.config)
+	f.exists = m.exists(f.config)
 	m.facts[states] = f
 	m.nodeAt(position{states: states})
 	return nil
 }
 
-// merged keeps one outcome for each next state.
+// merged keeps one outcome for each action and next state.
 func merged(outcomes []ring.Outcome[State]) (distinct []ring.Outcome[State]) {
 	for _, o := range outcomes {
-		if at := slices.IndexFunc(distinct, func(d ring.Outcome[State]) bool { return d.Next == o.Next }); at >= 0 {
+		if at := slices.IndexFunc(distinct, func(d ring.Outcome[State]) bool { return d.Next == o.Next && d.Action == o.Action }); at >= 0 {
 			distinct[at].Probability += o.Probability
 		} else {
 			distinct = append(distinct, o)
@@ -143,10 +194,11 @@ func (m *Model) legal(at node, movers uint) bool {
 		return false
 	}
 	switch m.Daemon {
-	case ring.Central:
+	case ring.Central, ring.FairCentral:
 		return bits.OnesCount(movers) == 1
 	case ring.Synchronous:
 		return movers == at.enabled
+	default:
 	}
 	for p := range m.N {
 		if m.Daemon == ring.LocallyCentral && has(movers, p) && has(movers, (p+1)%m.N) {
@@ -162,26 +214,31 @@ func (m *Model) legal(at node, movers uint) bool {
 }
 
 // outcomes tosses the coins of the movers from process p on.
-func (m *Model) outcomes(from node, movers uint, next [MaxSize]State, p int, probability float64) (edges []edge) {
+func (m *Model) outcomes(from node, k pick, next [MaxSize]State, p int, probability float64) (edges []edge) {
 	switch {
 	case p == m.N:
-		return []edge{{m.nodeAt(m.after(from, movers, next)), probability}}
-	case !has(movers, p):
-		return m.outcomes(from, movers, next, p+1, probability)
+		return []edge{{m.nodeAt(m.after(from, k.movers, next)), probability}}
+	case !has(k.movers, p):
+		return m.outcomes(from, k, next, p+1, probability)
 	}
 	for _, o := range from.outcomes[p] {
-		next[p] = o.Next
-		edges = append(edges, m.outcomes(from, movers, next, p+1, probability*o.Probability)...)
+		if o.Action == k.actions[p] {
+			next[p] = o.Next
+			edges = append(edges, m.outcomes(from, k, next, p+1, probability*o.Probability)...)
+		}
 	}
 	return edges
 }
 
 func (m *Model) after(from node, movers uint, next [MaxSize]State) position {
 	to := position{states: next}
+	waiting := from.enabled & m.facts[next].enabled &^ movers
+	if m.countsRounds() {
+		to.pending = waiting & cmp.Or(from.pending, from.enabled)
+	}
 	if m.limit == 0 {
 		return to
 	}
-	waiting := from.enabled & m.facts[next].enabled &^ movers
 	for p := range m.N {
 		for q := 0; q < m.N && has(waiting, p); q++ {
 			if to.counts[p][q] = from.counts[p][q]; has(movers, q) {
@@ -195,7 +252,7 @@ func (m *Model) after(from node, movers uint, next [MaxSize]State) position {
 // where lists the starts that pass a test.
 func (m *Model) where(test func(node) bool) (starts []int) {
 	for v, n := range m.nodes[:m.starts] {
-		if test(n) {
+		if n.exists && test(n) {
 			starts = append(starts, v)
 		}
 	}

@@ -18,8 +18,12 @@ func TestRecordingChangesNothing(t *testing.T) {
 	violations, recoveries := 0, 0
 	for seed := range 378 {
 		c := modeltest.Example(seed)
+		n := c.N
+		if !c.Assumes() {
+			n += seed % 4
+		}
 		claim := enginetest.Claim(t, c.Claim(), engine.TableViews)
-		p := enginetest.At(t, claim, c.N+seed%4)
+		p := enginetest.At(t, claim, n)
 		o := simulate.Options{Seed: uint64(seed), Steps: 90, Faults: []simulate.Fault{{Step: 40, Processes: 2}}}
 		fast, err := simulate.Run(t.Context(), p, o)
 		require.NoError(t, err)
