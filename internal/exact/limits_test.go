@@ -193,3 +193,21 @@ func TestATraceTooLongToKeepIsRefused(t *testing.T) {
 	assert.Equal(t, traps, compile(t, protocols.Herman(), "", properties.Fair[bool]("huge", huge), 3).decide())
 	assert.Equal(t, holds, compile(t, protocols.DTC(), "", properties.Fair[protocols.Token]("huge", huge), 4).decide())
 }
+
+// A race would keep a stage for each node and each count up to the bound.
+func TestALongBoundNeedsNoMoreMemory(t *testing.T) {
+	long := func(int) int { return 20 * longBound }
+	p := compile(t, protocols.CTC(), "", properties.Fair[protocols.Privilege]("long", long), 4).problem
+	answer, err := decide(t.Context(), p, proof.Limits{Work: 1e6, Memory: 1 << 16})
+	require.NoError(t, err)
+	assert.Equal(t, proof.Refuted, answer.Status)
+}
+
+// The graph is about a tenth too large, which a small sample cannot tell.
+func TestACloseCallIsRefusedBeforeAnyWork(t *testing.T) {
+	p := compile(t, protocols.SSCTC(), ring.Central, properties.Converges(protocols.SSCTCOnePrivilege()), 15).problem
+	j := newJob(p, proof.Limits{Work: 2e10, Memory: 3 << 30})
+	_, err := j.answer(t.Context())
+	requireTooLarge(t, err, "past the limit of 3 GiB")
+	assert.Zero(t, j.budget.work.Load())
+}

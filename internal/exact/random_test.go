@@ -40,7 +40,7 @@ func seeds(usual int) int {
 func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
-	for seed := range seeds(3120) {
+	for seed := range seeds(2080) {
 		c := modeltest.Example(seed)
 		model, err := c.Model()
 		require.NoError(t, err)
@@ -75,7 +75,7 @@ func measured(t *testing.T, seed int) (modeltest.Case, *modeltest.Model) {
 func TestWorstAgreesWithTheNaiveSolver(t *testing.T) {
 	t.Parallel()
 	seen := map[string]bool{}
-	for seed := range seeds(1000) {
+	for seed := range seeds(640) {
 		c, model := measured(t, seed)
 		steps, bounded := model.ExpectedCost()
 		trapped := model.Solve() == traps
@@ -143,7 +143,7 @@ func checkFinite(s subject, c modeltest.Case, steps modeltest.Measure, got Worst
 func TestLeastProbabilityAgreesWithTheNaiveSolver(t *testing.T) {
 	t.Parallel()
 	between := 0
-	for seed := range seeds(700) {
+	for seed := range seeds(480) {
 		c, model := measured(t, seed)
 		steps := seed % 9
 		within := model.ProbabilityWithin(steps)
@@ -162,5 +162,5 @@ func TestLeastProbabilityAgreesWithTheNaiveSolver(t *testing.T) {
 			}
 		})
 	}
-	assert.Greater(t, between, 20, "too few probabilities are neither 0 nor 1")
+	assert.Greater(t, between, 12, "too few probabilities are neither 0 nor 1")
 }

@@ -43,7 +43,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 		h := hunt(t, claim, Sweep{Plan: plan}, c.N)
 		if truth.Verdict == modeltest.Holds {
 			require.Nil(t, h.Witness, "%d: %v", seed, c)
-			assert.Empty(t, h.Stalls, "%d: %v", seed, c)
+			assert.True(t, len(h.Stalls) == 0 || !model.Closed(), "%d: a run stalled in %v", seed, c)
 			assert.False(t, truth.Vacuous && h.Tested > 0, "%d: %v", seed, c)
 			continue
 		}

@@ -102,13 +102,11 @@ func newWriter(ctx context.Context, c *engine.Compiler, d daemon.Daemon, first *
 // header declares what a document uses, in the first version that can say it.
 func header(p *engine.Program, m *engine.Model, d daemon.Daemon) *record.Document {
 	doc := &record.Document{
-		Format: record.Format, Version: record.FirstVersion, Kind: record.Run, Protocol: p.Name, Daemon: d.String(), Size: m.N,
+		Format: record.Format, Kind: record.Run, Protocol: p.Name, Daemon: d.String(), Size: m.N,
 		Actions: slices.Clone(p.Actions), Overlap: p.Overlap, Steps: []record.Step{},
 	}
-	isNew := p.Overlap || p.Assume != nil || doc.Daemon == string(ring.FairCentral)
 	for _, v := range m.Variables {
 		doc.Variables = append(doc.Variables, record.Variable{Name: v.Name, Min: v.Min, Max: v.Max()})
-		isNew = isNew || v.Min != 0
 	}
 	for action, name := range p.Actions {
 		if p.Overlap && slices.ContainsFunc(p.FairActions, func(fair []int) bool { return slices.Contains(fair, action) }) {
@@ -121,9 +119,7 @@ func header(p *engine.Program, m *engine.Model, d daemon.Daemon) *record.Documen
 	if p.Assume != nil {
 		doc.Assume = p.Assume.Name
 	}
-	if isNew {
-		doc.Version = record.Version
-	}
+	doc.Version = doc.LeastVersion()
 	return doc
 }
 
