@@ -37,7 +37,7 @@ type Suite[S comparable] struct {
 	Shard Shard
 	// SearchOnly turns off the provers, in shrinking too.
 	SearchOnly bool
-	// Memory is the most bytes that [Suite.Prove], [Suite.Worst] and
+	// Memory is the most bytes that [Suite.Prove], [Suite.Worst], [Suite.Measure] and
 	// [Suite.LeastProbability] may use. The default is 2 GiB.
 	Memory int64
 	// Progress, if set, hears how the work is going. Calls do not overlap.
@@ -61,6 +61,8 @@ const (
 	Shrinking Stage = "shrinking"
 	// Mutating is judging a mutant.
 	Mutating Stage = "mutating"
+	// Measuring is timing random runs.
+	Measuring Stage = "measuring"
 )
 
 // Progress says what a suite is doing.

@@ -53,6 +53,10 @@ var examples = map[string][]string{
 	},
 	"prove": {"prove ssctc --sizes 2..9 --property converges:one-privilege"},
 	"worst": {"worst ssctc --size 5 --to one-privilege"},
+	"measure": {
+		"measure kstate --sizes 3..24 --unit rounds --svg rounds.svg",
+		"measure herman --sizes 3..31 --csv -",
+	},
 	"simulate": {
 		"simulate ssle --size 63 --steps 1000000 --daemon central --check",
 		"simulate ssctc --size 9 --steps 60 --fault 30:3 --draw",

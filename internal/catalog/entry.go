@@ -161,6 +161,9 @@ func (e *entry[S]) open(recipes []recipe) Suite {
 		Simulate: func(ctx context.Context, c Scenario) (fuzz.Simulation, error) {
 			return s.Simulate(ctx, fuzz.Scenario[S]{Size: c.Size, Steps: c.Steps, Faults: c.Faults, Check: c.Check, Record: c.Record})
 		},
+		Measure: func(ctx context.Context, unit ring.Unit, to Predicate) (fuzz.Measurement, error) {
+			return s.Measure(ctx, unit, e.predicates[to])
+		},
 		Worst: func(ctx context.Context, unit ring.Unit, n int, to Predicate) (WorstCase, error) {
 			w, err := s.WorstIn(ctx, unit, n, e.predicates[to])
 			return WorstCase{Figure: w, Sample: w.Sample, Trap: w.Trap, Stalled: w.Stalled}, err

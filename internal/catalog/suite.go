@@ -18,6 +18,7 @@ type Suite struct {
 	Fields   settings.Fields
 	Simulate func(context.Context, Scenario) (fuzz.Simulation, error)
 	Worst    func(ctx context.Context, unit ring.Unit, n int, to Predicate) (WorstCase, error)
+	Measure  func(ctx context.Context, unit ring.Unit, to Predicate) (fuzz.Measurement, error)
 
 	progress *func(fuzz.Progress)
 }

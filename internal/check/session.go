@@ -60,6 +60,7 @@ const (
 	searching = "searching"
 	shrinking = "shrinking"
 	mutating  = "mutating"
+	measuring = "measuring"
 )
 
 const (

@@ -54,11 +54,7 @@ fit in memory makes the verdict inconclusive, at once.`,
 	})
 	j.takeProtocols(1, unlimited)
 	j.claimFlags()
-	if a.noneHasSizes() {
-		j.offerWith(settings.Sizes, "required")
-	} else {
-		j.offer(settings.Sizes)
-	}
+	j.neededSizesFlag()
 	j.offer(settings.Memory, settings.Effort)
 	j.outFlag()
 	j.reportFlags()

@@ -112,6 +112,15 @@ func (j *job) sizeFlag(size *int) {
 	valueFlag(j, size, parseSize, "size", "the ring size `N` (required)")
 }
 
+// neededSizesFlag is for a command that has no sizes but the suite's own.
+func (j *job) neededSizesFlag() {
+	if j.noneHasSizes() {
+		j.offerWith(settings.Sizes, "required")
+	} else {
+		j.offer(settings.Sizes)
+	}
+}
+
 func (j *job) unitFlag() {
 	valueFlag(j, &j.unit, catalog.ParseUnit, "unit", "the `UNIT` of time: steps, moves or rounds (default steps)")
 	j.complete("unit", cobra.FixedCompletions(catalog.Units(), cobra.ShellCompDirectiveNoFileComp))

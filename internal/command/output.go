@@ -16,8 +16,8 @@ import (
 type output struct {
 	json, whole bool
 	// out is a folder.
-	out             string
-	html, svg, save file
+	out                  string
+	html, svg, csv, save file
 	// files are all that have a flag.
 	files []*file
 }

@@ -63,10 +63,7 @@ func (j *job) showWorst(w catalog.WorstCase) {
 	switch trap := w.Trap; {
 	case trap != nil:
 		fmt.Fprintln(j.prose())
-		j.publish(reportOf(fuzz.Result{
-			Protocol: trap.Protocol, Property: trap.Property, Daemon: trap.Daemon,
-			Verdict: fuzz.Violated, Reason: "the worst case is infinite", Counterexample: trap,
-		}))
+		j.publish(reportOf(resultOfTrap(trap)))
 		j.writePictures(trap)
 	case w.Sample != nil:
 		fmt.Fprintln(j.prose(), "\nOne run from the worst start, under the worst strategy:")
@@ -74,4 +71,11 @@ func (j *job) showWorst(w catalog.WorstCase) {
 		j.writePictures(w.Sample)
 	}
 	printJSON(j, w.Figure)
+}
+
+func resultOfTrap(trap *fuzz.Transcript) fuzz.Result {
+	return fuzz.Result{
+		Protocol: trap.Protocol, Property: trap.Property, Daemon: trap.Daemon,
+		Verdict: fuzz.Violated, Reason: "the worst case is infinite", Counterexample: trap,
+	}
 }
