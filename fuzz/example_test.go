@@ -151,6 +151,7 @@ func ExampleMerge() {
 		Properties: []properties.Property[protocols.Token]{properties.NoDeadlock[protocols.Token]()},
 		Sizes:      []int{41},
 		Cases:      100,
+		SearchOnly: true, // a proof would leave the shards nothing to share out
 	}
 	var reports []fuzz.Report
 	for i := range 2 {

@@ -87,6 +87,7 @@ func TestAnEstimateOwnsUpToRunsThatNeverArrived(t *testing.T) {
 
 func TestRunningOutOfTimeIsNotBlamedOnAPremise(t *testing.T) {
 	s := levelling(3, 40)
+	s.SearchOnly = true
 	s.Time = time.Nanosecond
 	for _, r := range run(t, s).Results {
 		assert.Equal(t, "no case tested the property at N=40: raise the time, the cases or the effort, or narrow the sizes", r.Reason)
@@ -94,7 +95,7 @@ func TestRunningOutOfTimeIsNotBlamedOnAPremise(t *testing.T) {
 }
 
 func TestAProofNamesTheSizesThatItPutOff(t *testing.T) {
-	report, err := levelling(3, 2, 13, 50).Prove(t.Context())
+	report, err := opaqueLevelling(3, 2, 13, 50).Prove(t.Context())
 	require.NoError(t, err)
 	assert.Regexp(t, "no proof at N=50 .*; N=13 was not attempted", report.Results[0].Reason)
 }

@@ -44,7 +44,7 @@ func TestPastALimitTheRefusalCostsNothing(t *testing.T) {
 		assert.Less(t, allocated(func() { assert.ErrorContains(t, refuse(), want) }), 1e6, want)
 	}
 	assert.Less(t, allocated(func() {
-		report, err := levelling(3, 50, 60).Prove(ctx)
+		report, err := opaqueLevelling(3, 50, 60).Prove(ctx)
 		require.NoError(t, err)
 		assert.Equal(t, fuzz.Inconclusive, report.Verdict())
 	}), 1e6)

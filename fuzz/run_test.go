@@ -118,13 +118,14 @@ func TestTheGravestVerdictIsTheReports(t *testing.T) {
 var oneStep = properties.Exactly(1, "step", func(v view) bool { return v.Left() != v.Self() })
 
 func TestAnEmptyPremiseIsVacuousWhereProvedAndInconclusiveElsewhere(t *testing.T) {
-	s := suiteOf(spread(1), []int{2, 3}, properties.Closed(oneStep), properties.Attracts(oneStep, level))
+	s := suiteOf(spread(1), []int{2, 3, 40}, properties.Closed(oneStep), properties.Attracts(oneStep, level))
 	for _, r := range run(t, s).Results {
 		assert.Equal(t, fuzz.Proved, r.Verdict)
-		assert.Equal(t, []int{2, 3}, r.VacuousSizes)
-		assert.Contains(t, r.String(), "vacuous at N=2, 3")
+		assert.Equal(t, []int{2, 3, 40}, r.VacuousSizes)
+		assert.Contains(t, r.String(), "vacuous at N=2, 3, 40")
 	}
-	s.Sizes = []int{3, 40}
+	s.Sizes = []int{40}
+	s.SearchOnly = true
 	for _, r := range run(t, s).Results {
 		assert.Equal(t, fuzz.Inconclusive, r.Verdict)
 		assert.Contains(t, r.Reason, "no case tested the property at N=40")
@@ -165,7 +166,7 @@ func TestARunThatStallsWithoutATrapIsInconclusiveNotViolated(t *testing.T) {
 }
 
 func TestTheReportSaysWhatWasExercised(t *testing.T) {
-	s := levelling(3, 3, 40)
+	s := opaqueLevelling(3, 3, 40)
 	s.Protocol.Actions = append(s.Protocol.Actions, ring.Action[int]{Name: "spare", Guard: is(-1), Do: idle})
 	report := run(t, s)
 	assert.Equal(t, []string{"spread: action spare never fired"}, report.Warnings)
@@ -208,11 +209,13 @@ func TestProveSpendsLittleWhereItCannotSucceed(t *testing.T) {
 	assert.True(t, report.Results[0].Counterexample.Minimal)
 }
 
-// mixedSuite has a proof, a search that passes, and a trap that only the search finds.
+// mixedSuite has proofs, searches that pass, and a trap on a ring past exhaustion.
 func mixedSuite() fuzz.Suite[protocols.Privilege] {
+	one := opaque(protocols.CTCOnePrivilege())
+	some := opaque(properties.AtLeast(1, "privilege", protocols.HasPrivilege))
 	s := trappedCTC(3, 33, 35)
+	s.Properties = append(s.Properties, properties.Closed(one), properties.Closed(some))
 	s.Cases, s.Seed = 75, 7
-	s.Properties = append(s.Properties, properties.Closed(protocols.CTCOnePrivilege()), properties.NoDeadlock[protocols.Privilege]())
 	return s
 }
 
@@ -230,6 +233,9 @@ func TestTheReportIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	assert.Equal(t, want, on(7, s))
 	s.Seed++
 	assert.NotEqual(t, want, on(2, s))
+
+	s.SearchOnly = true // so that the search finds the trap
+	assert.Equal(t, on(1, s), on(7, s))
 }
 
 func TestProgressIsHeardOneCallAtATime(t *testing.T) {

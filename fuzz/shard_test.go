@@ -54,14 +54,20 @@ func checkMerge[S comparable](t *testing.T, s fuzz.Suite[S], count int, want ...
 
 func TestMergedShardsEqualTheWholeRun(t *testing.T) {
 	skipIfShort(t)
-	checkMerge(t, mixedSuite(), 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
+	mixed := mixedSuite()
+	checkMerge(t, mixed, 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
+	mixed.SearchOnly = true
+	checkMerge(t, mixed, 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
 	checkMerge(t, fairDTC(2, 3), 1, fuzz.Proved, fuzz.Proved)
 	checkMerge(t, unfairDTC(3, 40), 2, fuzz.Violated)
 
-	idleAction := levelling(3, 2, 40, 41)
+	idleAction := opaqueLevelling(3, 2, 40, 41)
 	idleAction.Protocol.Actions = append(idleAction.Protocol.Actions, ring.Action[int]{Name: "spare", Guard: is(-1), Do: idle})
 	checkMerge(t, idleAction, 5, fuzz.Passed, fuzz.Passed)
-	checkMerge(t, suiteOf(spread(1), []int{40, 41}, properties.Closed(oneStep)), 2, fuzz.Inconclusive)
+
+	unmet := suiteOf(spread(1), []int{40, 41}, properties.Closed(oneStep))
+	unmet.SearchOnly = true
+	checkMerge(t, unmet, 2, fuzz.Inconclusive)
 
 	stalling := unlucky(2, 3)
 	stalling.SearchOnly = true
@@ -114,6 +120,7 @@ func TestShardsThatDoNotFitAreAnError(t *testing.T) {
 
 func TestAShardThatWasCutShortSpoilsTheMerge(t *testing.T) {
 	s := levelling(3, 40)
+	s.SearchOnly = true
 	s.Cases = 200
 	shards := shardsOf(t, s, 2)
 	s.Shard = fuzz.Shard{Index: 2, Count: 2}

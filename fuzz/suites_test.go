@@ -72,6 +72,17 @@ func levelling(most int, sizes ...int) fuzz.Suite[int] {
 	return suiteOf(spread(most), sizes, properties.Converges(level), properties.Closed(level))
 }
 
+// opaqueLevelling is levelling that only exhaustion can prove.
+func opaqueLevelling(most int, sizes ...int) fuzz.Suite[int] {
+	return suiteOf(spread(most), sizes, properties.Converges(opaque(level)), properties.Closed(opaque(level)))
+}
+
+// opaque returns the same predicate, in a form that only exhaustion can see into.
+func opaque[S comparable](p properties.Predicate[S]) properties.Predicate[S] {
+	anywhere := properties.Where("anywhere", func(ring.Config[S]) bool { return true })
+	return properties.And(p, anywhere).Named(p.Name())
+}
+
 // doing is one action that is always enabled.
 func doing(most int, do func(view, ring.Coins) int) ring.Protocol[int] {
 	p := spread(most)

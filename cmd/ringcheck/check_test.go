@@ -92,10 +92,10 @@ func TestATrapOnALargeRingShrinksToFour(t *testing.T) {
 
 func TestTheGravestResultDecidesTheExitCode(t *testing.T) {
 	sandbox(t)
-	const unfit = "prove dtc --sizes 3,1001 --property no-deadlock"
+	const unfit = "prove le --sizes 3,1001 --property preserves:coherence"
 	ringcheck(t, inconclusive, unfit)
-	ringcheck(t, violated, unfit+" --property fair:n-2")
-	ringcheck(t, violated, "prove colouring dtc --sizes 3,1001 --property no-deadlock")
+	ringcheck(t, violated, unfit+" --property preserves:lemma-14-as-stated")
+	ringcheck(t, violated, "prove colouring kstate --sizes 3,1001 --property no-deadlock")
 
 	o := ringcheck(t, failed, "check herman dtc --sizes 4 --property fair:n-2 --json")
 	assert.Contains(t, o.stderr, "herman supports none of the sizes 4")

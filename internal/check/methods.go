@@ -7,6 +7,8 @@ import (
 	"github.com/ringcheck/ringcheck/internal/exact"
 	"github.com/ringcheck/ringcheck/internal/proof"
 	"github.com/ringcheck/ringcheck/internal/sweep"
+	"github.com/ringcheck/ringcheck/internal/symbolic"
+	"github.com/ringcheck/ringcheck/internal/walk"
 )
 
 // method is a way to settle one size, with its caps on work.
@@ -32,15 +34,21 @@ const (
 )
 
 func newExhaustion() proof.Prover { return exact.Prover{} }
+func newWalk() proof.Prover       { return walk.Prover{} }
 func newSweep() proof.Prover      { return new(sweep.Prover) }
+func newSymbolic() proof.Prover   { return symbolic.Prover{} }
 
 // methods are tried in this order, by checking, proving and shrinking alike. Tiny rings
 // are exhausted first, since that gives the shortest counterexample. Then come the
-// methods whose cost hardly grows with the ring, and last those whose cost does.
+// methods whose cost hardly grows with the ring, and last those whose cost does. For a proof,
+// the symbolic method has a short first try, which often spares a long exhaustion.
 var methods = []method{
 	{name: "exhaustion", newProver: newExhaustion, quick: tinyWork, estimates: true},
+	{name: "walk", newProver: newWalk, quick: proof.Quick.Work, quickPerView: 100, share: 0.1},
 	{name: "sweep", newProver: newSweep, quick: proof.Quick.Work, quickPerView: 4000, share: 0.025},
+	{name: "symbolic", newProver: newSymbolic, share: 0.005},
 	{name: "exhaustion", newProver: newExhaustion, quick: proof.Quick.Work, share: 1, estimates: true},
+	{name: "symbolic", newProver: newSymbolic, quick: proof.Quick.Work, share: 0.1},
 }
 
 // allowance is the room that the provers get for one size.

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
@@ -77,8 +78,9 @@ func (c *claim) tryProvers(ctx context.Context, p *engine.Problem, allowed allow
 			}
 			return a, nil
 		}
-		if answer.Why != "" {
-			open.whyNot = append(open.whyNot, prover.method.name+" "+answer.Why)
+		clause := prover.method.name + " " + answer.Why
+		if answer.Why != "" && !slices.Contains(open.whyNot, clause) {
+			open.whyNot = append(open.whyNot, clause)
 		}
 	}
 	return open, nil

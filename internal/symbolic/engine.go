@@ -16,7 +16,6 @@ type state = engine.State
 
 // Prover is the symbolic method as a [proof.Prover]. The zero value is ready for use.
 type Prover struct {
-	losses losses
 	// tidy frees garbage at every chance, so that tests reach that code on small rings.
 	tidy bool
 }
@@ -42,7 +41,7 @@ const (
 )
 
 // Decide proves the problem's goal, or gives up with leads. It never refutes one.
-func (s *Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
+func (s Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
 	if why := uncovered(p); why != "" {
 		return proof.Decline("%s", why), nil
 	}
@@ -54,23 +53,13 @@ func (s *Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) 
 	if opaque := c.unseen(); len(opaque) > 0 {
 		return proof.Decline("%s", opaque[0].Unseen()), nil
 	}
-	least := leastPasses * float64(p.N) * float64(p.States) * float64(p.States)
-	if least > l.Work {
+	if leastPasses*float64(p.N)*float64(p.States)*float64(p.States) > l.Work {
 		return proof.Answer{Status: proof.GaveUp, Why: fmt.Sprintf("cannot afford %d local states at this size", p.States)}, nil
 	}
-	lost, since := s.losses.below(p.N, p.States)
-	l.Work -= lost
-	if least > l.Work {
-		return proof.Answer{Status: proof.GaveUp, Why: fmt.Sprintf("used up its work without a proof from N=%d on", since)}, nil
-	}
-	answer, err := s.attempt(ctx, e, c, l)
-	if answer.Status == proof.GaveUp {
-		s.losses = append(s.losses, loss{n: p.N, states: p.States, work: answer.Work})
-	}
-	return answer, err
+	return s.attempt(ctx, e, c, l)
 }
 
-func (s *Prover) attempt(ctx context.Context, e *engine.Evaluator, c claim, l proof.Limits) (proof.Answer, error) {
+func (s Prover) attempt(ctx context.Context, e *engine.Evaluator, c claim, l proof.Limits) (proof.Answer, error) {
 	meter := proof.NewMeter(ctx, l)
 	t := table.Read(e, meter)
 	if t == nil {

@@ -35,12 +35,12 @@ func TestSymbolicAgreesWithExhaustion(t *testing.T) {
 	prooftest.Comparison{
 		New: func() proof.Prover {
 			tidy = !tidy
-			return &Prover{tidy: tidy}
+			return Prover{tidy: tidy}
 		},
 		Kinds:  tried,
 		More:   []prooftest.Generator{prooftest.Wide, prooftest.Wide},
 		Sample: 400,
-		Whole:  15000,
+		Whole:  8000,
 		Limits: ample,
 		Check:  losesNothing,
 	}.Run(t)

@@ -41,7 +41,7 @@ func TestTheClassicsAreProvedPastExhaustion(t *testing.T) {
 		prooftest.Of(named(t, protocols.ThreeStateClaims(), "converges"), threeState),
 		prooftest.Of(named(t, protocols.KStateClaims(), "converges"), kState),
 	} {
-		answer := c.Decide(t, new(Prover), ample)
+		answer := c.Decide(t, Prover{}, ample)
 		assert.Equal(t, proof.Proved, answer.Status, "%v: %s", c, answer.Why)
 	}
 }
@@ -56,10 +56,10 @@ func tooFewValues(d ring.Daemon) properties.Claim[int] {
 func TestLeadsLieOnARareLivelock(t *testing.T) {
 	t.Parallel()
 	const n = 11
-	assert.Equal(t, proof.Proved, prooftest.Of(tooFewValues(ring.Central), n).Decide(t, new(Prover), ample).Status)
+	assert.Equal(t, proof.Proved, prooftest.Of(tooFewValues(ring.Central), n).Decide(t, Prover{}, ample).Status)
 
 	claim := tooFewValues(ring.Distributed)
-	answer := prooftest.Of(claim, n).Decide(t, new(Prover), ample)
+	answer := prooftest.Of(claim, n).Decide(t, Prover{}, ample)
 	require.Equal(t, proof.GaveUp, answer.Status)
 	require.NotEmpty(t, answer.Leads)
 	for _, lead := range answer.Leads {
@@ -78,7 +78,7 @@ func TestTheBoundOnStepsIsTight(t *testing.T) {
 	claim := protocols.KStateClaims()[0]
 	for bound, want := range map[int]proof.Status{worst: proof.Proved, worst - 1: proof.GaveUp} {
 		claim.Property = properties.ConvergesWithin("it", protocols.KStateOnePrivilege(), func(int) int { return bound })
-		assert.Equal(t, want, prooftest.Of(claim, n).Decide(t, new(Prover), ample).Status, bound)
+		assert.Equal(t, want, prooftest.Of(claim, n).Decide(t, Prover{}, ample).Status, bound)
 	}
 }
 
@@ -87,7 +87,7 @@ func TestEachKindLooksAtAllOfItsRuns(t *testing.T) {
 	kState := protocols.KState()
 	status := func(assume properties.Predicate[int], property properties.Property[int]) proof.Status {
 		claim := properties.Claim[int]{Protocol: kState, Assume: assume, Property: property}
-		return prooftest.Of(claim, 5).Decide(t, new(Prover), ample).Status
+		return prooftest.Of(claim, 5).Decide(t, Prover{}, ample).Status
 	}
 	anything, nothing := properties.And[int](), properties.Or[int]()
 	level := properties.All("level", func(v ring.View[int]) bool { return v.Self() == v.Left() })
@@ -106,23 +106,23 @@ func TestAnyProcessMayEndUpAsTheLeader(t *testing.T) {
 	t.Parallel()
 	claim := protocols.HuangClaims()[0]
 	claim.Property = properties.EventuallyUnique("leader", func(v ring.View[int]) bool { return v.Self() == 0 })
-	assert.Equal(t, proof.Proved, prooftest.Of(claim, 5).Decide(t, &Prover{tidy: true}, ample).Status)
+	assert.Equal(t, proof.Proved, prooftest.Of(claim, 5).Decide(t, Prover{tidy: true}, ample).Status)
 }
 
 func TestRunningOutNeverProves(t *testing.T) {
 	t.Parallel()
 	_, problem := prooftest.Of(tooFewValues(ring.Distributed), 7).Compile(t)
-	whole, err := new(Prover).Decide(t.Context(), problem, ample)
+	whole, err := Prover{}.Decide(t.Context(), problem, ample)
 	require.NoError(t, err)
 	const cuts = 50
 	for cut := range cuts {
 		work := whole.Work * float64(cut) / cuts
-		answer, err := new(Prover).Decide(t.Context(), problem, proof.Limits{Work: work, Memory: ample.Memory})
+		answer, err := Prover{}.Decide(t.Context(), problem, proof.Limits{Work: work, Memory: ample.Memory})
 		require.NoError(t, err)
 		require.Equal(t, proof.GaveUp, answer.Status)
 		require.Less(t, answer.Work, work+whole.Work/10)
 
-		answer, err = new(Prover).Decide(t.Context(), problem, proof.Limits{Work: ample.Work, Memory: int64(cut) << 10})
+		answer, err = Prover{}.Decide(t.Context(), problem, proof.Limits{Work: ample.Work, Memory: int64(cut) << 10})
 		require.NoError(t, err)
 		require.Equal(t, proof.GaveUp, answer.Status)
 		require.Contains(t, answer.Why, "MiB")
@@ -130,27 +130,8 @@ func TestRunningOutNeverProves(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = new(Prover).Decide(ctx, problem, ample)
+	_, err = Prover{}.Decide(ctx, problem, ample)
 	assert.ErrorIs(t, err, context.Canceled)
-}
-
-func TestGivingUpIsPaidForOnce(t *testing.T) {
-	t.Parallel()
-	claim := named(t, protocols.ThreeStateClaims(), "converges")
-	small := proof.Limits{Work: 1e6, Memory: ample.Memory}
-	prover := new(Prover)
-	lost := 0.0
-	var last proof.Answer
-	for n := 3; n <= 40; n++ {
-		last = prooftest.Of(claim, n).Decide(t, prover, small)
-		if last.Status != proof.Proved {
-			lost += last.Work
-		}
-	}
-	assert.InEpsilon(t, small.Work, lost, 0.1)
-	assert.Contains(t, last.Why, "used up its work")
-	assert.Equal(t, proof.Proved, prooftest.Of(claim, 4).Decide(t, prover, small).Status, "a smaller ring")
-	assert.Equal(t, proof.Proved, prooftest.Of(claim, 12).Decide(t, prover, ample).Status, "a larger limit")
 }
 
 func TestDeclinesSayWhatToDo(t *testing.T) {
@@ -163,7 +144,7 @@ func TestDeclinesSayWhatToDo(t *testing.T) {
 		"covers only convergence":    properties.Closed(one),
 	} {
 		claim := properties.Claim[int]{Protocol: protocols.KState(), Property: property}
-		answer := prooftest.Of(claim, 5).Decide(t, new(Prover), ample)
+		answer := prooftest.Of(claim, 5).Decide(t, Prover{}, ample)
 		assert.Equal(t, proof.Declined, answer.Status)
 		assert.Contains(t, answer.Why, want)
 	}

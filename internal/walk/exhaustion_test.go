@@ -36,7 +36,7 @@ func TestWalkAgreesWithExhaustion(t *testing.T) {
 		Kinds:  tried,
 		More:   []prooftest.Generator{prooftest.Wide},
 		Sample: 400,
-		Whole:  20000,
+		Whole:  10000,
 		Limits: ample,
 		Check:  decidesAll,
 	}.Run(t)

@@ -108,7 +108,7 @@ func TestAFaultInOneViewIsFound(t *testing.T) {
 			return next
 		})
 		claim := properties.Claim[protocols.SSLEState]{Protocol: faulty, Property: properties.Closed(protocols.SSLEOnePrivilege())}
-		answer := decide(t, claim, n)
+		answer := prooftest.Of(claim, n).Decide(t, Prover{}, ample)
 		assert.Equal(t, proof.Refuted, answer.Status, answer.Why)
 	})
 }

@@ -99,7 +99,7 @@ func foundAtLargeSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
 	}
 }
 
-func TestAFaultAtOneLargeSizeIsFoundAndNotCalledMinimal(t *testing.T) {
+func TestAFaultAtOneLargeSizeIsFoundAndTheSmallerAreProved(t *testing.T) {
 	skipIfShort(t)
 	s := faults.CappedAtFive().Suite()
 	if !long {
@@ -108,9 +108,7 @@ func TestAFaultAtOneLargeSizeIsFoundAndNotCalledMinimal(t *testing.T) {
 	cx := run(t, s).Counterexample
 	require.NotNil(t, cx)
 	assert.Equal(t, 60, cx.Size)
-	assert.False(t, cx.Minimal)
-	assert.Contains(t, cx.Open, "not proved clean at N=")
-	assert.Contains(t, cx.Open, "..59")
+	assert.True(t, cx.Minimal, cx.Open)
 }
 
 func TestATrapAtSixtyThreeShrinksToFour(t *testing.T) {

@@ -49,8 +49,17 @@ func (c Case) Compile(t testing.TB) (*engine.Claim, *engine.Problem) {
 // Decide returns a prover's answer, once the checker has confirmed any witness.
 func (c Case) Decide(t testing.TB, prover proof.Prover, l proof.Limits) proof.Answer {
 	t.Helper()
+	return c.DecideEach(t, l, prover)[0]
+}
+
+// DecideEach is Decide for several provers, each alone, on tables that are compiled once.
+func (c Case) DecideEach(t testing.TB, l proof.Limits, provers ...proof.Prover) (answers []proof.Answer) {
+	t.Helper()
 	claim, problem := c.Compile(t)
-	return c.decide(t, claim, problem, prover, l)
+	for _, prover := range provers {
+		answers = append(answers, c.decide(t, claim, problem, prover, l))
+	}
+	return answers
 }
 
 func (c Case) decide(t testing.TB, claim *engine.Claim, problem *engine.Problem, prover proof.Prover, l proof.Limits) proof.Answer {
