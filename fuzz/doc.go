@@ -20,7 +20,7 @@
 //
 // [Suite.Test] and [Suite.Fuzz] run under go test, and keep counterexamples in
 // testdata as regression tests. [Suite.Run] does the same check anywhere, and
-// [Suite.Prove] does it by exhaustion alone. Both return a [Report], with a
+// [Suite.Prove] does it by proofs alone. Both return a [Report], with a
 // [Verdict] for each property. [Merge] joins the reports of shards.
 //
 // # Counterexamples

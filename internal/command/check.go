@@ -19,8 +19,8 @@ import (
 func (a *app) check() *cobra.Command {
 	j := a.newJob(&cobra.Command{
 		Use:   "check [PROTOCOL...]",
-		Short: "Check claims: exhaust small rings, and search the rest",
-		Long: `Check runs each protocol's claims under its own daemon. It exhausts the rings
+		Short: "Check claims: prove what is cheap, and search the rest",
+		Long: `Check runs each protocol's claims under its own daemon. It proves the sizes
 where that is cheap, and plays the adversary on the rest. With no protocol it
 checks them all.`,
 		Example: a.examples("check",
@@ -47,9 +47,9 @@ checks them all.`,
 func (a *app) prove() *cobra.Command {
 	j := a.newJob(&cobra.Command{
 		Use:   "prove PROTOCOL... --sizes SIZES",
-		Short: "Check claims by exhaustion alone",
-		Long: `Prove tries every start, pick and coin at the sizes given. A size that does not
-fit in memory makes the verdict inconclusive, at once.`,
+		Short: "Check claims by proofs alone",
+		Long: `Prove covers every start, pick and coin at the sizes given. A size that no method
+can prove makes the verdict inconclusive, with each method's reason.`,
 		Example: a.examples("prove", "prove {protocol} --sizes {sizes} --property {property}"),
 	})
 	j.takeProtocols(1, unlimited)
@@ -64,7 +64,7 @@ fit in memory makes the verdict inconclusive, at once.`,
 			return err
 		}
 		if slices.ContainsFunc(chosen, func(c choice) bool { return len(*c.suite.Fields.Sizes) == 0 }) {
-			return errors.New("prove needs the sizes to exhaust: add, say, --sizes 2..5")
+			return errors.New("prove needs the sizes to prove: add, say, --sizes 2..5")
 		}
 		j.decide(cmd.Context(), chosen, warnings, catalog.Suite.Prove)
 		return nil

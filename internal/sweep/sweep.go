@@ -74,7 +74,7 @@ func (p *Prover) Decide(ctx context.Context, problem *engine.Problem, l proof.Li
 		answer.Status = proof.Declined
 		answer.Why = err.Error()
 	case errors.Is(err, errNoProof):
-		answer.Why = "found no proof"
+		answer.Why = "found no proof, so the property may be false"
 	case errors.Is(err, errWork):
 		answer.Why = "found no proof within the limit on work"
 	case errors.Is(err, errMemory):

@@ -237,3 +237,31 @@ func TestCancellingEndsAnAttemptAtOnceAndSpoilsNothing(t *testing.T) {
 	}
 	assert.Equal(t, proof.Proved, decide(t, prover, p, ample).Status)
 }
+
+func TestNearMissesAreNotProved(t *testing.T) {
+	type claim = properties.Claim[state]
+	twoOnes := properties.Exactly(2, "one", func(v view) bool { return v.Self().A == 1 })
+	withChoice := func(do func(view, ring.Coins) state) func(*claim) {
+		return func(c *claim) {
+			c.Protocol.Overlap = true
+			c.Protocol.Actions = append(c.Protocol.Actions, ring.Action[state]{Name: "other", Guard: hasToken, Do: do})
+		}
+	}
+	tests := []struct {
+		name   string
+		want   proof.Status
+		change func(*claim)
+	}{
+		{"reached", proof.Proved, func(c *claim) { c.Property = properties.Converges(twoOnes) }},
+		{"reached, but left again", proof.GaveUp, func(c *claim) { c.Property = properties.Stabilizes(twoOnes) }},
+		{"reached and kept", proof.Proved, func(c *claim) { c.Property = properties.Stabilizes(properties.Exactly(1, "token", hasToken)) }},
+		{"unique, but moving", proof.GaveUp, func(c *claim) { c.Property = properties.EventuallyUnique("token", hasToken) }},
+		{"either action can pass", proof.Proved, withChoice(func(_ view, c ring.Coins) state { return state{A: c.IntN(2)} })},
+		{"one action never passes", proof.GaveUp, withChoice(func(v view, _ ring.Coins) state { return v.Self() })},
+	}
+	for _, test := range tests {
+		answer := decide(t, new(Prover), compile(t, tokens(test.change), 5), small)
+		assert.Equal(t, test.want, answer.Status, test.name)
+		assert.NotContains(t, answer.Why, "bug", test.name)
+	}
+}

@@ -76,8 +76,9 @@ func (c *checker) conclude(set *Automaton) error {
 			return err
 		}
 		return c.checkClosed(set, 1<<c.claim.Atom)
+	default:
+		return reject("the claim is of an unknown kind")
 	}
-	return reject("the claim is of an unknown kind")
 }
 
 // checkShape makes sure that every number in the certificate is in range.

@@ -265,3 +265,25 @@ func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
 		require.ErrorIs(t, Confirm(e.table, e.claim, e.cert, &countdown{calls: calls}), errSpent, "at call %d", calls)
 	}
 }
+
+func TestAChangeOfLeaderIsSeenAtEveryProcess(t *testing.T) {
+	// Letters 0 and 1 turn into each other, and 1 leads. Letter 2 never changes.
+	const letters, n = 3, 4
+	c := &checker{claim: Claim{N: n}, cert: &Certificate{Letters: letters}, budget: unlimited{}}
+	for range letters {
+		c.pairs = append(c.pairs, pair{possible: []Letter{0, 1}}, pair{possible: []Letter{0, 1}, labels: 1}, pair{possible: []Letter{2}})
+	}
+	c.findNormalForms()
+	for changing := range n {
+		set := &Automaton{Accepts: make([]bool, n+1), Edges: make([][]Edge, n+1)}
+		set.Accepts[n] = true
+		for p := range int32(n) {
+			set.Edges[p] = []Edge{{Letter: 2, To: p + 1}}
+			if int(p) == changing {
+				set.Edges[p] = []Edge{{Letter: 0, To: p + 1}, {Letter: 1, To: p + 1}}
+			}
+		}
+		assert.NoError(t, c.checkClosed(set, 0), "process %d", changing)
+		assert.ErrorIs(t, c.checkClosed(set, 1), ErrRejected, "process %d", changing)
+	}
+}
