@@ -240,7 +240,13 @@ func TestCancellingEndsAnAttemptAtOnceAndSpoilsNothing(t *testing.T) {
 
 func TestNearMissesAreNotProved(t *testing.T) {
 	type claim = properties.Claim[state]
-	twoOnes := properties.Exactly(2, "one", func(v view) bool { return v.Self().A == 1 })
+	oneToken := properties.Exactly(1, "token", hasToken)
+	withNewTokens := func(property properties.Property[state]) func(*claim) {
+		return func(c *claim) {
+			c.Protocol.Actions[0].Guard = func(v view) bool { return hasToken(v) || v.Self().B == 1 }
+			c.Property = property
+		}
+	}
 	withChoice := func(do func(view, ring.Coins) state) func(*claim) {
 		return func(c *claim) {
 			c.Protocol.Overlap = true
@@ -252,9 +258,9 @@ func TestNearMissesAreNotProved(t *testing.T) {
 		want   proof.Status
 		change func(*claim)
 	}{
-		{"reached", proof.Proved, func(c *claim) { c.Property = properties.Converges(twoOnes) }},
-		{"reached, but left again", proof.GaveUp, func(c *claim) { c.Property = properties.Stabilizes(twoOnes) }},
-		{"reached and kept", proof.Proved, func(c *claim) { c.Property = properties.Stabilizes(properties.Exactly(1, "token", hasToken)) }},
+		{"reached", proof.Proved, withNewTokens(properties.Converges(oneToken))},
+		{"reached, but left again", proof.GaveUp, withNewTokens(properties.Stabilizes(oneToken))},
+		{"reached and kept", proof.Proved, func(c *claim) { c.Property = properties.Stabilizes(oneToken) }},
 		{"unique, but moving", proof.GaveUp, func(c *claim) { c.Property = properties.EventuallyUnique("token", hasToken) }},
 		{"either action can pass", proof.Proved, withChoice(func(_ view, c ring.Coins) state { return state{A: c.IntN(2)} })},
 		{"one action never passes", proof.GaveUp, withChoice(func(v view, _ ring.Coins) state { return v.Self() })},
