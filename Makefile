@@ -35,7 +35,7 @@ realfuzz:
 	go test -tags bench,realfuzz -run RealFuzz $$(grep -rl --include='*_test.go' '^//go:build realfuzz' . | xargs -n1 dirname | sort -u)
 
 browser:
-	go test -tags browser ./internal/render
+	go test -tags browser ./internal/render ./internal/curve
 
 bench:
 	go run -tags bench ./internal/bench/cmd/bench $(BENCH)

@@ -33,8 +33,8 @@ type Measurement struct {
 type Timing struct {
 	Size int `json:"size"`
 	// Worst is the figure of [Suite.WorstIn], with less work for exhaustion. It is
-	// exact unless it is a LowerBound. Trap, Stalled and WorstCutRuns are the Trap,
-	// Stalled and CutRuns of that [WorstCase].
+	// exact unless it is a LowerBound, which gives way to a Mean that is higher. Trap,
+	// Stalled and WorstCutRuns are as the Trap, Stalled and CutRuns of a [WorstCase].
 	Worst        Estimate    `json:"worst"`
 	Trap         *Transcript `json:"counterexample,omitempty"`
 	Stalled      bool        `json:"stalled,omitempty"`
@@ -77,7 +77,7 @@ func (e Estimate) MarshalJSON() ([]byte, error) {
 
 // Measure returns the time to a predicate at each of the suite's sizes, in steps,
 // moves or rounds: in the worst case, and over Cases random runs, by default 1,000.
-// Exhaustion gets a second or two for each size, times Effort. The suite needs no
+// Exhaustion gets about a second for each size, times Effort. The suite needs no
 // properties, and its Time and Shard do not apply.
 //
 // A size that does not converge is a row with a Trap, not an error. The rows that were

@@ -67,6 +67,19 @@ func TestAnInfiniteWorstCaseComesWithItsTrap(t *testing.T) {
 	ringcheck(t, violated, "replay "+w.Counterexample.File)
 }
 
+func TestMeasureSavesEveryTrap(t *testing.T) {
+	sandbox(t)
+	o := ringcheck(t, violated, "measure ctc --sizes 3..5 --daemon central --cases 9 --json --out found --html page.html")
+	rows := decode[struct {
+		Rows []struct{ Counterexample *fuzz.Transcript }
+	}](t, o).Rows
+	require.Len(t, rows, 3)
+	assert.Nil(t, rows[0].Counterexample)
+	assert.Contains(t, ringcheck(t, violated, "replay "+rows[1].Counterexample.File).stdout, "ring of 4")
+	assert.Contains(t, ringcheck(t, violated, "replay "+rows[2].Counterexample.File).stdout, "ring of 5")
+	assert.Contains(t, readFile(t, "page.html"), "ring of 4, a trap")
+}
+
 func TestSimulateTakesTheStepsAskedFor(t *testing.T) {
 	sandbox(t)
 	for flags, want := range map[string]int{

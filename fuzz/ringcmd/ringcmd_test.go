@@ -1,6 +1,7 @@
 package ringcmd_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -251,6 +252,7 @@ func TestTheSuitesAssumptionAppliesToEveryCommand(t *testing.T) {
 	p := newProgram(t, ringcmd.For(suite, allZero()))
 	p.line(0, "prove --property stabilizes:all-zero")
 	assert.Contains(t, p.line(0, "worst --size 4 --unit moves"), ": 0 moves in the worst case")
+	assert.Contains(t, p.line(0, "measure --sizes 4 --cases 9 --csv -"), "\n4,0,exact,0,0,0,0,0,")
 	assert.Contains(t, p.line(0, "simulate --size 9 --property always:all-zero-from-all-agree"), "steps     0")
 	assert.Contains(t, p.line(0, "mutate --property converges:all-zero"), "SURVIVED  action copy is dropped")
 }
@@ -271,4 +273,26 @@ func TestTheClosureOfAnAssumptionIsAClaimLikeAnyOther(t *testing.T) {
 		assert.Equal(t, 5, p.results(1, "replay", found.Counterexample.File)[0].Counterexample.Size)
 		assert.Equal(t, 3, p.results(1, "shrink", found.Counterexample.File)[0].Counterexample.Size)
 	}
+}
+
+func TestAnInterruptedMeasureKeepsItsRows(t *testing.T) {
+	newProgram(t)
+	interruptedAt := func(size int) string {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		suite := maximum()
+		suite.Progress = func(p fuzz.Progress) {
+			if p.Size == size {
+				cancel()
+			}
+		}
+		var text strings.Builder
+		assert.Equal(t, 3, ringcmd.Run(ctx, strings.Fields("mine measure --csv times.csv"), &text, &text, ringcmd.For(suite)))
+		return text.String()
+	}
+	assert.Contains(t, interruptedAt(5), "N=5: not measured")
+	assert.Contains(t, interruptedAt(3), "interrupted before there was an answer")
+	table, err := os.ReadFile("times.csv")
+	require.NoError(t, err)
+	assert.Regexp(t, `^size,.*\n3,.*\n4,.*\n$`, string(table), "a run with no row leaves the earlier file")
 }

@@ -42,7 +42,7 @@ const (
 	// Runs come in waves that double between these sizes, whatever the number of cores.
 	firstWave, largestWave = enoughCutRuns, 1 << 12
 
-	// measureWork is what exhaustion may spend on each size: a second or two.
+	// measureWork is what exhaustion may spend on each size: about a second.
 	measureWork = 2e8
 	// exactEnough is the widest that the bounds on an exact figure are, as a share of it.
 	exactEnough = 1e-4
@@ -115,15 +115,25 @@ func (s *Session) timing(ctx context.Context, unit ring.Unit) (Timing, error) {
 	if w.Trap == nil && ctx.Err() != nil {
 		return Timing{}, ctx.Err() // an estimate that was hurried is not the seed's own
 	}
-	row.Worst = stats.Estimate{Value: w.Expected, Low: w.Low, High: w.High, LowerBound: !w.Exact}
-	if w.Exact && w.High-w.Low > exactEnough*w.Low { // the work ran out before the bounds met
-		row.Worst.Value = w.Low
-		row.Worst.LowerBound = true
-	}
+	row.Worst = worstBeside(w, row.Mean)
 	row.Trap = w.Trap
 	row.WorstCutRuns = w.CutRuns
 	row.Stalled = !w.Exact && (w.Stalled || row.CutRuns > 0)
 	return row, nil
+}
+
+// worstBeside gives the worst case as an estimate that the random mean does not contradict.
+func worstBeside(w WorstCase, mean stats.Estimate) stats.Estimate {
+	worst := stats.Estimate{Value: w.Expected, Low: w.Low, High: w.High, LowerBound: !w.Exact}
+	if w.Exact && w.High-w.Low > exactEnough*w.Low { // the work ran out before the bounds met
+		worst.Value = w.Low
+		worst.LowerBound = true
+	}
+	if worst.LowerBound && mean.Low > 0 && mean.Value > worst.Value { // picking at random is a strategy too
+		worst = mean
+		worst.LowerBound = true
+	}
+	return worst
 }
 
 // runAtRandom adds the random runs to a row, and any trap that they meet to an inquiry.

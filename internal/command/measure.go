@@ -19,8 +19,8 @@ func (a *app) measure() *cobra.Command {
 		Use:   "measure PROTOCOL --sizes SIZES",
 		Short: "Tabulate and plot the time to a predicate against the ring size",
 		Long: `Measure gives a row for each size: the worst case, exact or a lower bound, and the
-mean and percentiles from random starts under a random daemon. Exhaustion gets a
-second or two a size, times --effort. If a size does not converge its row says
+mean and percentiles from random starts under a random daemon. Exhaustion gets
+about a second a size, times --effort. If a size does not converge its row says
 so, and the exit code is 1. Ctrl-C keeps the rows that are finished.`,
 		Example: a.examples("measure", "measure {protocol} --sizes {sizes} --unit rounds --csv times.csv --svg times.svg"),
 	})

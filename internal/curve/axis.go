@@ -63,7 +63,7 @@ func sizeAxis(sizes []float64, from, to float64) axis {
 	)
 	first := sizes[0]
 	last := sizes[len(sizes)-1]
-	a := axis{from: from, to: to, logarithmic: len(sizes) > 2 && sizes[len(sizes)/2]*crowded <= last}
+	a := axis{from: from, to: to, logarithmic: len(sizes) > 2 && sizes[(len(sizes)-1)/2]*crowded <= last}
 	if a.logarithmic {
 		spare := math.Pow(last/first, padding)
 		a.least = first / spare

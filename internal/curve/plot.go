@@ -49,9 +49,9 @@ const (
 
 var (
 	worstMarkers = map[kind]marker{
-		exact:      {string(exact), "worst case, exact", circle, black, black},
-		lowerBound: {string(lowerBound), "worst case, lower bound", triangle, white, black},
-		stalled:    {string(stalled), "worst case, lower bound: a run stalled", triangle, red, red},
+		exact:      {string(exact), "expected worst case, exact", circle, black, black},
+		lowerBound: {string(lowerBound), "expected worst case, lower bound", triangle, white, black},
+		stalled:    {string(stalled), "lower bound, and a run stalled", triangle, red, red},
 		unbounded:  {string(unbounded), "worst case has no bound", diamond, white, black},
 		trap:       {string(trap), "does not converge", cross, "none", red},
 	}
@@ -88,8 +88,8 @@ func (t Table) svg() string {
 		p.fitAxes()
 		p.drawAxes()
 		p.drawPercentiles()
-		p.drawSeries(func(r Row) (stats.Estimate, marker) { return r.Worst, worstMarkers[r.kind()] }, black)
 		p.drawSeries(meanOf, blue)
+		p.drawSeries(worstOf, black)
 	}
 	height := p.drawLegend()
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img" `+
@@ -101,6 +101,8 @@ func (t Table) svg() string {
 `, width, height, fontSize, html.EscapeString(t.title()), html.EscapeString(strings.Join(t.notes(), "\n")), white, &p.elements)
 }
 
+func worstOf(r Row) (stats.Estimate, marker) { return r.Worst, worstMarkers[r.kind()] }
+
 func meanOf(r Row) (stats.Estimate, marker) {
 	if r.Mean.LowerBound {
 		return r.Mean, cutMeanMarker
@@ -108,7 +110,7 @@ func meanOf(r Row) (stats.Estimate, marker) {
 	return r.Mean, meanMarker
 }
 
-func isFinite(x float64) bool { return !math.IsInf(x, 1) }
+func isFinite(x float64) bool { return x < math.Inf(1) }
 
 func (p *plot) hasInfinity() bool { return p.table.has(trap) || p.table.has(unbounded) }
 

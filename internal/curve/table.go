@@ -87,16 +87,19 @@ func (r Row) worstText() string {
 		return plainNumber(math.Round(w.Value*places) / places)
 	case lowerBound, stalled:
 	}
-	if w.Value == w.Low {
-		return "≥ " + plainNumber(math.Floor(w.Value*100)/100)
+	if w.Value == w.Low || !isFinite(w.High) {
+		return atLeast(w.Value)
 	}
 	return "≥ " + withMargin(w.Value, w.High-w.Value)
 }
 
+// atLeast rounds down, so that what it says stays true.
+func atLeast(value float64) string { return "≥ " + plainNumber(math.Floor(value*10)/10) }
+
 func meanText(e stats.Estimate) string {
 	switch {
 	case e.LowerBound:
-		return fmt.Sprintf("≥ %.1f", e.Value)
+		return atLeast(e.Value)
 	case math.IsInf(e.High, 1):
 		return fmt.Sprintf("%.1f ± ?", e.Value)
 	}
@@ -116,7 +119,7 @@ func withMargin(value, margin float64) string {
 func rankText(e stats.Estimate) string {
 	switch {
 	case e.LowerBound:
-		return "≥ " + plainNumber(e.Value)
+		return atLeast(e.Value)
 	case e.Low == e.High:
 		return plainNumber(e.Value)
 	case math.IsInf(e.High, 1):
@@ -165,6 +168,9 @@ var remarks = []struct {
 // notes says how to read the table, and how far to trust it.
 func (t Table) notes() []string {
 	notes := []string{fmt.Sprintf("Mean and percentiles: random starts and a random daemon, seed %d. Intervals: 95%% confidence.", t.Seed)}
+	if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.kind() == exact && r.P99.Value > r.Worst.Value }) {
+		notes = append(notes, "The worst case is an expectation over the coins, so a single run can take longer.")
+	}
 	for _, remark := range remarks {
 		var at []int
 		for _, r := range t.Rows {

@@ -1,0 +1,170 @@
+package fuzz_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"math"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+func ExampleSuite_Measure() {
+	suite := fuzz.Suite[int]{Protocol: protocols.KState(), Sizes: []int{3, 4, 5}}
+	times, err := suite.Measure(context.Background(), ring.Rounds, protocols.KStateOnePrivilege())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(times) // or times.WriteCSV, WriteSVG, WriteHTML
+	// Output:
+	// kstate: rounds to one-privilege under the distributed daemon
+	//
+	// N  worst case         mean         median  90%       99%       runs
+	// 3  3           exact  0.47 ± 0.04  0       1         2         1000
+	// 4  5           exact  1.10 ± 0.04  1       2         3         1000
+	// 5  7           exact  1.53 ± 0.05  1       3 (2..3)  4 (3..4)  1000
+	//
+	// Mean and percentiles: random starts and a random daemon, seed 0. Intervals: 95% confidence.
+}
+
+func measured[S comparable](t *testing.T, suite fuzz.Suite[S], unit ring.Unit, to properties.Predicate[S]) []fuzz.Timing {
+	t.Helper()
+	m, err := suite.Measure(t.Context(), unit, to)
+	require.NoError(t, err)
+	require.Empty(t, m.Unfinished)
+	return m.Rows
+}
+
+func assertExact(t *testing.T, want []float64, rows []fuzz.Timing) {
+	t.Helper()
+	require.Len(t, rows, len(want))
+	for i, row := range rows {
+		assert.InDelta(t, want[i], row.Worst.Value, 1e-5, row.Size)
+		assert.False(t, row.Worst.LowerBound, row.Size)
+		assert.Less(t, row.Mean.High, row.Worst.Value, row.Size)
+	}
+}
+
+func TestMeasureGivesTheKnownWorstCases(t *testing.T) {
+	kstate := fuzz.Suite[int]{Protocol: protocols.KState(), Sizes: []int{5, 3, 4}}
+	assertExact(t, []float64{3, 13, 24}, measured(t, kstate, "", protocols.KStateOnePrivilege()))
+	assertExact(t, []float64{8, 17, 29}, measured(t, kstate, ring.Moves, protocols.KStateOnePrivilege()))
+	matching := fuzz.Suite[int]{Protocol: protocols.Matching(), Daemon: ring.Central, Sizes: []int{4, 5, 6}}
+	assertExact(t, []float64{4, 3, 4}, measured(t, matching, ring.Rounds, protocols.MatchingLegitimate()))
+	ssctc := fuzz.Suite[protocols.SSCTCState]{Protocol: protocols.SSCTC(), Sizes: []int{3, 5}}
+	assertExact(t, []float64{2, 6.678571}, measured(t, ssctc, ring.Rounds, protocols.SSCTCOnePrivilege()))
+}
+
+func atZero(v ring.View[int]) bool { return v.Self() == 0 }
+
+// countdown has each process count down from at most 3, so that the moves of a run
+// are the sum of its start.
+func countdown(sizes ...int) fuzz.Suite[int] {
+	return fuzz.Suite[int]{Sizes: sizes, Protocol: ring.Protocol[int]{
+		Name: "countdown",
+		Max:  func(int) int { return 3 },
+		Actions: []ring.Action[int]{{
+			Name:  "down",
+			Guard: func(v ring.View[int]) bool { return v.Self() > 0 },
+			Do:    func(v ring.View[int], _ ring.Coins) int { return v.Self() - 1 },
+		}},
+	}}
+}
+
+func allAtZero() properties.Predicate[int] { return properties.All("zero", atZero) }
+
+func TestRandomRunsHaveTheKnownDistribution(t *testing.T) {
+	suite := countdown(2)
+	suite.Cases = 20_000
+	row := measured(t, suite, ring.Moves, allAtZero())[0]
+	assert.Equal(t, 20_000, row.Runs)
+	assert.InDelta(t, 3, row.Mean.Value, 0.04)
+	assert.InDelta(t, 1.96*math.Sqrt(2.5/20_000), row.Mean.High-row.Mean.Value, 0.001)
+	assert.Equal(t, []float64{3, 5, 6}, []float64{row.Median.Value, row.P90.Value, row.P99.Value})
+
+	// Seven starts have a zero, and their sums add up to 12.
+	suite.Assume = properties.AtLeast(1, "zero", atZero)
+	row = measured(t, suite, ring.Moves, allAtZero())[0]
+	assert.InDelta(t, 12.0/7, row.Mean.Value, 0.03)
+	assert.InDelta(t, 3, row.Worst.Value, 0)
+	assert.Zero(t, row.RepairedStarts)
+}
+
+func TestStartsThatAreNotUniformAreCounted(t *testing.T) {
+	suite := countdown(9)
+	suite.Cases = 10
+	suite.Assume = allAtZero()
+	row := measured(t, suite, ring.Moves, allAtZero())[0]
+	assert.Equal(t, 10, row.RepairedStarts)
+	assert.Zero(t, row.Mean.Value)
+}
+
+func TestASizeThatDoesNotConvergeIsARow(t *testing.T) {
+	suite := fuzz.Suite[protocols.Privilege]{Protocol: protocols.CTC(), Sizes: []int{2, 3, 4, 5}, Cases: 50}
+	rows := measured(t, suite, ring.Steps, protocols.CTCOnePrivilege())
+	assertExact(t, []float64{2, 2}, rows[:2])
+	suite.Properties = append(suite.Properties, properties.Converges(protocols.CTCOnePrivilege()))
+	for _, row := range rows[2:] {
+		assert.True(t, math.IsInf(row.Worst.Value, 1))
+		assert.Equal(t, row.Size, row.Trap.Size)
+		assert.Equal(t, row.Size == 4, row.Trap.Minimal)
+		assert.Zero(t, row.CutRuns, "a random daemon gets out")
+		result, err := suite.Replay(t.Context(), row.Trap)
+		require.NoError(t, err)
+		assert.Equal(t, fuzz.Violated, result.Verdict)
+	}
+}
+
+func TestRunsThatAreCutOffMakeLowerBounds(t *testing.T) {
+	suite := fuzz.Suite[int]{Protocol: protocols.Huang(), Daemon: ring.Synchronous, Sizes: []int{3}}
+	row := measured(t, suite, ring.Steps, protocols.HuangLegitimate())[0]
+	assert.Positive(t, row.CutRuns)
+	assert.Less(t, row.Runs, 1000, "they end the runs early")
+	assert.True(t, row.Mean.LowerBound)
+	assert.True(t, math.IsInf(row.Mean.High, 1))
+	assert.True(t, row.P99.LowerBound)
+	assert.False(t, row.Median.LowerBound, "most starts converge")
+}
+
+func TestATableIsAFunctionOfTheSuiteAndTheSeed(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	table := func(cores int, seed uint64) string {
+		runtime.GOMAXPROCS(cores)
+		suite := fuzz.Suite[protocols.SSCTCState]{Protocol: protocols.SSCTC(), Sizes: []int{3, 7}, Seed: seed, Cases: 100, Memory: 1 << 16}
+		rows := measured(t, suite, ring.Steps, protocols.SSCTCOnePrivilege())
+		assert.False(t, rows[0].Worst.LowerBound)
+		assert.True(t, rows[1].Worst.LowerBound)
+		assert.Less(t, rows[1].Worst.Low, 37.7992237)
+		assert.GreaterOrEqual(t, rows[1].Worst.Value, rows[1].Mean.Value)
+		data, err := json.Marshal(rows)
+		require.NoError(t, err)
+		return string(data)
+	}
+	alone := table(1, 1)
+	assert.Equal(t, alone, table(5, 1))
+	assert.NotEqual(t, alone, table(5, 2))
+}
+
+func TestAnErrorAtOneSizeKeepsTheRowsBeforeIt(t *testing.T) {
+	suite := countdown(2, 3, 4)
+	suite.Protocol.Actions[0].Do = func(v ring.View[int], _ ring.Coins) int { return v.Self() - v.N() + 1 }
+	m, err := suite.Measure(t.Context(), ring.Steps, allAtZero())
+	require.ErrorContains(t, err, "down")
+	assert.Len(t, m.Rows, 1)
+	assert.Equal(t, []int{3, 4}, m.Unfinished)
+
+	_, err = suite.Measure(t.Context(), "hours", allAtZero())
+	require.ErrorContains(t, err, `unknown unit "hours"`)
+	suite.Cases = 20_000_000
+	_, err = suite.Measure(t.Context(), ring.Steps, allAtZero())
+	require.ErrorContains(t, err, "past the limit")
+}

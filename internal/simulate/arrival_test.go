@@ -1,0 +1,48 @@
+package simulate_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/enginetest"
+	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/internal/simulate"
+)
+
+func TestATimerAgreesWithARecordedRun(t *testing.T) {
+	const moves = 200
+	var reached, trapped, cut int
+	for seed := range 2000 {
+		c := modeltest.Example(seed)
+		claim := enginetest.Claim(t, c.Claim(), engine.TableViews)
+		if claim.Spec.Kind != core.Converges || c.Assumes() {
+			continue
+		}
+		p := enginetest.At(t, claim, c.N)
+		timer := simulate.NewTimer(t.Context(), p)
+		for run := range uint64(4) {
+			got, err := timer.Time(t.Context(), run, moves)
+			require.NoError(t, err)
+			plain, err := simulate.Run(t.Context(), p, simulate.Options{Seed: run, Steps: got.Cost.Steps, Record: true})
+			require.NoError(t, err)
+			want := plain.Recoveries[0].Cost
+			require.Equal(t, want.Steps >= 0, got.Reached, c)
+			require.Equal(t, plain.Violation, got.Trap, c)
+			switch {
+			case got.Reached:
+				require.Equal(t, want, got.Cost, c)
+				reached++
+			case got.Trap != nil:
+				trapped++
+			default:
+				require.InDelta(t, moves, got.Cost.Moves, float64(c.N-1), c)
+				cut++
+			}
+		}
+	}
+	assert.Greater(t, min(reached, trapped, cut), 5)
+}
