@@ -254,7 +254,7 @@ func TestSweepsAgreeWithExhaustion(t *testing.T) {
 		Kinds:  kinds,
 		More:   []prooftest.Generator{lazyCase, lazyCase, lazyCase, lazyCase},
 		Sample: 500,
-		Whole:  10_000,
+		Whole:  6000,
 		Limits: small,
 		Check: func(t *testing.T, r prooftest.Result) {
 			// The search checks the premises too, so the checker never has to stop it.

@@ -238,7 +238,7 @@ func TestCancellingEndsAnAttemptAtOnceAndSpoilsNothing(t *testing.T) {
 	assert.Equal(t, proof.Proved, decide(t, prover, p, ample).Status)
 }
 
-func TestNearMissesAreNotProved(t *testing.T) {
+func TestNearMissesAreToldApart(t *testing.T) {
 	type claim = properties.Claim[state]
 	oneToken := properties.Exactly(1, "token", hasToken)
 	withNewTokens := func(property properties.Property[state]) func(*claim) {
@@ -262,6 +262,13 @@ func TestNearMissesAreNotProved(t *testing.T) {
 		{"reached, but left again", proof.GaveUp, withNewTokens(properties.Stabilizes(oneToken))},
 		{"reached and kept", proof.Proved, func(c *claim) { c.Property = properties.Stabilizes(oneToken) }},
 		{"unique, but moving", proof.GaveUp, func(c *claim) { c.Property = properties.EventuallyUnique("token", hasToken) }},
+		{"idling is as good as being disabled", proof.Proved, func(c *claim) {
+			c.Protocol.Actions = append(c.Protocol.Actions, ring.Action[state]{
+				Name:  "idle",
+				Guard: func(v view) bool { return v.Self().A > v.Left().A },
+				Do:    func(v view, _ ring.Coins) state { return v.Self() },
+			})
+		}},
 		{"either action can pass", proof.Proved, withChoice(func(_ view, c ring.Coins) state { return state{A: c.IntN(2)} })},
 		{"one action never passes", proof.GaveUp, withChoice(func(v view, _ ring.Coins) state { return v.Self() })},
 	}

@@ -10,7 +10,7 @@ const (
 // pair is what all the views with the same two letters have in common.
 type pair struct {
 	labels uint32
-	// sure lists the letters that are an outcome whenever the process is picked, and
+	// sure lists the other letters that are an outcome whenever the process is picked, and
 	// possible those that it can have after a step, its own included.
 	sure, possible []Letter
 
@@ -73,7 +73,7 @@ func (c *checker) readView(left, self int) error {
 		if !slices.Contains(outcomes, letterOf[self]) {
 			return reject("action %s is not lazy", action.Name)
 		}
-		p.narrow(outcomes)
+		p.narrow(slices.DeleteFunc(outcomes, func(l Letter) bool { return l == letterOf[self] }))
 	}
 	return nil
 }
