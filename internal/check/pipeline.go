@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -117,11 +116,12 @@ func (s *Session) shardPlans(ctx context.Context) (plans []string, _ error) {
 	return plans, nil
 }
 
+// cases returns the cases at each size, or 0 for the default budget.
 func (s *Session) cases() int {
 	if s.Settings.Cases == 0 && s.Settings.Time > 0 {
 		return maxCases
 	}
-	return cmp.Or(s.Settings.Cases, search.DefaultCases(s.Sizes...))
+	return s.Settings.Cases
 }
 
 func (s *Session) proveAndSearch(ctx context.Context, inquiries []*inquiry, stale []*record.Document) error {
@@ -130,7 +130,7 @@ func (s *Session) proveAndSearch(ctx context.Context, inquiries []*inquiry, stal
 			return err
 		}
 	}
-	plan := search.Plan{Seed: s.Settings.Seed, Cases: s.cases(), Effort: s.Settings.Effort}
+	plan := search.Plan{Seed: s.Settings.Seed, Cases: s.cases(), Endless: s.cases() != s.Settings.Cases, Effort: s.Settings.Effort}
 	for _, q := range inquiries {
 		if err := s.retry(ctx, q, plan, stale); err != nil {
 			return err

@@ -23,12 +23,18 @@ func Batches(cases int) int { return (cases + BatchSize - 1) / BatchSize }
 // Plan says which cases to run.
 type Plan struct {
 	Seed uint64
-	// Cases is their number, over all batches.
+	// Cases is their number at each size, over all batches. Zero leaves it to the
+	// default budget, which counts work.
 	Cases int
+	// Endless says that Cases is only a ceiling, since time ends the search.
+	Endless bool
 	// Effort multiplies the budgets of a case. Zero means 1.
 	Effort int
 	// Simplest runs every case and keeps the simplest violation, not the first.
 	Simplest bool
+
+	// work is what the guided search gets for each case under the default budget, or 0.
+	work int64
 }
 
 // Result is what a batch showed.
@@ -37,6 +43,8 @@ type Result struct {
 	// Stalled is set if the last case stalled even under the uniform strategy, or
 	// else was TooLong to be a trace.
 	Stalled, TooLong bool
+	// Cramped is set if a limit kept the batch from looking for traps, or from following one.
+	Cramped bool
 	// Cases counts the cases run, Tested those that met the goal's premise, and
 	// Slow those that went on under the uniform strategy.
 	Cases, Tested, Slow int
@@ -47,70 +55,131 @@ type Result struct {
 	Fired []int
 }
 
+// boostOf multiplies what a batch may spend, so that a few go deep: every fourth gets
+// four times as much, every sixteenth sixteen.
+func boostOf(batch int) int { return 1 << min(bits.TrailingZeros(uint(batch+1))&^1, 6) }
+
 // Batch runs one batch of a plan, up to its first violation or stall.
 func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error) {
 	name := fnv.New64a()
 	name.Write([]byte(r.goal.Name))
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
 	cases := min(BatchSize, plan.Cases-batch*BatchSize)
-	// Every fourth batch gets four times the allowance, every sixteenth sixteen.
-	boost := 1 << min(bits.TrailingZeros(uint(batch+1))&^1, 6)
-	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort))
-	result, err := r.runAll(ctx, plan, cases, boost, func(i int) Case {
-		// They take every other place, so that a few cases are still a mixture.
-		if at := (batch*BatchSize + i) / 2; (batch*BatchSize+i)%2 == 1 && at < len(openings) {
-			return r.opening(at, &dice)
+	boost := boostOf(batch)
+	r.forget(newBudget(r.ring.Problem, max(1, plan.Effort)))
+	var result Result
+	r.allowance = r.budget.traps * boost
+	for result.Cases < cases-1 && !result.over(plan) {
+		if err := r.runInto(ctx, &result, r.generate(&dice)); err != nil {
+			return result, err
 		}
-		if batch == 0 && i == cases-1 && r.starts.LacksPremise() {
-			r.budget.moves, r.budget.choices = r.budget.patience/8, r.budget.patience/8
-			return Case{Start: r.starts.Build(start.Random, dice.Uint64()), Seed: dice.Uint64()}
+	}
+	if !result.over(plan) {
+		if err := r.runLast(ctx, &result, batch, &dice); err != nil {
+			return result, err
 		}
-		return r.generate(&dice)
-	})
-	if err != nil || result.Witness != nil || result.Stalled {
-		return result, err
 	}
-	switch {
-	case r.goal.Limit == goal.Deadline || r.goal.Limit == goal.Cost:
-		result.Witness = r.newClimber(&dice, r.goal.Unit).climb(ctx, r.budget.climb*boost)
-	case r.goal.Step == goal.KeepsPremise:
-		result.Witness = r.probe(&dice, boost)
+	var err error
+	if result.Witness == nil && !result.Stalled {
+		work := cmp.Or(plan.work, workPerCase(r.ring.Problem)) * int64(cases*boost) * int64(max(1, plan.Effort))
+		err = r.explore(ctx, &result, &dice, work, plan.work > 0 || plan.Endless, boost)
 	}
+	result.Cramped = r.goal.RefutedByTrap() && (r.cramped || r.tooLargeForTraps())
 	r.countMoves(&result)
-	return result, cmp.Or(r.Err(), ctx.Err())
+	return result, cmp.Or(r.Err(), err, ctx.Err())
+}
+
+// runLast runs the last case of a batch, which sees to it that the batch tests the goal.
+func (r *Runner) runLast(ctx context.Context, result *Result, batch int, dice *engine.Dice) error {
+	const mostDraws = 128
+	if batch == 0 && r.starts.LacksPremise() {
+		// Only a run can find the way into the premise, so one gets long to.
+		usual := r.budget
+		defer func() { r.budget = usual }()
+		r.budget.moves = r.budget.patience / 8
+		r.budget.choices = r.budget.patience / 8
+		return r.runInto(ctx, result, Case{Start: r.shaped(start.Random, dice), Seed: dice.Uint64()})
+	}
+	c := r.generate(dice)
+	draws := 1
+	for ; result.Tested == 0 && draws < mostDraws && ctx.Err() == nil && r.beginsIdle(c); draws++ {
+		c = r.generate(dice)
+	}
+	err := r.runInto(ctx, result, c)
+	if draws == mostDraws {
+		// Start after start was legitimate, as all are on some small rings. That is a test too.
+		result.Tested = 1
+	}
+	return err
+}
+
+// beginsIdle reports whether a case meets the goal's premise, but has nothing to show.
+func (r *Runner) beginsIdle(c Case) bool {
+	if r.begin(c, engine.FairCoins) != nil || r.goal.HasPremise && !r.monitor.Inside() {
+		return false
+	}
+	return r.idle() && (len(r.ring.Enabled()) == 0 || r.shown())
+}
+
+// explore spends work on the guided search: a climb if the goal has a lifetime, and
+// otherwise probes or more cases. With byWork, its runs count as cases.
+func (r *Runner) explore(ctx context.Context, result *Result, dice *engine.Dice, work int64, byWork bool, boost int) (err error) {
+	if hasLifetime(r.goal) {
+		c := r.newClimber(dice, work)
+		result.Witness, err = c.climb(ctx, nil)
+		if byWork {
+			result.Cases += c.runs
+		}
+		return err
+	}
+	if r.goal.Step == goal.KeepsPremise {
+		result.Witness = r.probe(ctx, dice, boost)
+	}
+	// Unguided cases gain less from more work than a climb does.
+	end := r.work() + work/8
+	for byWork && err == nil && !result.over(Plan{}) && r.work() < end {
+		err = r.runInto(ctx, result, r.generate(dice))
+	}
+	return err
 }
 
 // Retry runs given cases as a batch, each under several strategies.
 func (r *Runner) Retry(ctx context.Context, plan Plan, cases []Case) (Result, error) {
-	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort))
-	return r.runAll(ctx, plan, len(cases)*int(Tactics), 4, func(i int) Case {
+	const boost = 4
+	r.forget(newBudget(r.ring.Problem, max(1, plan.Effort)))
+	r.allowance = r.budget.traps * boost
+	var result Result
+	for i := 0; i < len(cases)*int(Tactics) && !result.over(plan); i++ {
 		c := r.admitted(cases[i/int(Tactics)])
 		c.Strategy = Strategy{Tactic: Tactic(i % int(Tactics))}
 		c.Seed = plan.Seed + uint64(i)
-		return c
-	})
-}
-
-func (r *Runner) runAll(ctx context.Context, plan Plan, cases, boost int, next func(i int) Case) (result Result, _ error) {
-	r.allowance = r.budget.traps * boost
-	r.starts.Forget()
-	clear(r.ring.Fired)
-	for i := 0; i < cases && !result.Stalled && (result.Witness == nil || plan.Simplest); i++ {
-		o, err := r.run(ctx, next(i))
-		if err != nil {
+		if err := r.runInto(ctx, &result, c); err != nil {
 			return result, err
-		}
-		result.Cases++
-		result.Tested += count(o.Tested)
-		result.Slow += count(o.Slow)
-		result.Premise += r.monitor.Premise + count(r.goal.Target == goal.NoTarget && r.monitor.Inside())
-		result.Stalled, result.TooLong = o.Stalled && result.Witness == nil, r.monitor.TooLong
-		if o.Witness != nil && (result.Witness == nil || o.Witness.Compare(result.Witness) < 0) {
-			result.Witness = o.Witness
 		}
 	}
 	r.countMoves(&result)
 	return result, nil
+}
+
+// over reports whether a batch is to run no further case.
+func (r *Result) over(plan Plan) bool { return r.Stalled || r.Witness != nil && !plan.Simplest }
+
+// runInto runs a case, and adds what it showed to a result.
+func (r *Runner) runInto(ctx context.Context, result *Result, c Case) error {
+	o, err := r.run(ctx, c)
+	if err != nil {
+		return err
+	}
+	result.Cases++
+	result.Tested += count(o.Tested)
+	result.Slow += count(o.Slow)
+	result.Premise += r.monitor.Premise + count(r.goal.Target == goal.NoTarget && r.monitor.Inside())
+	result.Stalled = o.Stalled && result.Witness == nil
+	result.TooLong = r.monitor.TooLong
+	if o.Witness != nil && (result.Witness == nil || o.Witness.Compare(result.Witness) < 0) {
+		result.Witness = o.Witness
+	}
+	return nil
 }
 
 func (r *Runner) countMoves(result *Result) {
@@ -121,76 +190,10 @@ func (r *Runner) countMoves(result *Result) {
 	}
 }
 
-var (
-	plainShapes = []start.Shape{
-		start.Constant, start.Constant, start.Ramp, start.Ramp, start.Periodic, start.Random, start.Random,
-		start.Blocks, start.Mixed, start.Mixed, start.Corrupted, start.Corrupted, start.Inside, start.Stuck,
-	}
-	premiseShapes = []start.Shape{start.Constant, start.Ramp, start.Periodic, start.Random, start.Blocks, start.Mixed, start.Corrupted, start.Stuck}
-	tactics       = []Tactic{Uniform, Uniform, AnyOne, Everyone, Everyone, Upstream, Downstream, Priorities, ByView, Oldest, Greedy, Leftward, Rightward, Lockstep}
-)
-
-// openings pair the most regular starts, given by their slope, with the most regular
-// schedules. A fault that needs one exact pair would take hundreds of draws.
-var openings = [...]struct {
-	slope  int
-	tactic Tactic
-}{
-	{-1, Lockstep}, {1, Lockstep}, {0, Lockstep}, {-1, Everyone}, {1, Everyone}, {0, Everyone},
-	{-1, Leftward}, {1, Rightward}, {0, Leftward}, {0, Rightward}, {1, Leftward}, {-1, Rightward},
-}
-
-func (r *Runner) opening(i int, dice *engine.Dice) Case {
-	c := r.generate(dice)
-	if r.goal.HasPremise {
-		return c
-	}
-	clear(c.Start)
-	for _, v := range r.ring.Variables {
-		step := [...]uint64{v.Values - 1, 0, 1}[openings[i].slope+1]
-		for p, value := 0, uint64(0); p < len(c.Start); p, value = p+1, (value+step)%v.Values {
-			c.Start[p] += value * v.Stride
-		}
-	}
-	r.starts.Assumption.Arrange(c.Start, dice)
-	c.Strategy.Tactic = openings[i].tactic
-	if r.goal.Limit != goal.Overtaking {
-		c.Strategy.Starve, c.Strategy.Victim = false, 0
-	}
-	return c
-}
-
-func (r *Runner) generate(dice *engine.Dice) Case {
-	s := plainShapes[dice.IntN(len(plainShapes))]
-	if r.goal.HasPremise {
-		s = start.Inside
-		if dice.IntN(5) == 0 {
-			s = premiseShapes[dice.IntN(len(premiseShapes))]
-		}
-	}
-	return Case{Start: r.starts.Build(s, dice.Uint64()), Strategy: r.strategy(dice), Seed: dice.Uint64()}
-}
-
-func (r *Runner) strategy(dice *engine.Dice) Strategy {
-	starving := 1
-	if r.goal.HasVictim() {
-		starving = 3
-	}
-	return Strategy{tactics[dice.IntN(len(tactics))], dice.IntN(r.ring.N), dice.IntN(4) < starving}
-}
-
-// admitted returns a case with its start moved inside the assumption.
-func (r *Runner) admitted(c Case) Case {
-	dice := engine.NewDice(c.Seed)
-	c.Start = slices.Clone(c.Start)
-	r.starts.Assumption.Arrange(c.Start, &dice)
-	return c
-}
-
 // probe looks for a single move out of the goal's premise.
-func (r *Runner) probe(dice *engine.Dice, boost int) *engine.Witness {
+func (r *Runner) probe(ctx context.Context, dice *engine.Dice, boost int) *engine.Witness {
 	for states, move := range r.starts.Exits(dice, r.budget.probes*boost, boost) {
-		if w := r.take(states, move, dice); w != nil {
+		if w := r.take(states, move, dice); w != nil || ctx.Err() != nil {
 			return w
 		}
 	}

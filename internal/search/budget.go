@@ -21,14 +21,20 @@ type budget struct {
 	// traps is what a batch may spend on traps unprompted, and lastResort what a
 	// stalled run may.
 	traps, lastResort int
-	// climb is what a batch may spend on climbing towards a bound on steps.
-	climb int
 	// probes is the windows that a batch may try for a move out of a predicate.
 	probes int
 	// whereInterval is the moves between two looks at a Where that a run waits for, or 0.
 	whereInterval int
-	// moveCost is the rough cost of a move, relative to one by table.
-	moveCost int
+	// pollMoves is the moves between two looks at the context.
+	pollMoves int
+	// historyMoves bounds the run that gives a history.
+	historyMoves int64
+	// overtime is the work that a climb's last run may take, whatever is left.
+	overtime int64
+
+	// These are the work of evaluating a view, of a move that the goal must judge, and
+	// of moving a start inside the assumption.
+	lookupCost, moveCost, arrangeCost int64
 }
 
 func newBudget(p *engine.Problem, effort int) budget {
@@ -42,9 +48,8 @@ func newBudget(p *engine.Problem, effort int) budget {
 		inside:     scaled(32+4*n, 1<<16),
 		traps:      scaled(2000+60*n+n*n/2, 1<<18),
 		lastResort: scaled(1<<20, 1<<20),
-		climb:      scaled(256*n*n, 1<<15),
 		probes:     scaled(1<<15, 1<<15),
-		moveCost:   1,
+		lookupCost: 1,
 	}
 	g := &p.Goals[0]
 	if g.Limit == goal.Deadline || g.Limit == goal.Cost && g.Unit != ring.Rounds {
@@ -58,13 +63,23 @@ func newBudget(p *engine.Problem, effort int) budget {
 		b.moves = max(b.moves, scaled(overtaking, 2*engine.MaxTraceMoves))
 	}
 	if !p.Tabled() {
-		b.moveCost *= 32
+		b.lookupCost = directCallCost
+	}
+	b.moveCost = b.lookupCost
+	if p.Assume != nil {
+		b.arrangeCost = 8 * int64(p.N) * b.lookupCost
+	}
+	if p.Assume.IsPositional() {
+		b.arrangeCost *= int64(p.N)
 	}
 	if g.Opaque() {
-		b.moveCost = b.moveCost + p.N
+		b.moveCost += int64(p.N)
 		b.inside = b.inside/4 + 16
 		b.whereInterval = 2*p.N + 1
 	}
+	b.pollMoves = int(pollEvery/b.moveCost) + 1
+	b.historyMoves = historyWork / b.lookupCost
+	b.overtime = min(lapMoves*int64(p.N)*b.moveCost, int64(scaled(mostOvertime, mostOvertime)))
 	return b
 }
 
@@ -73,7 +88,11 @@ const briefWork = 1 << 21
 
 // brief cuts a budget down for a fuzzer, which limits the time of each input.
 func (b budget) brief(p *engine.Problem) budget {
-	most := briefWork/b.moveCost + 1
+	moveCost := int(b.moveCost)
+	if !p.Tabled() {
+		moveCost += coldCallCost - directCallCost
+	}
+	most := briefWork/moveCost + 1
 	b.choices = min(b.choices, most)
 	b.moves = min(b.moves, most)
 	b.inside = min(b.inside, most)
@@ -83,5 +102,21 @@ func (b budget) brief(p *engine.Problem) budget {
 	if p.Daemon.Bound > 0 {
 		b.moves = min(b.moves, briefWork*64/p.N)
 	}
+	return b
+}
+
+// within cuts a budget down so that no one run or search takes much more than some work.
+func (b budget) within(p *engine.Problem, work int) budget {
+	b = b.brief(p)
+	most := int(int64(work)/2/b.moveCost) + 1
+	b.choices = min(b.choices, most)
+	b.moves = min(b.moves, most)
+	b.inside = min(b.inside, most)
+	b.lasting = min(b.lasting, most)
+	b.traps = min(2*b.traps, work/trapCost)
+	b.lastResort = min(b.lastResort, work/trapCost/8)
+	b.probes = min(b.probes, work)
+	b.historyMoves = min(b.historyMoves, int64(work)/4/b.lookupCost)
+	b.overtime = min(b.overtime, int64(work)/4)
 	return b
 }

@@ -51,7 +51,7 @@ type edit struct {
 // The order and the ranges of the choices are part of the meaning of fuzz inputs.
 func Draw(choose Chooser, n int, variables []core.Variable) Recipe {
 	c := Recipe{shape: start.Shape(choose("shape", drawnShapes)), pattern: uint64(choose("pattern", 1<<16))}
-	c.Strategy = Strategy{Tactic(choose("tactic", drawnTactics)), choose("victim", n), choose("starve", 2) == 1}
+	c.Strategy = Strategy{Tactic: Tactic(choose("tactic", drawnTactics)), Victim: choose("victim", n), Starve: choose("starve", 2) == 1}
 	c.Seed = uint64(choose("seed", 1<<24))
 	for range maxEdits {
 		kind := choose("edit", 16)

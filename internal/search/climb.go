@@ -1,190 +1,231 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
 	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/goal"
 	"github.com/ringcheck/ringcheck/internal/start"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// schedule is a run in a form that survives edits: moves that are no longer
-// enabled are skipped, and a strategy carries on after the last.
-type schedule struct {
-	Strategy
-	start []engine.State
+// attempt is a run that the climber can edit.
+type attempt struct {
+	start    []engine.State
+	strategy Strategy
+	seed     uint64
+	// tosses lets the run go on past a coin that the daemon cannot wait out.
+	tosses bool
+
+	// moves and life are what came of it.
 	moves []scheduled
-	cost  int
+	life  int
 }
 
-// scheduled is a move, and the branch that its coins take.
-type scheduled struct {
-	mover  daemon.Mover
-	branch int32
-	// joins puts it in the same step as the move before.
-	joins bool
-}
-
-// asCase returns the case that takes the schedule's picks.
-func (s schedule) asCase() Case {
-	c := Case{Start: s.start}
-	for _, m := range s.moves {
-		if !m.joins {
-			c.Picks = append(c.Picks, nil)
-		}
-		c.Picks[len(c.Picks)-1] = append(c.Picks[len(c.Picks)-1], m.mover)
+// copyFrom makes a the same as another, which is yet to be played.
+func (a *attempt) copyFrom(other *attempt) {
+	*a = attempt{
+		start: append(a.start[:0], other.start...), strategy: other.strategy, seed: other.seed, tosses: other.tosses,
+		moves: a.moves[:0],
 	}
-	return c
 }
 
-// climber looks for the longest run outside a goal's target by hill climbing over
-// starts, picks and coins. No fixed strategy comes near a protocol's worst case,
-// but many small edits of a slow run do.
+// climber looks for runs in which the daemon holds out for long. It edits a start,
+// keeps the edit if the run lives at least as long, and begins afresh when that has
+// gone stale. A run that lives for ever is a trap, and one that lives too long breaks
+// a bound.
 type climber struct {
-	runner     *Runner
-	unit       ring.Unit
-	dice       *engine.Dice
-	best, next schedule
+	runner *Runner
+	dice   *engine.Dice
+	// unit is set if the length of a run is itself what is sought.
+	unit ring.Unit
+	// end is the runner's work at which the climb is over.
+	end int64
+
+	// current is the best of this ascent, next the edit of it, and best that of all.
+	current, next, best attempt
+	// stuck ends an ascent whose run lives on, but in no trap that could be found.
+	stuck bool
 	// chancy is set once a move has had more than one branch.
 	chancy bool
+	// runs counts the attempts played.
+	runs int
 
-	script   []scheduled // what is left to play of the edited moves
-	edited   []scheduled
-	branches []int32 // by process
-	wish     daemon.Pick
-	step     []engine.Move
+	script script
+	cycle  cycleFinder
+	step   []engine.Move
+
+	witness *engine.Witness
+	err     error
 }
 
-// someBranch bounds the branch numbers drawn, which wrap round a rule's own.
-const someBranch = 1 << 16
+// hasLifetime reports whether a goal is one that a longer run comes nearer to breaking.
+func hasLifetime(g *engine.Goal) bool { return g.RefutedByTrap() || hasDeadline(g) }
 
-func (r *Runner) newClimber(dice *engine.Dice, unit ring.Unit) *climber {
-	return &climber{runner: r, unit: unit, dice: dice, branches: make([]int32, r.ring.N)}
-}
+func hasDeadline(g *engine.Goal) bool { return g.Limit == goal.Deadline || g.Limit == goal.Cost }
 
-// climb spends a tenth of its work on fresh cases, three tenths on varying the
-// best, and the rest on editing its moves. It ends early at a violation.
-func (c *climber) climb(ctx context.Context, work int) (w *engine.Witness) {
-	for left := work; w == nil && left > 0 && ctx.Err() == nil && c.runner.Err() == nil; {
-		switch {
-		case left > work/10*9 && c.dice.IntN(4) == 0:
-			c.restart(c.runner.opening(c.dice.IntN(len(openings)), c.dice))
-		case left > work/10*9:
-			c.restart(c.runner.generate(c.dice))
-		case left > work/10*6:
-			varied := c.runner.vary(Case{Start: c.best.start, Strategy: c.best.Strategy}, c.dice)
-			for c.dice.IntN(2) == 0 {
-				varied = c.runner.vary(varied, c.dice)
-			}
-			c.restart(varied)
-		default:
-			c.edit()
-		}
-		w = c.play(left/c.runner.budget.moveCost + 1)
-		left -= (c.runner.ring.N + c.runner.ring.Moves + c.runner.player.scanned/4) * c.runner.budget.moveCost
-		if c.next.cost >= c.best.cost {
-			c.best, c.next = c.next, c.best
-		}
-	}
-	return w
-}
-
-func (c *climber) restart(from Case) {
-	c.next.start = append(c.next.start[:0], from.Start...)
-	c.next.Strategy = from.Strategy
-	c.script = nil
-}
-
-// edit takes the best schedule with a change or a few.
-func (c *climber) edit() {
-	n, dice := c.runner.ring.N, c.dice
-	c.restart(Case{Start: c.best.start, Strategy: c.best.Strategy})
-	if dice.IntN(2) == 0 {
-		c.next.Strategy = c.runner.strategy(dice)
-	}
-	moves := append(c.edited[:0], c.best.moves...)
-	for more := true; more; more = dice.IntN(2) == 0 {
-		switch at, kind := dice.IntN(len(moves)+1), dice.IntN(8); {
-		case kind < 2:
-			c.runner.corrupt(c.next.start, dice)
-		case kind < 3:
-			moves = slices.Delete(moves, at, min(at+1, len(moves)))
-		case kind < 4:
-			moves = moves[:at]
-		default:
-			// One more move, or a wave of them to the left or right.
-			from := dice.IntN(n)
-			along := 1 + dice.IntN(2)*(n-2)
-			length := 1 + dice.IntN(2)*dice.IntN(n)
-			moves = slices.Insert(moves, at, make([]scheduled, length)...)
-			for i := range length {
-				moves[at+i] = scheduled{daemon.Any((from + i*along) % n), int32(dice.IntN(someBranch)), dice.IntN(8) == 0}
-			}
-		}
-	}
-	c.edited, c.script = moves, moves
-}
-
-// play runs the next schedule for up to some moves, and writes down those made.
-func (c *climber) play(moves int) *engine.Witness {
-	ring := c.runner.ring
-	w := c.runner.begin(Case{Start: c.next.start, Strategy: c.next.Strategy, Seed: c.dice.Uint64()}, engine.FairCoins)
-	c.next.moves = c.next.moves[:0]
-	for w == nil && c.runner.monitor.Owed && len(ring.Enabled()) > 0 && ring.Moves < min(moves, engine.MaxTraceMoves) {
-		c.step = c.step[:0]
-		for i, m := range c.pick() {
-			p, branches := m.Process, ring.RuleOf(m).Branches
-			c.chancy = c.chancy || len(branches) > 1
-			c.step = append(c.step, engine.Move{Process: p, Action: m.Action, Next: branches[int(c.branches[p])%len(branches)].Next})
-			c.next.moves = append(c.next.moves, scheduled{m, c.branches[p], i > 0})
-		}
-		if len(c.step) > 0 {
-			ring.Apply(c.step)
-			w = c.runner.monitor.Observe()
-		}
-	}
-	c.next.cost = ring.Cost().In(c.unit)
-	return w
-}
-
-// pick returns the next legal pick, which may be empty, and sets its branches.
-func (c *climber) pick() daemon.Pick {
-	if len(c.script) == 0 {
-		pick := c.runner.player.pick()
-		for _, m := range pick {
-			c.branches[m.Process] = int32(c.dice.IntN(someBranch))
-		}
-		return pick
-	}
-	for c.wish = c.wish[:0]; len(c.script) > 0 && (len(c.wish) == 0 || c.script[0].joins); c.script = c.script[1:] {
-		m := c.script[0]
-		c.wish = append(c.wish, m.mover)
-		c.branches[m.mover.Process] = m.branch
-	}
-	return c.runner.ring.Legalize(c.wish)
-}
-
-// vary changes one thing about a case.
-func (r *Runner) vary(c Case, dice *engine.Dice) Case {
-	switch dice.IntN(4) {
-	case 0:
-		c.Strategy = r.strategy(dice)
-	case 1:
-		c.Strategy.Victim = dice.IntN(r.ring.N)
-		c.Seed = dice.Uint64()
-	case 2:
-		c.Start = r.generate(dice).Start
-	default:
-		c.Start = slices.Clone(c.Start)
-		r.corrupt(c.Start, dice)
+// newClimber returns a climber with some work to spend.
+func (r *Runner) newClimber(dice *engine.Dice, work int64) *climber {
+	c := &climber{runner: r, dice: dice, end: r.work() + work}
+	c.script.branches = make([]int32, r.ring.N)
+	if hasDeadline(r.goal) {
+		c.unit = r.goal.Unit
 	}
 	return c
 }
 
-// corrupt changes a start a little, inside the assumption.
-func (r *Runner) corrupt(states []engine.State, dice *engine.Dice) {
-	start.Corrupt(states, r.ring.Variables, dice)
-	r.starts.Assumption.Arrange(states, dice)
+func (c *climber) going(ctx context.Context, end int64) bool {
+	c.err = cmp.Or(c.err, c.runner.Err(), ctx.Err())
+	return c.witness == nil && c.err == nil && c.runner.work() < end
+}
+
+// climb spends the work, and ends early at a violation. The first ascent is from a
+// given case, if there is one.
+func (c *climber) climb(ctx context.Context, first *Case) (*engine.Witness, error) {
+	exploreUntil := c.end
+	if c.unit != "" {
+		exploreUntil -= (c.end - c.runner.work()) / 3
+	}
+	for c.going(ctx, exploreUntil) {
+		c.restart(first)
+		first = nil
+		c.ascend(ctx, exploreUntil)
+	}
+	if c.unit != "" && c.best.start != nil {
+		c.polish(ctx)
+	}
+	return c.witness, c.err
+}
+
+// restart draws a strategy, and a start for it.
+func (c *climber) restart(from *Case) {
+	c.next.seed = c.dice.Uint64()
+	c.next.tosses = c.unit != "" || c.chancy && oneIn(c.dice, 3)
+	c.drawStrategy()
+	c.drawStart()
+	if from != nil {
+		copy(c.next.start, from.Start)
+		if from.Strategy.Tactic > AnyOne {
+			c.next.strategy = from.Strategy
+		}
+	}
+}
+
+func (c *climber) drawStrategy() {
+	r := c.runner
+	c.next.strategy = r.strategy(c.dice, climbTactics)
+	c.next.strategy.Starve = r.goal.HasVictim() || oneIn(c.dice, 16)
+	if r.ring.Daemon.Single && !oneIn(c.dice, 8) {
+		c.next.strategy.Tactic = patrol
+	}
+}
+
+func (c *climber) drawStart() {
+	r := c.runner
+	anchor := r.layer.anchor(c.dice)
+	c.next.strategy.Victim = anchor
+	if r.goal.HasPremise || oneIn(c.dice, 3) {
+		c.next.start = r.anyStart(anchor, c.dice)
+	} else {
+		c.next.start = r.ruleStart(anchor, c.dice)
+	}
+}
+
+// ascend plays the next attempt, some other starts, and then edits of the best, until
+// so many in a row have gained nothing. Most ascents are brief, and a few patient.
+func (c *climber) ascend(ctx context.Context, end int64) {
+	const freshStarts, mostDoublings = 8, 5
+	patience := c.runner.ring.N
+	for i := 0; i < mostDoublings && oneIn(c.dice, 2); i++ {
+		patience *= 2
+	}
+	c.current.life = -1
+	c.stuck = false
+	for played, stale := 1, 0; ; played++ {
+		stale++
+		if c.playNext(ctx) {
+			stale = 0
+		}
+		if c.stuck || stale > freshStarts+patience || !c.going(ctx, end) {
+			break
+		}
+		c.next.copyFrom(&c.current)
+		if played < freshStarts || oneIn(c.dice, freshStarts) {
+			c.redraw()
+		} else {
+			c.editStart()
+		}
+	}
+	if c.current.life >= c.best.life {
+		c.best, c.current = c.current, c.best
+	}
+}
+
+// redraw keeps the strategy in a search for traps: the one with the longest runs from
+// poor starts is seldom the one that a trap needs.
+func (c *climber) redraw() {
+	if c.unit != "" {
+		c.drawStrategy()
+	}
+	c.drawStart()
+}
+
+// playNext keeps the next attempt if it is no worse, and reports whether it is better.
+func (c *climber) playNext(ctx context.Context) (better bool) {
+	c.play(ctx)
+	better = c.next.life > c.current.life
+	if c.next.life >= c.current.life {
+		c.current, c.next = c.next, c.current
+	}
+	return better
+}
+
+// editStart changes the next attempt's start a little, or where its strategy begins.
+func (c *climber) editStart() {
+	r, dice, states := c.runner, c.dice, c.next.start
+	n := len(states)
+	switch kind := dice.IntN(16); {
+	case kind < 8:
+		r.layer.dominoes(states, dice.IntN(n), 1+dice.IntN(1+dice.IntN(n)), dice)
+	case kind < 10:
+		r.layer.dominoes(states, r.layer.anchor(dice), 1, dice)
+	case kind < 12:
+		start.Corrupt(states, r.ring.Variables, dice)
+	case kind < 13:
+		r.layer.repeat(states, dice)
+	case kind < 14:
+		from, to := dice.IntN(n), dice.IntN(n)
+		moved := states[from]
+		c.next.start = slices.Insert(slices.Delete(states, from, from+1), to, moved)
+	case kind < 15 && c.unit != "":
+		c.drawStrategy()
+	default:
+		c.next.strategy.Victim = r.layer.anchor(dice)
+	}
+	r.arrange(c.next.start, dice)
+}
+
+// polish spends the rest of the work on the best run of all, and edits its moves
+// too: no fixed strategy reaches a protocol's worst case.
+func (c *climber) polish(ctx context.Context) {
+	c.current, c.best = c.best, c.current
+	for c.going(ctx, c.end) {
+		c.next.copyFrom(&c.current)
+		switch c.dice.IntN(4) {
+		case 0:
+			c.editStart()
+		case 1:
+			c.script.edit(c.current.moves, c.runner.ring.N, c.dice)
+			c.editStart()
+		default:
+			c.script.edit(c.current.moves, c.runner.ring.N, c.dice)
+		}
+		if oneIn(c.dice, 3) {
+			c.drawStrategy()
+		}
+		c.playNext(ctx)
+	}
+	c.current, c.best = c.best, c.current
 }

@@ -59,14 +59,15 @@ func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, seed uint64
 // climbing finds.
 func (r *Runner) slowerThan(ctx context.Context, e Estimate, unit ring.Unit, dice *engine.Dice) Case {
 	for work := estimateClimb >> 8; work <= estimateClimb; work *= 16 {
-		c := r.newClimber(dice, unit)
-		c.climb(ctx, work)
+		c := r.newClimber(dice, int64(work))
+		c.unit = unit
+		_, _ = c.climb(ctx, nil)
 		if c.chancy {
 			break
 		}
-		if cost := float64(c.best.cost); cost > e.Mean {
+		if cost := float64(c.best.life); cost > e.Mean {
 			e.Mean = cost
-			e.Case = c.best.asCase()
+			e.Case = Case{Start: c.best.start, Picks: picksOf(c.best.moves)}
 		}
 	}
 	return e.Case

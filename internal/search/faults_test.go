@@ -55,7 +55,7 @@ func TestATrapThatNeedsEveryoneToWaitForTheSlowest(t *testing.T) {
 
 func TestACycleIsFollowedHoweverLongItIs(t *testing.T) {
 	p := protocols.KStateWith(func(n int) int { return n - 2 })
-	w := found(t, properties.Claim[int]{Protocol: p, Daemon: ring.Central, Property: properties.Converges(protocols.KStateOnePrivilege())}, 64, BatchSize)
+	w := found(t, properties.Claim[int]{Protocol: p, Daemon: ring.Central, Property: properties.Converges(protocols.KStateOnePrivilege())}, 64, 4*BatchSize)
 	assert.Len(t, w.Trap, 64*62)
 }
 
@@ -114,7 +114,7 @@ func TestProbesAgreeWithTheNaiveSolver(t *testing.T) {
 		}
 		var w *engine.Witness
 		for i := 0; i < 8 && w == nil; i++ {
-			w = r.probe(&dice, 1)
+			w = r.probe(t.Context(), &dice, 1)
 		}
 		model, err := c.Model()
 		require.NoError(t, err)

@@ -23,6 +23,13 @@ type Runner struct {
 	budget     budget
 
 	starts *start.Builder
+	layer  layer
+	// spent is the work done before the current run. nextPoll is the moves and scans of
+	// that run at which the context is next due a look.
+	spent    int64
+	nextPoll int64
+	// cramped is set once a trap was too large to follow.
+	cramped bool
 
 	current Case
 	picks   []daemon.Pick // the explicit picks still to take
@@ -42,6 +49,7 @@ func NewRunner(ctx context.Context, p *engine.Problem) *Runner {
 	r := &Runner{ring: p.NewRing(ctx), goal: &p.Goals[0], budget: newBudget(p, 1)}
 	r.monitor = r.ring.NewMonitor(0)
 	r.starts = start.NewBuilder(r.ring.Evaluator)
+	r.layer = newLayer(r.ring.Evaluator)
 	r.legitimate = r.goal.Legitimate()
 	r.ring.Prefer = r.player.prefer
 	return r
@@ -57,7 +65,7 @@ func (r *Runner) Err() error { return cmp.Or(r.ring.Err(), r.err) }
 type Outcome struct {
 	// Witness is a violation, or nil.
 	Witness *engine.Witness
-	// Tested is set if the run met the goal's premise.
+	// Tested is set if the run met the goal's premise, and had something to show.
 	Tested bool
 	// Slow is set if the run went on under the uniform strategy, and Stalled if
 	// that did not show the goal's promise either.
@@ -98,11 +106,18 @@ func (r *Runner) run(ctx context.Context, c Case) (o Outcome, err error) {
 	if o.Witness == nil && err == nil && promised && !shown && r.budget.patience == 0 && r.ring.Moves >= r.budget.moves {
 		o.Witness, err = r.lastResort(ctx)
 	}
+	o.Tested = o.Tested && (o.Witness != nil || !r.idle())
 	o.Stalled = o.Stalled || o.Witness == nil && r.monitor.TooLong
 	if err = cmp.Or(r.Err(), err, ctx.Err()); err != nil {
 		return Outcome{}, err
 	}
 	return o, nil
+}
+
+// idle reports whether the run began where it was to end, and so showed nothing. A
+// rest does show that no step leaves a predicate.
+func (r *Runner) idle() bool {
+	return r.ring.Moves == 0 && !r.goal.OneStep() && r.goal.Target != goal.Kept
 }
 
 // coinMode lets the search choose the coins where the certificate can be a trace.
@@ -117,31 +132,41 @@ func (r *Runner) coinMode(c Case) engine.CoinMode {
 	return engine.EvenCoins
 }
 
+// begin starts a run, and returns the violation that its start is, if any.
 func (r *Runner) begin(c Case, mode engine.CoinMode) *engine.Witness {
+	r.reset(c, mode)
+	return r.monitor.Start()
+}
+
+// reset starts a run that nothing judges.
+func (r *Runner) reset(c Case, mode engine.CoinMode) {
+	r.spent += r.runWork() + int64(r.ring.N)*r.budget.lookupCost + workPerRun
+	r.nextPoll = 0
 	r.ring.Reset(c.Start)
 	r.ring.Coins = engine.NewDice(c.Seed, 1)
 	r.ring.Schedule = engine.NewDice(c.Seed, 2)
 	r.ring.CoinMode = mode
-	r.player = player{ring: r.ring, Strategy: c.Strategy, legitimate: r.legitimate, salt: c.Seed << 24, wish: r.player.wish, last: c.Strategy.Victim}
+	r.player = player{
+		ring: r.ring, Strategy: c.Strategy, legitimate: r.legitimate, salt: c.Seed << 24, last: c.Strategy.Victim,
+		wish: r.player.wish, ranks: r.player.ranks,
+	}
+	if c.Strategy.Tactic == patrol {
+		r.player.rankActions()
+	}
 	r.current = c
 	r.picks = c.Picks
 	r.awaitingService = false
 	r.lastChance = r.lastChance[:0]
 	r.longestSettled = 0
-	return r.monitor.Start()
 }
-
-// pollEvery is how much work passes between looks at the context.
-const pollEvery = 1 << 13
-
-// scansPerMove is how many processes can be looked at for the cost of one move.
-const scansPerMove = 4
 
 // drive runs on until the goal is violated, or its promise shown, or the daemon
 // has spent its choices or the run its moves.
 func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witness, shown bool) {
 	ring := r.ring
-	end, nextPoll, nextLook := ring.Moves+moves, 0, 0
+	end := ring.Moves + moves
+	nextLook := 0
+	charged := r.player.scanned / scansPerMove
 	for w == nil {
 		if len(ring.Enabled()) == 0 || r.monitor.Escaped || len(r.picks) == 0 && r.shown() {
 			r.starts.Remember(ring)
@@ -150,22 +175,19 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 		if ring.Moves >= end || choices <= 0 || r.monitor.TooLong {
 			return nil, false
 		}
-		if ring.Moves >= nextPoll {
-			nextPoll = ring.Moves + pollEvery/r.budget.moveCost + 1
-			if ctx.Err() != nil || r.Err() != nil {
-				return nil, true
-			}
+		if r.due() && (ctx.Err() != nil || r.Err() != nil) {
+			return nil, true
 		}
 		wasSettled, sampling := r.monitor.Settled(), r.sampling()
-		if stretch := r.stretch(sampling); stretch == 0 || ring.Advance(min(stretch, nextPoll-ring.Moves), r.anyOne()) == 0 {
+		if stretch := r.stretch(sampling); stretch == 0 || ring.Advance(min(stretch, r.budget.pollMoves), r.anyOne()) == 0 {
 			pick, contested := r.nextPick(), ring.Contested()
 			if len(pick) == 0 {
 				return nil, true // Choose failed, and Err says how
 			}
 			ring.Step(pick)
 			if contested {
-				choices -= len(pick) + r.player.scanned/scansPerMove
-				r.player.scanned %= scansPerMove
+				choices -= len(pick) + int(r.player.scanned/scansPerMove-charged)
+				charged = r.player.scanned / scansPerMove
 			}
 		}
 		if sampling && ring.Moves < nextLook && len(ring.Enabled()) > 0 {
@@ -220,7 +242,7 @@ func (r *Runner) nextPick() daemon.Pick {
 		wish = r.picks[0]
 		r.picks = r.picks[1:]
 	case r.current.Choose != nil:
-		r.player.scanned += r.ring.N
+		r.player.scanned += int64(r.ring.N)
 		processes, err := r.current.Choose(r.ring.Config(), slices.Sorted(slices.Values(r.ring.Enabled())))
 		if err != nil {
 			r.err = err

@@ -36,7 +36,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 		require.NoError(t, err)
 		truth, plan := model.Solve(), Plan{Seed: uint64(seed), Cases: BatchSize}
 		if truth.Verdict != modeltest.Holds {
-			plan.Cases = DefaultCases(c.N)
+			plan.Cases = 0
 			violated++
 		}
 		claim := enginetest.Claim(t, c.Claim(), []int{0, engine.TableViews, engine.TableViews, engine.TableViews}[seed%4])

@@ -37,6 +37,8 @@ type Strategy struct {
 	Victim int
 	// Starve lets the victim act in the first step, and then only when it must.
 	Starve bool
+
+	habit habit
 }
 
 // greedyCandidates is how many enabled processes Greedy looks ahead for.
@@ -50,16 +52,19 @@ type player struct {
 	legitimate *engine.Formula
 	salt       uint64
 	// scanned counts the enabled processes looked at, as a measure of work.
-	scanned int
+	scanned int64
 	wish    daemon.Pick
 	// last is where a tactic that goes round the ring has got to.
 	last int
+	// lastAction and ranks, by action, are for a patrol.
+	lastAction int
+	ranks      []int
 }
 
 // pick returns the next legal pick. Somebody must be enabled.
 func (p *player) pick() daemon.Pick {
 	enabled := p.ring.Enabled()
-	if len(enabled) == 1 || p.ring.Daemon.Everyone || p.Tactic == Uniform && !p.Starve {
+	if len(enabled) == 1 && !(p.Tactic == patrol && p.ring.Overlap) || p.ring.Daemon.Everyone || p.Tactic == Uniform && !p.Starve {
 		return p.ring.PickUniform()
 	}
 	p.wish = p.wish[:0]
@@ -71,14 +76,16 @@ func (p *player) pick() daemon.Pick {
 	case p.Tactic == Everyone || p.Tactic == Uniform:
 		p.wishMany(enabled)
 	case opening:
+	case p.Tactic == patrol:
+		p.wish = append(p.wish, p.nextOnPatrol())
 	case p.Tactic == AnyOne:
 		p.wishFor(p.anyOne(enabled))
 	case p.Tactic == Greedy:
 		p.wishFor(p.greediest(enabled))
 	case p.Tactic == Leftward:
-		p.wishFor(p.nextRound(p.ring.N - 1))
+		p.wishFor(p.nextRound(false))
 	case p.Tactic == Rightward:
-		p.wishFor(p.nextRound(1))
+		p.wishFor(p.nextRound(true))
 	case p.Tactic == Lockstep:
 		p.wishLockstep(enabled)
 	default:
@@ -95,7 +102,7 @@ func (p *player) wishMany(enabled []int) {
 	if p.ring.Daemon.Single && p.Tactic == Everyone {
 		enabled = enabled[:2] // only one will be taken
 	}
-	p.scanned += len(enabled)
+	p.scanned += int64(len(enabled))
 	for _, q := range enabled {
 		if !p.starves(q) && (p.Tactic == Everyone || p.ring.Schedule.IntN(2) == 0) {
 			p.wishFor(q)
@@ -116,7 +123,7 @@ func (p *player) anyOne(enabled []int) int {
 
 // first returns the enabled process that the tactic ranks lowest.
 func (p *player) first(enabled []int) (best int) {
-	p.scanned += len(enabled)
+	p.scanned += int64(len(enabled))
 	if p.Tactic == Priorities && p.ring.Schedule.IntN(p.ring.N*p.ring.N) == 0 {
 		p.salt++ // a change point, as in PCT (Burckhardt and others, 2010)
 	}
@@ -161,12 +168,11 @@ func (p *player) greediest(enabled []int) (best int) {
 	return best
 }
 
-// nextRound returns the next enabled process from the last one moved, going round
-// by some places at a time.
-func (p *player) nextRound(by int) int {
+// nextRound returns the next enabled process from the last one moved, going round.
+func (p *player) nextRound(rightward bool) int {
 	for {
 		p.scanned++
-		p.last = (p.last + by) % p.ring.N
+		p.last = neighbour(p.ring.Model, p.last, rightward)
 		if p.ring.CellOf(p.last).Enabled() && !p.starves(p.last) {
 			return p.last
 		}
@@ -176,7 +182,7 @@ func (p *player) nextRound(by int) int {
 // wishLockstep wishes for a move that makes no progress or, if there is none, for all.
 func (p *player) wishLockstep(enabled []int) {
 	for range len(enabled) - count(p.Starve && p.ring.CellOf(p.Victim).Enabled()) {
-		q := p.nextRound(p.ring.N - 1)
+		q := p.nextRound(p.habit.rightward)
 		if _, progress := p.leastProgress(q); progress <= 0 {
 			p.wishFor(q)
 			return
@@ -224,6 +230,14 @@ func (p *player) prefer(q int, rules []engine.Rule) (best *engine.Rule) {
 		}
 	}
 	return best
+}
+
+// neighbour returns the process on one side of p.
+func neighbour(m *engine.Model, p int, rightward bool) int {
+	if rightward {
+		return m.Right(p)
+	}
+	return m.Left(p)
 }
 
 func count(b bool) int {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -12,16 +13,6 @@ import (
 // MaxStalls is how many stalled batches end a hunt. Each is costly, but another
 // size may yet show a trap that was too large at the first.
 const MaxStalls = 3
-
-// DefaultCases returns the cases a size when the user names no number: the
-// fewer and smaller the sizes, the more.
-func DefaultCases(sizes ...int) int {
-	weight := 1.0
-	for _, n := range sizes {
-		weight += float64(n) * float64(n)
-	}
-	return Batches(int(min(max(4e6/weight, 100), 2000))) * BatchSize
-}
 
 // Hunt is the search for one property over some sizes, and what it has shown.
 type Hunt struct {
@@ -37,7 +28,11 @@ type Hunt struct {
 	Stalls []Stall
 	// TestedAt counts, by size, the cases that met the premise.
 	TestedAt map[int]int
+	// CrampedAt lists, ascending, the sizes at which a batch was Cramped.
+	CrampedAt []int
 
+	// batches is their number at each size.
+	batches int
 	// numbered counts the batches so far, and unrun those of this shard still to be added.
 	numbered, unrun int
 	// allNumbered is set once no further batch is to come.
@@ -75,17 +70,21 @@ type Sweep struct {
 // result is that of running them one by one. If ctx ends, Run returns its error
 // and the hunts hold what was known by then.
 func (s Sweep) Run(ctx context.Context, hunts ...*Hunt) error {
+	const firstWidth, widest = 4, 64
+	for _, h := range hunts {
+		h.batches = Batches(cmp.Or(s.Cases, DefaultCases(h.Sizes...)))
+	}
 	// Every size gets a first few batches before any gets more.
-	for from, width := 0, 4; from < Batches(s.Cases); from, width = from+width, min(2*width, 64) {
-		if !slices.ContainsFunc(hunts, func(h *Hunt) bool { return !h.Over(s.Plan) && len(h.Sizes) > 0 }) {
-			break
+	for from, width := 0, firstWidth; ; width = min(2*width, widest) {
+		if !slices.ContainsFunc(hunts, func(h *Hunt) bool { return !h.Over(s.Plan) && len(h.Sizes) > 0 && from < h.batches }) {
+			return nil
 		}
-		r := round{Sweep: s, hunts: hunts, jobs: s.jobs(hunts, from, min(from+width, Batches(s.Cases)))}
+		r := round{Sweep: s, hunts: hunts, jobs: s.jobs(hunts, from, from+width)}
 		if err := r.run(ctx); err != nil {
 			return err
 		}
+		from += width
 	}
-	return nil
 }
 
 type job struct {
@@ -100,9 +99,9 @@ type job struct {
 // jobs are ordered by size first, so that the hunts share each compiled model.
 func (s Sweep) jobs(hunts []*Hunt, from, to int) (jobs []job) {
 	for i, h := range hunts {
-		h.allNumbered = to == Batches(s.Cases)
+		h.allNumbered = to >= h.batches
 		for _, size := range h.Sizes {
-			for batch := from; batch < to && !h.Over(s.Plan); batch++ {
+			for batch := from; batch < min(to, h.batches) && !h.Over(s.Plan); batch++ {
 				h.numbered++
 				if s.Shards <= 1 || (h.numbered-1)%s.Shards == s.Shard {
 					jobs = append(jobs, job{hunt: i, size: size, batch: batch, number: h.numbered})
@@ -142,7 +141,7 @@ func (r *round) run(ctx context.Context) error {
 				if runner == nil || runner.Problem() != p || runner.Err() != nil {
 					runner = NewRunner(ctx, p)
 				}
-				result, err = runner.Batch(jobCtx, r.Plan, j.batch)
+				result, err = runner.Batch(jobCtx, r.Plan.at(p, r.hunts[j.hunt].Sizes), j.batch)
 			}
 			r.finish(j, result, err)
 			return nil
@@ -226,6 +225,9 @@ func (h *Hunt) Count(size int, batch Result) {
 		h.Fired = make([]int, len(batch.Fired))
 	}
 	h.TestedAt[size] += batch.Tested
+	if at, listed := slices.BinarySearch(h.CrampedAt, size); batch.Cramped && !listed {
+		h.CrampedAt = slices.Insert(h.CrampedAt, at, size)
+	}
 	h.Cases += batch.Cases
 	h.Tested += batch.Tested
 	h.Slow += batch.Slow

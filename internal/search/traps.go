@@ -26,7 +26,7 @@ func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, e
 	switch {
 	case stalled:
 		var w *engine.Witness
-		lead, w = r.stalledAt(&o)
+		lead, w = r.stalledAt(ctx, &o)
 		if w != nil {
 			return w, nil
 		}
@@ -44,10 +44,19 @@ func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, e
 	if lead == nil || o.Budget < 2*r.ring.N {
 		return nil, nil
 	}
+	return r.findTrap(ctx, lead, o)
+}
+
+// findTrap runs the trap solver, and pays for it.
+func (r *Runner) findTrap(ctx context.Context, lead *engine.Witness, o trap.Options) (*engine.Witness, error) {
 	w, spent, err := trap.Find(ctx, r.ring.Evaluator, lead, o)
 	r.allowance = max(0, r.allowance-spent)
+	r.spent += int64(spent) * trapCost
 	return w, err
 }
+
+// nodeCost is roughly what the trap solver spends on a node.
+func (r *Runner) nodeCost() int { return 4 + r.ring.N/8 }
 
 // leadFromPremise returns a configuration of the finished run that is in From.
 func (r *Runner) leadFromPremise(late bool) *engine.Witness {
@@ -62,20 +71,20 @@ func (r *Runner) leadFromPremise(late bool) *engine.Witness {
 // stalledAt returns the way to where the run is, and fits the options to it: the
 // solver is to try the strategy's own next picks first, in case they go round.
 // Taking those picks may itself show a violation.
-func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
+func (r *Runner) stalledAt(ctx context.Context, o *trap.Options) (lead, violation *engine.Witness) {
 	if r.goal.HasPremise && !r.monitor.Owed {
 		return nil, nil
 	}
 	if r.awaitingService {
 		o.Victim = r.monitor.Unserved()
 	}
-	nodeCost := 4 + r.ring.N/8
+	nodeCost := r.nodeCost()
 	echoes := min(o.Budget/nodeCost, 4*r.ring.N*r.ring.N)
-	period, violation := r.period(r.budget.lastResort / nodeCost)
+	period, violation := r.period(ctx, r.budget.lastResort/nodeCost)
 	switch {
 	case period > 0:
 		echoes = period
-		o.Budget = max(o.Budget, 2*period*(nodeCost+r.ring.N/4))
+		o.Budget = max(o.Budget, 2*r.cycleCost(period))
 	case r.player.Tactic == Lockstep:
 		// The solver has this tactic in a form that depends on the node alone.
 		echoes = 0
@@ -85,7 +94,7 @@ func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
 	o.AvoidSettled = o.AvoidSettled && !r.monitor.Settled()
 	lead = r.monitor.LeadIn()
 	for range echoes {
-		if len(r.ring.Enabled()) == 0 || violation != nil {
+		if len(r.ring.Enabled()) == 0 || violation != nil || r.due() && ctx.Err() != nil {
 			break
 		}
 		states, pick := slices.Clone(r.ring.Config()), r.nextPick()
@@ -105,7 +114,7 @@ func (r *Runner) stalledAt(o *trap.Options) (lead, violation *engine.Witness) {
 // period runs on for as long as no coin matters, and returns the length of the cycle
 // that it is then on (Brent, 1980), or 0. Such a cycle is nearly always a trap, and
 // so is worth whatever it costs.
-func (r *Runner) period(longest int) (_ int, violation *engine.Witness) {
+func (r *Runner) period(ctx context.Context, longest int) (_ int, violation *engine.Witness) {
 	ring := r.ring
 	if r.player.Tactic <= AnyOne && r.current.Choose == nil {
 		return 0, nil
@@ -113,7 +122,7 @@ func (r *Runner) period(longest int) (_ int, violation *engine.Witness) {
 	mark, end := slices.Clone(ring.Config()), ring.Moves+r.budget.moves
 	for steps, leap := 1, 1; leap <= longest && ring.Moves < end && len(ring.Enabled()) > 0; steps++ {
 		pick := r.nextPick()
-		if r.Err() != nil || slices.ContainsFunc(pick, func(m daemon.Mover) bool { return len(ring.RuleOf(m).Branches) > 1 }) {
+		if r.Err() != nil || r.due() && ctx.Err() != nil || slices.ContainsFunc(pick, func(m daemon.Mover) bool { return len(ring.RuleOf(m).Branches) > 1 }) {
 			break
 		}
 		ring.Step(pick)
@@ -146,7 +155,7 @@ func (r *Runner) lastResort(ctx context.Context) (*engine.Witness, error) {
 		o.Victim = max(0, r.monitor.Unserved())
 	}
 	for o.Order = range trap.Orders {
-		if w, _, err := trap.Find(ctx, r.ring.Evaluator, lead, o); w != nil || err != nil {
+		if w, err := r.findTrap(ctx, lead, o); w != nil || err != nil {
 			return w, err
 		}
 	}

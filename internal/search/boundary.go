@@ -1,0 +1,75 @@
+package search
+
+import (
+	"math/bits"
+
+	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/engine"
+)
+
+// narrowValues is the most values that a variable can have for random starts to meet
+// every pair of them.
+const narrowValues = 64
+
+// boundaries gives the wide variables values at which arithmetic tends to go wrong,
+// with neighbours that are equal, one apart, or apart in one bit.
+func (l *layer) boundaries(states []engine.State, anchor int, dice *engine.Dice) {
+	n := len(states)
+	var base int64
+	for i := range l.eval.Variables {
+		v := &l.eval.Variables[i]
+		if v.Values > narrowValues && (base == 0 || oneIn(dice, 2)) {
+			base = boundary(v, dice)
+		}
+		value := v.Wrap(base)
+		if v.Values <= narrowValues {
+			value = dice.Below(v.Values)
+		}
+		seams := anyOf(dice, []int{0, 1, 2, n})
+		for at := range n {
+			p := (anchor + at) % n
+			states[p] += value * v.Stride
+			if seams > 0 && at == 0 || dice.IntN(n) < seams {
+				value = nearby(v, value, dice)
+			}
+		}
+	}
+}
+
+// boundary draws a value within two of an end of the domain, zero, or a power of two
+// or ten.
+func boundary(v *core.Variable, dice *engine.Dice) int64 {
+	const mostBits, bitsPerDigit = 62, 4
+	width := min(mostBits, bits.Len64(uint64(max(v.Max(), -(v.Min+1)))))
+	var value int64
+	switch dice.IntN(8) {
+	case 0:
+		value = anyOf(dice, []int64{v.Min, v.Max(), 0})
+	case 1:
+		value = 1
+		for range dice.IntN(width/bitsPerDigit + 3) {
+			value *= 10
+		}
+	case 2, 3, 4: // the sizes of machine integers, with and without their sign
+		value = 1 << min(width, anyOf(dice, []int{8, 16, 24, 32})-dice.IntN(2))
+	default:
+		value = 1 << dice.IntN(width+1)
+	}
+	if v.Min < 0 && oneIn(dice, 2) {
+		value = -value
+	}
+	return value + anyOf(dice, []int64{-2, -1, -1, 0, 0, 1})
+}
+
+// nearby draws the offset of a neighbour's value.
+func nearby(v *core.Variable, offset uint64, dice *engine.Dice) uint64 {
+	switch dice.IntN(4) {
+	case 0:
+		return (offset + 1) % v.Values
+	case 1:
+		return (offset + v.Values - 1) % v.Values
+	case 2:
+		return (offset ^ 1<<dice.IntN(bits.Len64(v.Values))) % v.Values
+	}
+	return v.Wrap(boundary(v, dice))
+}

@@ -1,0 +1,112 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/start"
+)
+
+// An entry that is listed twice is drawn twice as often.
+var (
+	plainShapes = []start.Shape{
+		start.Constant, start.Constant, start.Ramp, start.Ramp, start.Periodic, start.Random, start.Random,
+		start.Blocks, start.Mixed, start.Mixed, start.Corrupted, start.Corrupted, start.Inside, start.Stuck,
+	}
+	premiseShapes = []start.Shape{
+		start.Constant, start.Ramp, start.Periodic, start.Random, start.Blocks, start.Mixed, start.Corrupted, start.Stuck,
+	}
+	caseTactics = []Tactic{
+		Uniform, Uniform, AnyOne, Everyone, Everyone, Upstream, Downstream, Priorities, ByView, Oldest, Greedy,
+		patrol, patrol, Lockstep,
+	}
+	// climbTactics leave nothing to luck, so that a longer run is due to its start.
+	climbTactics = []Tactic{patrol, patrol, patrol, patrol, patrol, patrol, Everyone, Everyone, Lockstep, Upstream, Downstream}
+)
+
+// oneIn is true once in n times.
+func oneIn(dice *engine.Dice, n int) bool { return dice.IntN(n) == 0 }
+
+func anyOf[T any](dice *engine.Dice, list []T) T { return list[dice.IntN(len(list))] }
+
+// generate draws a case.
+func (r *Runner) generate(dice *engine.Dice) Case {
+	c := Case{Strategy: r.strategy(dice, caseTactics), Seed: dice.Uint64()}
+	c.Start = r.anyStart(c.Strategy.Victim, dice)
+	return c
+}
+
+// anyStart draws a start. One that has a seam has it at the anchor.
+func (r *Runner) anyStart(anchor int, dice *engine.Dice) []engine.State {
+	switch {
+	case r.layer.wide && oneIn(dice, 3):
+		return r.laid(anchor, dice, (*layer).boundaries)
+	case r.goal.HasPremise && !oneIn(dice, 5):
+		return r.shaped(start.Inside, dice)
+	case oneIn(dice, 4):
+		return r.ruleStart(anchor, dice)
+	case r.goal.HasPremise:
+		return r.shaped(anyOf(dice, premiseShapes), dice)
+	}
+	return r.shaped(anyOf(dice, plainShapes), dice)
+}
+
+// ruleStart draws a start that owes its shape to what the protocol does, so that
+// it is as likely however the values, the roles and the directions are named.
+func (r *Runner) ruleStart(anchor int, dice *engine.Dice) []engine.State {
+	switch dice.IntN(4) {
+	case 0:
+		return r.laid(anchor, dice, (*layer).allDominoes)
+	case 1:
+		states := r.shaped(start.Inside, dice)
+		r.layer.tile(states, anchor, dice)
+		r.arrange(states, dice)
+		return states
+	}
+	r.renewHistory(dice)
+	return r.laid(anchor, dice, (*layer).wave)
+}
+
+// laid returns the start that one of the layer's methods fills in.
+func (r *Runner) laid(anchor int, dice *engine.Dice, lay func(*layer, []engine.State, int, *engine.Dice)) []engine.State {
+	states := make([]engine.State, r.ring.N)
+	lay(&r.layer, states, anchor, dice)
+	r.arrange(states, dice)
+	return states
+}
+
+func (r *Runner) shaped(s start.Shape, dice *engine.Dice) []engine.State {
+	const workPerProcess = 4
+	r.spent += int64(workPerProcess*r.ring.N) + r.budget.arrangeCost
+	return r.starts.Build(s, dice.Uint64())
+}
+
+// arrange moves a start inside the assumption.
+func (r *Runner) arrange(states []engine.State, dice *engine.Dice) {
+	if !r.starts.Assumption.Holds(states) {
+		r.spent += r.budget.arrangeCost
+		r.starts.Assumption.Arrange(states, dice)
+	}
+}
+
+// admitted returns a case with its start moved inside the assumption.
+func (r *Runner) admitted(c Case) Case {
+	dice := engine.NewDice(c.Seed)
+	c.Start = slices.Clone(c.Start)
+	r.arrange(c.Start, &dice)
+	return c
+}
+
+func (r *Runner) strategy(dice *engine.Dice, tactics []Tactic) Strategy {
+	s := Strategy{Tactic: anyOf(dice, tactics), Victim: r.layer.anchor(dice), Starve: oneIn(dice, 4)}
+	if r.goal.HasVictim() {
+		s.Starve = !s.Starve
+	}
+	s.habit = habit{
+		rightward: oneIn(dice, 2),
+		thrifty:   oneIn(dice, 3),
+		ranked:    len(r.ring.Actions) > 1 && oneIn(dice, 4),
+		lingers:   len(r.ring.Actions) > 1 && oneIn(dice, 4),
+	}
+	return s
+}

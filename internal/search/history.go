@@ -1,0 +1,85 @@
+package search
+
+import (
+	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/start"
+)
+
+// history is the states that one process went through in some run. In a travelling
+// wave, those are also the states along the ring: this finds a counter's ramp under
+// any naming of its values.
+type history struct {
+	states []engine.State
+	// rests are those in which a move left it disabled: one for each wave that passed.
+	rests []engine.State
+	// usesLeft spreads the cost of the run over several starts.
+	usesLeft int
+}
+
+const (
+	// widestStride is the most moves by which neighbours in a wave may differ.
+	widestStride = 4
+	// historyWork bounds the run.
+	historyWork = 1 << 19
+	// mostHistoryUses is how many starts the longest run must serve.
+	mostHistoryUses = 8
+)
+
+var (
+	historyShapes  = []start.Shape{start.Constant, start.Constant, start.Random, start.Corrupted}
+	historyTactics = []Tactic{patrol, patrol, Everyone}
+)
+
+// renewHistory records a new history, unless the last has uses left. It takes over
+// the ring, so no run may be under way.
+func (r *Runner) renewHistory(dice *engine.Dice) {
+	h, ring := &r.layer.history, r.ring
+	h.usesLeft--
+	if h.usesLeft > 0 {
+		return
+	}
+	strategy := r.strategy(dice, historyTactics)
+	strategy.Starve = false
+	strategy.habit.thrifty = false
+	r.reset(Case{Start: r.shaped(anyOf(dice, historyShapes), dice), Strategy: strategy, Seed: dice.Uint64()}, engine.FairCoins)
+	watched := r.layer.anchor(dice)
+	h.states = append(h.states[:0], ring.Config()[watched])
+	h.rests = h.rests[:0]
+	wanted := (widestStride + 1) * ring.N
+	moves := int(min(2*int64(wanted)*int64(ring.N), r.budget.historyMoves))
+	for len(h.states) < wanted && len(h.rests) < 2*ring.N && len(ring.Enabled()) > 0 && ring.Moves < moves {
+		ring.Step(r.player.pick())
+		state := ring.Config()[watched]
+		if state == h.states[len(h.states)-1] {
+			continue
+		}
+		h.states = append(h.states, state)
+		if !ring.CellOf(watched).Enabled() {
+			h.rests = append(h.rests, state)
+		}
+	}
+	h.usesLeft = min(mostHistoryUses, ring.Moves/(4*ring.N))
+}
+
+// wave lays the history along the ring from the anchor, in either direction. The
+// anchor is where its two ends meet, so it often gets a domino instead.
+func (l *layer) wave(states []engine.State, anchor int, dice *engine.Dice) {
+	past, stride := l.history.states, 1
+	switch {
+	case len(l.history.rests) > 1 && oneIn(dice, 2):
+		past = l.history.rests
+	case oneIn(dice, 2):
+		stride += dice.IntN(widestStride)
+	}
+	span := stride * (len(states) - 1)
+	at := span + dice.IntN(max(1, len(past)-span))
+	rightward := !l.eval.ReadsRight() || oneIn(dice, 2)
+	for p, laid := anchor, 0; laid < len(states); laid++ {
+		states[p] = past[at%len(past)]
+		at -= stride
+		p = neighbour(l.eval.Model, p, rightward)
+	}
+	if oneIn(dice, 2) {
+		l.dominoes(states, anchor, 1, dice)
+	}
+}
