@@ -177,9 +177,11 @@ type Trial[S comparable] struct {
 }
 
 // Configs yields the start as number 0, and the configuration after each step.
+//
+//go:noinline
 func (r Trial[S]) Configs() iter.Seq2[int, ring.Config[S]] {
 	return func(yield func(int, ring.Config[S]) bool) {
-		domain := core.Domain[S]{Numbering: r.run.numbering}
+		domain := core.Domain[S](r.run.numbering)
 		states := erase.Decode[S](r.run.numbering, r.run.recorded.Start)
 		steps := r.run.recorded.Steps
 		for i := 0; yield(i, r.protocol.Config(states...)) && i < len(steps); i++ {

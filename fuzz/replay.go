@@ -34,6 +34,8 @@ func (s Suite[S]) Shrink(ctx context.Context, t *Transcript) (Result, error) {
 
 // Certificate returns a counterexample in the protocol's own types, confirmed,
 // with the claim that it refutes. Its errors are those of [Suite.Replay].
+//
+//go:noinline
 func (s Suite[S]) Certificate(ctx context.Context, t *Transcript) (properties.Claim[S], properties.Counterexample[S], error) {
 	e := s.erased()
 	cx, err := e.certificate(ctx, t)

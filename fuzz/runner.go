@@ -34,6 +34,8 @@ func (e *erasedSuite) open() (*check.Session, error) {
 }
 
 // Try runs one case against every property. For many cases a [Runner] is faster.
+//
+//go:noinline
 func (s Suite[S]) Try(c Case[S]) (Trial[S], error) {
 	session, err := s.erased().openForOneCase(len(c.Start))
 	if err != nil {
@@ -107,6 +109,8 @@ func (r *Runner[S]) Generate(choose func(label string, n int) int) (c Case[S], e
 // Simpler yields cases a little simpler than c, the boldest first, for libraries
 // that shrink values rather than choices. Each is legal, and following them always
 // comes to an end. A case that is not legal has none.
+//
+//go:noinline
 func (r *Runner[S]) Simpler(c Case[S]) iter.Seq[Case[S]] {
 	return func(yield func(Case[S]) bool) {
 		eachSimpler(r.session, c.erased(r.protocol), func(numbered check.Case) bool {

@@ -61,6 +61,8 @@ func (s Suite[S]) Worst(ctx context.Context, n int, to properties.Predicate[S]) 
 }
 
 // WorstIn is [Suite.Worst] in steps, moves or rounds.
+//
+//go:noinline
 func (s Suite[S]) WorstIn(ctx context.Context, unit ring.Unit, n int, to properties.Predicate[S]) (WorstCase[S], error) {
 	w, numbering, start, err := s.erased(properties.Converges(to)).worst(ctx, unit, n)
 	return withStart(&w, erase.Decode[S](numbering, start)), err
@@ -70,6 +72,8 @@ func (s Suite[S]) WorstIn(ctx context.Context, unit ring.Unit, n int, to propert
 type figure WorstCase[struct{}]
 
 // withStart gives a worst case a start of another type.
+//
+//go:noinline
 func withStart[S, T comparable](w *WorstCase[S], start []T) WorstCase[T] {
 	return WorstCase[T]{
 		Protocol: w.Protocol, Daemon: w.Daemon, To: w.To, Size: w.Size, ExpectedSteps: w.ExpectedSteps, Expected: w.Expected, Unit: w.Unit,

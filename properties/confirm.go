@@ -1,8 +1,6 @@
 package properties
 
 import (
-	"fmt"
-
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -41,7 +39,7 @@ type checker[S comparable] struct {
 	protocol ring.Protocol[S]
 	daemon   scheduler
 	assume   *core.Formula[S] // nil without an assumption
-	spec     core.Spec[S]
+	spec     *core.Spec[S]
 	domain   core.Domain[S]
 	n, bound int
 	// rounds follows the trace, for a bound in rounds.
@@ -49,9 +47,9 @@ type checker[S comparable] struct {
 }
 
 func newChecker[S comparable](c Claim[S], n int) (k *checker[S], err error) {
-	k = &checker[S]{protocol: c.Protocol, assume: core.Predicate[S](c.Assume).Optional(), spec: c.Property.spec(), n: n}
+	k = &checker[S]{protocol: c.Protocol, assume: core.Predicate[S](c.Assume).Optional(), spec: core.SpecOf(core.Property[S](c.Property)), n: n}
 	if n >= 2 && c.Protocol.Supports != nil && !c.Protocol.Supports(n) {
-		return nil, fmt.Errorf("protocol %s does not support a ring of %d", c.Protocol.Name, n)
+		return nil, core.Errorf("protocol %s does not support a ring of %d", c.Protocol.Name, n)
 	}
 	if err := c.Protocol.Validate(n); err != nil {
 		return nil, err
@@ -75,11 +73,11 @@ func newChecker[S comparable](c Claim[S], n int) (k *checker[S], err error) {
 // config returns the configuration with these states, if there is one.
 func (k *checker[S]) config(states []S) (none ring.Config[S], _ error) {
 	if len(states) != k.n {
-		return none, fmt.Errorf("it has %d processes, not %d", len(states), k.n)
+		return none, core.Errorf("it has %d processes, not %d", len(states), k.n)
 	}
 	for p, s := range states {
 		if err := k.domain.Check(s); err != nil {
-			return none, fmt.Errorf("process %d has %w", p, err)
+			return none, core.Errorf("process %d has %w", p, err)
 		}
 	}
 	c := k.protocol.Config(states...)
@@ -95,15 +93,15 @@ func (k *checker[S]) walk(cx Counterexample[S]) (before ring.Config[S], at posit
 		err = expect(k.spec.From, at.config, true)
 	}
 	if err != nil {
-		return before, at, fmt.Errorf("the start: %w", err)
+		return before, at, core.Errorf("the start: %w", err)
 	}
 	for i, step := range cx.Steps {
 		before = at.config
 		if err := k.expectOnTheWay(before); err != nil {
-			return before, at, fmt.Errorf("after %d steps: %w", i, err)
+			return before, at, core.Errorf("after %d steps: %w", i, err)
 		}
 		if at, err = k.step(at, step); err != nil {
-			return before, at, fmt.Errorf("step %d: %w", i+1, err)
+			return before, at, core.Errorf("step %d: %w", i+1, err)
 		}
 		if ring.Unit(k.spec.Unit) == ring.Rounds {
 			enabled, err := k.enabled(before)
@@ -135,14 +133,14 @@ func (k *checker[S]) expectAssumed(c ring.Config[S]) error {
 	if err != nil || holds {
 		return err
 	}
-	return fmt.Errorf("the configuration is outside the assumption, %s", k.assume.Name)
+	return core.Errorf("the configuration is outside the assumption, %s", k.assume.Name)
 }
 
 func (k *checker[S]) expectTerminal(c ring.Config[S]) error {
 	enabled, err := k.enabled(c)
 	for p, actions := range enabled {
 		if len(actions) > 0 {
-			return fmt.Errorf("the configuration is not terminal: process %d is enabled", p)
+			return core.Errorf("the configuration is not terminal: process %d is enabled", p)
 		}
 	}
 	return err
@@ -171,7 +169,7 @@ func expect[S comparable](f *core.Formula[S], c ring.Config[S], want bool) error
 	case err != nil || holds == want:
 		return err
 	case holds:
-		return fmt.Errorf("the configuration satisfies %s", f.Name)
+		return core.Errorf("the configuration satisfies %s", f.Name)
 	}
-	return fmt.Errorf("the configuration does not satisfy %s", f.Name)
+	return core.Errorf("the configuration does not satisfy %s", f.Name)
 }

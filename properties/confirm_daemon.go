@@ -2,7 +2,6 @@ package properties
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -92,17 +91,17 @@ func (s scheduler) allow(step ring.Step, enabled [][]int, n int) error {
 	case ring.LocallyCentral:
 		for _, m := range step {
 			if right := (m.Process + 1) % n; picked[right] {
-				return fmt.Errorf("the locally central daemon may not pick neighbours %d and %d", m.Process, right)
+				return core.Errorf("the locally central daemon may not pick neighbours %d and %d", m.Process, right)
 			}
 		}
 	case ring.Synchronous:
 		for p, actions := range enabled {
 			if len(actions) > 0 && !picked[p] {
-				return fmt.Errorf("the synchronous daemon must pick process %d too", p)
+				return core.Errorf("the synchronous daemon must pick process %d too", p)
 			}
 		}
 	default:
-		return fmt.Errorf("the checker does not know the picks of the %s daemon", s.picks)
+		return core.Errorf("the checker does not know the picks of the %s daemon", s.picks)
 	}
 	return nil
 }
@@ -120,7 +119,7 @@ func (s scheduler) count(old counts, step ring.Step, before, after [][]int) (cou
 			w := wait{p, m.Process}
 			raised[w]++
 			if raised[w] > s.bound {
-				return nil, fmt.Errorf("the %s daemon may not pick process %d again while process %d waits", ring.Bounded(s.bound), m.Process, p)
+				return nil, core.Errorf("the %s daemon may not pick process %d again while process %d waits", ring.Bounded(s.bound), m.Process, p)
 			}
 		}
 	}
@@ -158,12 +157,12 @@ func (k *checker[S]) expectFair(nodes []position[S], taken [][]int) (err error) 
 		everyAction[a] = a
 	}
 	if p := shunned(everyAction, enabled, taken); p >= 0 {
-		return fmt.Errorf("the trap is not weakly fair: process %d is always enabled and never picked", p)
+		return core.Errorf("the trap is not weakly fair: process %d is always enabled and never picked", p)
 	}
 	for _, actions := range k.protocol.FairActions() {
 		if p := shunned(actions, enabled, taken); p >= 0 {
 			name := k.protocol.Actions[actions[0]].Name
-			return fmt.Errorf("the trap is not weakly fair: the fair action %q is always enabled at process %d and never taken", name, p)
+			return core.Errorf("the trap is not weakly fair: the fair action %q is always enabled at process %d and never taken", name, p)
 		}
 	}
 	return nil

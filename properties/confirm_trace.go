@@ -2,7 +2,6 @@ package properties
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -18,12 +17,12 @@ func (k *checker[S]) judgeTrace(steps []ring.Step, before, end ring.Config[S]) e
 			return errors.New("the trace has no step")
 		}
 		if err := expect(k.spec.From, before, true); err != nil {
-			return fmt.Errorf("before the last step: %w", err)
+			return core.Errorf("before the last step: %w", err)
 		}
 		if ok, err := k.allows(core.Config[S](before), core.Config[S](end)); err != nil || !ok {
 			return err
 		}
-		return fmt.Errorf("the last step keeps %s", k.spec.Name)
+		return core.Errorf("the last step keeps %s", k.spec.Name)
 	case core.Always:
 		return expect(k.spec.To, end, false)
 	case core.NoDeadlock:
@@ -33,13 +32,13 @@ func (k *checker[S]) judgeTrace(steps []ring.Step, before, end ring.Config[S]) e
 		return k.expectTerminal(end)
 	case core.ConvergesWithin:
 		if err := k.expectOnTheWay(end); err != nil {
-			return fmt.Errorf("after %d steps: %w", len(steps), err)
+			return core.Errorf("after %d steps: %w", len(steps), err)
 		}
 		if len(steps) >= k.bound {
 			return nil
 		}
 		if err := k.expectTerminal(end); err != nil {
-			return fmt.Errorf("the trace has %d of %d steps, and %w", len(steps), k.bound, err)
+			return core.Errorf("the trace has %d of %d steps, and %w", len(steps), k.bound, err)
 		}
 		return nil
 	case core.ConvergesIn:
@@ -47,13 +46,13 @@ func (k *checker[S]) judgeTrace(steps []ring.Step, before, end ring.Config[S]) e
 	case core.Fair:
 		return expectOvertaking(k.bound, steps)
 	case core.Converges, core.Attracts, core.Stabilizes, core.EventuallyUnique, core.Circulates:
-		return fmt.Errorf("only a trap can refute %s", k.spec.Name)
+		return core.Errorf("only a trap can refute %s", k.spec.Name)
 	}
 	return unknownKind(k.spec.Name)
 }
 
 func unknownKind(property string) error {
-	return fmt.Errorf("the checker does not know the kind of %s", property)
+	return core.Errorf("the checker does not know the kind of %s", property)
 }
 
 // allows reports whether a step from the premise keeps a one-step property.
@@ -97,7 +96,7 @@ func expectOvertaking(k int, steps []ring.Step) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("no process acts more than %d times after another's last action", k)
+	return core.Errorf("no process acts more than %d times after another's last action", k)
 }
 
 func expectCostAbove(bound int, unit ring.Unit, steps []ring.Step, rounds int) error {
@@ -113,7 +112,7 @@ func expectCostAbove(bound int, unit ring.Unit, steps []ring.Step, rounds int) e
 		return core.Malformed("unknown unit %q: use steps, moves or rounds", unit)
 	}
 	if cost <= bound {
-		return fmt.Errorf("the trace takes %d %s, which is within the bound of %d", cost, unit, bound)
+		return core.Errorf("the trace takes %d %s, which is within the bound of %d", cost, unit, bound)
 	}
 	return nil
 }

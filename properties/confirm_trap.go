@@ -25,7 +25,7 @@ func (k *checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []posit
 	for i, node := range trap {
 		if len(node.Picks) == 0 {
 			if err := k.expectTerminal(nodes[i].config); err != nil {
-				return nil, nil, fmt.Errorf("node %d has no pick, but %w", i, err)
+				return nil, nil, core.Errorf("node %d has no pick, but %w", i, err)
 			}
 		}
 		for j, pick := range node.Picks {
@@ -34,7 +34,7 @@ func (k *checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []posit
 				edges[i], err = k.follow(edges[i], nodes[i], nil, choices, index)
 			}
 			if err != nil {
-				return nil, nil, fmt.Errorf("node %d, pick %v: %w", i, pick, err)
+				return nil, nil, core.Errorf("node %d, pick %v: %w", i, pick, err)
 			}
 			noteTaken(taken, choices)
 		}
@@ -54,18 +54,18 @@ func (k *checker[S]) positions(trap []Node[S]) (nodes []position[S], index map[s
 	index = make(map[string]int, len(trap))
 	for i, node := range trap {
 		if nodes[i].config, err = k.config(node.States); err != nil {
-			return nil, nil, fmt.Errorf("node %d: %w", i, err)
+			return nil, nil, core.Errorf("node %d: %w", i, err)
 		}
 		nodes[i].counts = counts{}
 		for _, c := range node.Counts {
 			nodes[i].counts[wait{c.Waiter, c.Actor}] = c.Times
 		}
 		if len(nodes[i].counts) < len(node.Counts) {
-			return nil, nil, fmt.Errorf("node %d lists a count twice", i)
+			return nil, nil, core.Errorf("node %d lists a count twice", i)
 		}
 		key := k.key(nodes[i])
 		if twin, ok := index[key]; ok {
-			return nil, nil, fmt.Errorf("nodes %d and %d are the same", twin, i)
+			return nil, nil, core.Errorf("nodes %d and %d are the same", twin, i)
 		}
 		index[key] = i
 	}
@@ -86,13 +86,13 @@ func (k *checker[S]) choices(c ring.Config[S], node Node[S], j int) ([][]ring.Mo
 			return nil, err
 		}
 		if len(outcomes) == 0 {
-			return nil, fmt.Errorf("process %d is not enabled", p)
+			return nil, core.Errorf("process %d is not enabled", p)
 		}
 		action := outcomes[0].Action
 		if len(node.Actions) > 0 {
 			action = node.Actions[j][i]
 		} else if action != outcomes[len(outcomes)-1].Action {
-			return nil, fmt.Errorf("process %d has several enabled actions, and the node names none", p)
+			return nil, core.Errorf("process %d has several enabled actions, and the node names none", p)
 		}
 		seen := map[uint64]bool{}
 		for _, o := range outcomes {
@@ -102,7 +102,7 @@ func (k *checker[S]) choices(c ring.Config[S], node Node[S], j int) ([][]ring.Mo
 			}
 		}
 		if len(choices[i]) == 0 {
-			return nil, fmt.Errorf("the chosen action is not enabled at process %d", p)
+			return nil, core.Errorf("the chosen action is not enabled at process %d", p)
 		}
 	}
 	return choices, nil
@@ -125,11 +125,12 @@ func (k *checker[S]) follow(successors []int, from position[S], step ring.Step, 
 	}
 	node, ok := index[k.key(to)]
 	if !ok {
-		return nil, fmt.Errorf("a step can leave the trap, for %v", to.config)
+		return nil, core.Errorf("a step can leave the trap, for %v", to.config)
 	}
 	return append(successors, node), nil
 }
 
+//go:noinline
 func noteTaken(taken [][]int, choices [][]ring.Move) {
 	for _, moves := range choices {
 		if m := moves[0]; !slices.Contains(taken[m.Process], m.Action) {
@@ -144,7 +145,7 @@ func (k *checker[S]) judgeTrap(trap []Node[S], nodes []position[S], edges [][]in
 	case core.Converges, core.Attracts, core.ConvergesIn:
 		for i, node := range nodes {
 			if err := expect(k.spec.To, node.config, false); err != nil {
-				return fmt.Errorf("node %d: %w", i, err)
+				return core.Errorf("node %d: %w", i, err)
 			}
 		}
 		return nil
@@ -154,7 +155,7 @@ func (k *checker[S]) judgeTrap(trap []Node[S], nodes []position[S], edges [][]in
 				return err
 			}
 		}
-		return fmt.Errorf("every node of the trap satisfies %s", k.spec.To.Name)
+		return core.Errorf("every node of the trap satisfies %s", k.spec.To.Name)
 	case core.Fair:
 		var picks [][]int
 		for _, node := range trap {
@@ -175,11 +176,11 @@ func (k *checker[S]) judgeTrap(trap []Node[S], nodes []position[S], edges [][]in
 			return expectNoFixedLeader(k.spec.Atom.Name, holders, edges)
 		}
 		if listsEveryone(holders, k.n) {
-			return fmt.Errorf("every process is %q somewhere in the trap", k.spec.Atom.Name)
+			return core.Errorf("every process is %q somewhere in the trap", k.spec.Atom.Name)
 		}
 		return nil
 	case core.Closed, core.Preserves, core.PreservesEach, core.Always, core.NoDeadlock, core.ConvergesWithin:
-		return fmt.Errorf("only a trace can refute %s", k.spec.Name)
+		return core.Errorf("only a trace can refute %s", k.spec.Name)
 	}
 	return unknownKind(k.spec.Name)
 }
@@ -191,9 +192,10 @@ func expectNoFixedLeader(name string, holders, edges [][]int) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("process %d is the only %q throughout the trap", holders[0][0], name)
+	return core.Errorf("process %d is the only %q throughout the trap", holders[0][0], name)
 }
 
+//go:noinline
 func listsEveryone(lists [][]int, n int) bool {
 	listed := make([]bool, n)
 	for _, p := range slices.Concat(lists...) {
@@ -212,6 +214,7 @@ func (k *checker[S]) key(at position[S]) string {
 	return string(fmt.Append(key, at.counts))
 }
 
+//go:noinline
 func reachesAll(edges [][]int) bool {
 	seen := map[int]bool{0: true}
 	queue := []int{0}
@@ -226,6 +229,7 @@ func reachesAll(edges [][]int) bool {
 	return len(queue) == len(edges)
 }
 
+//go:noinline
 func reversed(edges [][]int) [][]int {
 	back := make([][]int, len(edges))
 	for from, successors := range edges {

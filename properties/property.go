@@ -10,7 +10,7 @@ type Property[S comparable] core.Property[S]
 
 // Name returns the name used in reports and files, such as
 // "closed:one-privilege".
-func (p Property[S]) Name() string { return p.spec().Name }
+func (p Property[S]) Name() string { return core.SpecOf(core.Property[S](p)).Name }
 
 // Closed holds when no step leads from p to not-p. It is called "closed:" +
 // p's name, and is refuted by a trace of one step.
@@ -121,8 +121,7 @@ func Circulates[S comparable](name string, holds func(ring.View[S]) bool) Proper
 	return property(core.Spec[S]{Statement: stated(core.Circulates, "circulates:"+name, holds == nil), Atom: atom(name, holds)})
 }
 
-func (p Property[S]) spec() core.Spec[S] { return core.Property[S](p).Spec() }
-
+//go:noinline
 func stated(kind core.Kind, name string, nilFunction bool) core.Statement {
 	s := core.Statement{Kind: kind, Name: name}
 	if nilFunction {
@@ -139,6 +138,8 @@ func bounded(kind core.Kind, name string, unit ring.Unit, bound func(n int) int)
 }
 
 // property takes over the flaw of a predicate, if there is one.
+//
+//go:noinline
 func property[S comparable](s core.Spec[S]) Property[S] {
 	for _, f := range [...]*core.Formula[S]{s.To, s.From} {
 		if f != nil && f.Flaw != nil {

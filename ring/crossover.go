@@ -26,11 +26,11 @@ type Pair[W, S comparable] struct {
 func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[Pair[W, S]] {
 	p := Protocol[Pair[W, S]]{Name: weak.Name + "-x-" + strong.Name, Overlap: weak.Overlap || strong.Overlap}
 	if p.Overlap {
-		weak.Actions = weak.exclusiveActions()
-		strong.Actions = strong.exclusiveActions()
+		weak.Actions = exclusiveActions(weak)
+		strong.Actions = exclusiveActions(strong)
 	}
 	if weak.Min != nil || strong.Min != nil {
-		p.Min = func(n int) Pair[W, S] { return Pair[W, S]{weak.least(n), strong.least(n)} }
+		p.Min = func(n int) Pair[W, S] { return Pair[W, S]{least(weak, n), least(strong, n)} }
 	}
 	if weak.Max != nil && strong.Max != nil {
 		p.Max = func(n int) Pair[W, S] { return Pair[W, S]{weak.Max(n), strong.Max(n)} }
@@ -41,7 +41,9 @@ func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[P
 		}
 	}
 	if weak.Role != nil || strong.Role != nil {
-		p.Role = func(index, n int) int { return core.JoinRoles(weak.role(index, n), strong.role(index, n)) }
+		p.Role = func(index, n int) int {
+			return core.JoinRoles(roleOf(weak.Role, index, n), roleOf(strong.Role, index, n))
+		}
 	}
 	for _, s := range strong.Actions {
 		for _, w := range weak.Actions {
@@ -66,7 +68,7 @@ func bracketed(name string) string {
 
 // together leaves a function nil if either part's is, for Validate to report.
 func together[W, S comparable](name string, w Action[W], s Action[S]) Action[Pair[W, S]] {
-	both := Action[Pair[W, S]]{Name: name, Fair: w.Fair || s.Fair, fairParts: append(w.owed("w"), s.owed("s")...)}
+	both := Action[Pair[W, S]]{Name: name, Fair: w.Fair || s.Fair, fairParts: append(owed("w", w.Name, w.Fair, w.fairParts), owed("s", s.Name, s.Fair, s.fairParts)...)}
 	if w.Guard != nil && s.Guard != nil {
 		both.Guard = func(v View[Pair[W, S]]) bool { return s.Guard(strongView(&v)) && w.Guard(weakView(&v)) }
 	}
@@ -97,9 +99,8 @@ func OnStrong[W, S comparable](holds func(View[S]) bool) func(View[Pair[W, S]]) 
 
 // exclusiveActions keeps two true guards an error in a part without Overlap, where
 // the cross-over as a whole would allow them.
-func (p *Protocol[S]) exclusiveActions() []Action[S] {
-	part := *p
-	actions := append([]Action[S](nil), p.Actions...)
+func exclusiveActions[S comparable](part Protocol[S]) []Action[S] {
+	actions := append([]Action[S](nil), part.Actions...)
 	for i, a := range actions {
 		if part.Overlap || a.Guard == nil {
 			continue
@@ -115,18 +116,18 @@ func (p *Protocol[S]) exclusiveActions() []Action[S] {
 	return actions
 }
 
-func (p *Protocol[S]) least(n int) (zero S) {
+func least[S comparable](p Protocol[S], n int) (zero S) {
 	if p.Min == nil {
 		return zero
 	}
 	return p.Min(n)
 }
 
-func (p *Protocol[S]) role(index, n int) int {
-	if p.Role == nil {
+func roleOf(role func(index, n int) int, index, n int) int {
+	if role == nil {
 		return 0
 	}
-	return p.Role(index, n)
+	return role(index, n)
 }
 
 func weakView[W, S comparable](v *View[Pair[W, S]]) View[W] {

@@ -66,32 +66,46 @@ func (p Protocol[S]) Enabled(v View[S]) bool {
 // if some action of a list is always enabled there, one of them is taken in the
 // end. A list has one index into Actions, or in a [Crossover] all those that
 // include the same fair action of a part.
-func (p Protocol[S]) FairActions() (lists [][]int) {
+func (p Protocol[S]) FairActions() [][]int {
+	promises := make([][]string, len(p.Actions))
+	for i := range p.Actions {
+		a := &p.Actions[i]
+		promises[i] = owed("", a.Name, a.Fair, a.fairParts)
+	}
+	return keepers(promises)
+}
+
+// owed names, after a prefix, the promises that taking an action keeps.
+//
+//go:noinline
+func owed(prefix, action string, fair bool, parts []string) (names []string) {
+	switch {
+	case !fair:
+		return nil
+	case parts == nil:
+		return []string{prefix + "=" + action}
+	}
+	for _, name := range parts {
+		names = append(names, prefix+name)
+	}
+	return names
+}
+
+// keepers turns the promises of each action into the actions of each promise.
+//
+//go:noinline
+func keepers(promises [][]string) (lists [][]int) {
 	place := map[string]int{}
-	for i, a := range p.Actions {
-		for _, name := range a.owed("") {
+	for action, names := range promises {
+		for _, name := range names {
 			if _, known := place[name]; !known {
 				place[name] = len(lists)
 				lists = append(lists, nil)
 			}
-			lists[place[name]] = append(lists[place[name]], i)
+			lists[place[name]] = append(lists[place[name]], action)
 		}
 	}
 	return lists
-}
-
-// owed names, after a prefix, the promises that taking the action keeps.
-func (a Action[S]) owed(prefix string) (names []string) {
-	switch {
-	case !a.Fair:
-		return nil
-	case a.fairParts == nil:
-		return []string{prefix + "=" + a.Name}
-	}
-	for _, name := range a.fairParts {
-		names = append(names, prefix+name)
-	}
-	return names
 }
 
 // Validate checks what can be checked at size n without running an action:
@@ -126,7 +140,7 @@ func (p Protocol[S]) Validate(n int) error {
 
 func (p *Protocol[S]) domain(n int) (d core.Domain[S], err error) {
 	if n < 2 || n > core.MaxSize {
-		return d, fmt.Errorf("ring size %d is outside 2..%d", n, core.MaxSize)
+		return d, core.Errorf("ring size %d is outside 2..%d", n, core.MaxSize)
 	}
 	if p.Max == nil {
 		return d, p.malformed("Max is nil")

@@ -2,7 +2,6 @@ package ring
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
@@ -50,10 +49,10 @@ func (p Protocol[S]) Apply(c Config[S], step Step) (_ Config[S], err error) {
 	next, moved := c.States(), make(map[int]bool, len(step))
 	for _, m := range step {
 		if m.Process < 0 || m.Process >= c.N() {
-			return Config[S]{}, fmt.Errorf("a ring of %d has no process %d", c.N(), m.Process)
+			return Config[S]{}, core.Errorf("a ring of %d has no process %d", c.N(), m.Process)
 		}
 		if moved[m.Process] {
-			return Config[S]{}, fmt.Errorf("process %d moves twice", m.Process)
+			return Config[S]{}, core.Errorf("process %d moves twice", m.Process)
 		}
 		moved[m.Process] = true
 		if next[m.Process], err = p.move(domain, c.View(m.Process), m); err != nil {
@@ -72,14 +71,14 @@ func (p *Protocol[S]) move(domain core.Domain[S], v View[S], m Move) (next S, er
 	case err != nil:
 		return next, err
 	case len(enabled) == 0:
-		return next, fmt.Errorf("process %d is not enabled", m.Process)
+		return next, core.Errorf("process %d is not enabled", m.Process)
 	case !slices.Contains(enabled, m.Action):
-		return next, fmt.Errorf("process %d is enabled for another action, %q", m.Process, p.Actions[enabled[0]].Name)
+		return next, core.Errorf("process %d is enabled for another action, %q", m.Process, p.Actions[enabled[0]].Name)
 	}
 	var tape core.Tape
 	next, err = p.run(domain, &p.Actions[m.Action], v, &tape, tape.Replay(m.Coins))
 	if errors.Is(err, core.ErrWrongCoins) {
-		err = fmt.Errorf("process %d, action %q: %w", m.Process, p.Actions[m.Action].Name, err)
+		err = core.Errorf("process %d, action %q: %w", m.Process, p.Actions[m.Action].Name, err)
 	}
 	return next, err
 }
@@ -130,7 +129,7 @@ func checkView[S comparable](domain core.Domain[S], v View[S]) error {
 	left, self, right := (*core.View[S])(&v).States()
 	for _, state := range [...]*S{left, self, right} {
 		if err := domain.Check(*state); err != nil {
-			return fmt.Errorf("%v has %w", v, err)
+			return core.Errorf("%v has %w", v, err)
 		}
 	}
 	return nil

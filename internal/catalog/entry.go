@@ -40,7 +40,7 @@ func New[S comparable](suite fuzz.Suite[S], predicates []properties.Predicate[S]
 	}
 	e.declared = append(e.declared, others...)
 	for i, property := range e.declared {
-		spec := core.Property[S](property).Spec()
+		spec := *core.SpecOf(core.Property[S](property))
 		p.declared = append(p.declared, spec.Name)
 		p.targets = append(p.targets, core.NewPredicate(spec.To).Formula().Name)
 		if i < p.claims && spec.Kind != core.Always {
@@ -49,7 +49,7 @@ func New[S comparable](suite fuzz.Suite[S], predicates []properties.Predicate[S]
 	}
 	// What is reached comes before what is only kept, since the first is the default.
 	for _, property := range suite.Properties {
-		spec := core.Property[S](property).Spec()
+		spec := *core.SpecOf(core.Property[S](property))
 		if spec.Kind == core.Closed {
 			e.addPredicate(p, spec.From)
 		}
@@ -68,7 +68,7 @@ func claimsOf[S comparable](suite *fuzz.Suite[S]) []properties.Property[S] {
 		claims = append(claims, properties.Closed(suite.Assume))
 	}
 	for _, property := range suite.Properties {
-		spec := core.Property[S](property).Spec()
+		spec := *core.SpecOf(core.Property[S](property))
 		if assumed == nil || spec.Kind != core.Closed || spec.From != assumed {
 			claims = append(claims, property)
 		}
@@ -147,7 +147,7 @@ func (e *entry[S]) open(recipes []recipe) Suite {
 	}
 	// Pictures show the marks of all the claims, whichever properties are checked.
 	for _, claim := range e.suite.Properties {
-		spec := core.Property[S](claim).Spec()
+		spec := *core.SpecOf(core.Property[S](claim))
 		spec.OnlyMarks = true
 		s.Properties = append(s.Properties, properties.Property[S](core.NewProperty(spec)))
 	}

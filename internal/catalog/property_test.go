@@ -42,13 +42,13 @@ func built(t *testing.T, p *Protocol, lists ...string) []properties.Property[int
 	t.Helper()
 	suite, err := p.Suite(lists...)
 	require.NoError(t, err)
-	onlyMarks := func(p properties.Property[int]) bool { return core.Property[int](p).Spec().OnlyMarks }
+	onlyMarks := func(p properties.Property[int]) bool { return core.SpecOf(core.Property[int](p)).OnlyMarks }
 	return slices.DeleteFunc(suite.Checker.(*fuzz.Suite[int]).Properties, onlyMarks)
 }
 
 // outline says what a property states, as far as text can.
 func outline(p properties.Property[int]) string {
-	spec := core.Property[int](p).Spec()
+	spec := *core.SpecOf(core.Property[int](p))
 	text := fmt.Sprintln(spec.Name, spec.Kind, spec.Unit, core.NewPredicate(spec.From).Formula().Name, core.NewPredicate(spec.To).Formula().Name)
 	if spec.Bound != nil {
 		text += fmt.Sprint(spec.Bound(2), spec.Bound(3), spec.Bound(core.MaxSize))

@@ -17,7 +17,7 @@ type Numbering struct {
 
 // Domain is a Numbering that knows the state type. Its methods only pass pointers
 // on, because generic code is compiled again for every type.
-type Domain[S comparable] struct{ Numbering }
+type Domain[S comparable] Numbering
 
 // NewDomain returns the domain on a ring of n. Without least, fields begin at 0.
 func NewDomain[S comparable](least, most func(n int) S, n int) (Domain[S], error) {
@@ -27,20 +27,20 @@ func NewDomain[S comparable](least, most func(n int) S, n int) (Domain[S], error
 	}
 	high := most(n)
 	numbering, err := newNumbering(reflect.TypeOf(&high).Elem(), unsafe.Pointer(&low), unsafe.Pointer(&high))
-	return Domain[S]{numbering}, err
+	return Domain[S](numbering), err
 }
 
 // Encode returns the number of a state, if it is in the domain.
-func (d Domain[S]) Encode(state S) (uint64, bool) { return d.encode(unsafe.Pointer(&state)) }
+func (d Domain[S]) Encode(state S) (uint64, bool) { return Numbering(d).encode(unsafe.Pointer(&state)) }
 
 // Decode returns the state with a number.
 func (d Domain[S]) Decode(number uint64) (state S) {
-	d.decode(number, unsafe.Pointer(&state))
+	Numbering(d).decode(number, unsafe.Pointer(&state))
 	return state
 }
 
 // Check names the first variable of a state that is outside the domain.
-func (d Domain[S]) Check(state S) error { return d.check(unsafe.Pointer(&state)) }
+func (d Domain[S]) Check(state S) error { return Numbering(d).check(unsafe.Pointer(&state)) }
 
 func newNumbering(t reflect.Type, least, most unsafe.Pointer) (Numbering, error) {
 	variables, err := layoutOf(t)
@@ -113,6 +113,7 @@ func (d Numbering) decode(number uint64, state unsafe.Pointer) {
 	}
 }
 
+//go:noinline
 func (d Numbering) check(state unsafe.Pointer) error {
 	for i := range d.Variables {
 		v := &d.Variables[i]

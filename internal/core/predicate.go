@@ -2,7 +2,6 @@ package core
 
 import (
 	"errors"
-	"fmt"
 	"math"
 )
 
@@ -105,7 +104,7 @@ func (f *Formula[S]) Holds(c Config[S]) (holds bool, err error) {
 		}
 		return !decisive, nil
 	}
-	return false, fmt.Errorf("predicate %q has an unknown operator", f.Name)
+	return false, Errorf("predicate %q has an unknown operator", f.Name)
 }
 
 // Mapping says how to replace each kind of callback. It is given the name of the

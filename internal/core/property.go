@@ -80,10 +80,15 @@ func (s Statement) BoundAt(n int) (bound int, err error) {
 }
 
 // Property hides a Spec from the users of properties.Property.
-type Property[S comparable] struct{ spec Spec[S] }
+type Property[S comparable] struct{ spec *Spec[S] }
 
 // NewProperty wraps a spec.
-func NewProperty[S comparable](s Spec[S]) Property[S] { return Property[S]{s} }
+func NewProperty[S comparable](s Spec[S]) Property[S] { return Property[S]{&s} }
 
-// Spec unwraps the property.
-func (p Property[S]) Spec() Spec[S] { return p.spec }
+// SpecOf unwraps a property. The zero value has no Kind. The spec must not be changed.
+func SpecOf[S comparable](p Property[S]) *Spec[S] {
+	if p.spec == nil {
+		return new(Spec[S])
+	}
+	return p.spec
+}

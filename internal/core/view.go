@@ -16,9 +16,17 @@ func (m malformed) Error() string        { return m.message }
 func (m malformed) Is(target error) bool { return target == ErrMalformed }
 
 // Malformed returns an error that matches ErrMalformed.
+//
+//go:noinline
 func Malformed(format string, args ...any) error {
 	return malformed{fmt.Sprintf(format, args...)}
 }
+
+// Errorf is fmt.Errorf, kept out of line for generic code: whatever is inlined there
+// is compiled again for every state type.
+//
+//go:noinline
+func Errorf(format string, args ...any) error { return fmt.Errorf(format, args...) }
 
 // View is what one process sees.
 type View[S comparable] struct {

@@ -74,7 +74,7 @@ func (m *mask[S]) protocol() ring.Protocol[S] {
 }
 
 func (m *mask[S]) property(p properties.Property[S]) properties.Property[S] {
-	spec := core.Property[S](p).Spec()
+	spec := *core.SpecOf(core.Property[S](p))
 	spec.From = m.formula(spec.From)
 	spec.To = m.formula(spec.To)
 	spec.Atom = m.atom(spec.Atom)

@@ -128,6 +128,8 @@ type Callbacks struct {
 }
 
 // Function names a function of the protocol, such as Max.
+//
+//go:noinline
 func (c Callbacks) Function(what string) string {
 	return fmt.Sprintf("protocol %s at N=%d: %s", c.Protocol, c.N, what)
 }
@@ -143,14 +145,20 @@ func (c Callbacks) Statement(action string) string {
 }
 
 // Predicate names a predicate's function.
+//
+//go:noinline
 func (c Callbacks) Predicate(name string) string {
 	return fmt.Sprintf("predicate %q at N=%d", name, c.N)
 }
 
 // Property names a property's test.
+//
+//go:noinline
 func (c Callbacks) Property(name string) string { return fmt.Sprintf("property %q at N=%d", name, c.N) }
 
 // Watched returns the statement with its bound under watch.
+//
+//go:noinline
 func (c Callbacks) Watched(probe *watch.Probe, s core.Statement) core.Statement {
 	s.Bound = watch.Func1(probe, "the bound of "+c.Property(s.Name), s.Bound)
 	return s

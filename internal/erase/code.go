@@ -40,7 +40,7 @@ type snapshot[S comparable] struct {
 }
 
 func (s *source[S]) Bind(probe *watch.Probe, m *engine.Model) engine.Code {
-	return &code[S]{source: s, model: m, domain: core.Domain[S]{Numbering: m.Numbering}, probe: probe}
+	return &code[S]{source: s, model: m, domain: core.Domain[S](m.Numbering), probe: probe}
 }
 
 func (c *code[S]) decode(number engine.State) S {

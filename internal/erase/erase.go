@@ -19,7 +19,7 @@ import (
 type source[S comparable] struct {
 	protocol ring.Protocol[S]
 	assume   *core.Formula[S]
-	specs    []core.Spec[S]
+	specs    []*core.Spec[S]
 	atoms    []*core.Atom[S]
 	erased   []*engine.Atom // the same atoms
 	opaque   []*core.Formula[S]
@@ -44,7 +44,7 @@ func Program[S comparable](
 		program.Specs = append(program.Specs, s.spec(properties.Closed(assume)))
 	}
 	for _, property := range claimed {
-		spec := core.Property[S](property).Spec()
+		spec := core.SpecOf(core.Property[S](property))
 		isAdded := spec.Kind == core.Closed && spec.From == s.assume
 		if spec.OnlyMarks {
 			program.Unchecked = append(program.Unchecked, s.spec(property))
@@ -65,11 +65,11 @@ func Claim[S comparable](c properties.Claim[S]) *engine.Program {
 
 // Property returns the user's own form of one of a program's properties.
 func Property[S comparable](p *engine.Program, spec *engine.Spec) properties.Property[S] {
-	return properties.Property[S](core.NewProperty(p.Source.(*source[S]).specs[spec.ID]))
+	return properties.Property[S](core.NewProperty(*p.Source.(*source[S]).specs[spec.ID]))
 }
 
 func (s *source[S]) spec(property properties.Property[S]) *engine.Spec {
-	spec := core.Property[S](property).Spec()
+	spec := core.SpecOf(core.Property[S](property))
 	s.specs = append(s.specs, spec)
 	return &engine.Spec{
 		Statement: spec.Statement, From: s.predicate(spec.From), To: s.predicate(spec.To), Atom: s.atom(spec.Atom), ID: len(s.specs) - 1,
@@ -118,10 +118,10 @@ func (s *source[S]) Numbering(probe *watch.Probe, n int) (_ core.Numbering, err 
 	}()
 	first, errFirst := core.NewDomain(p.Min, p.Max, n)
 	second, errSecond := core.NewDomain(p.Min, p.Max, n)
-	if errFirst != nil || errSecond != nil || !first.Equal(second.Numbering) {
+	if errFirst != nil || errSecond != nil || !core.Numbering(first).Equal(core.Numbering(second)) {
 		return core.Numbering{}, impureDomain(p.Name, p.Min != nil, n)
 	}
-	return first.Numbering, nil
+	return core.Numbering(first), nil
 }
 
 func impureDomain(protocol string, hasMin bool, n int) error {
@@ -133,7 +133,7 @@ func impureDomain(protocol string, hasMin bool, n int) error {
 }
 
 func (s *source[S]) Confirm(probe *watch.Probe, spec *engine.Spec, d ring.Daemon, numbering core.Numbering, cx engine.Certificate) error {
-	claim := watchedClaim(probe, s.protocol, s.assume, s.specs[spec.ID], len(cx.Start))
+	claim := watchedClaim(probe, s.protocol, s.assume, *s.specs[spec.ID], len(cx.Start))
 	claim.Daemon = d
 	return claim.Confirm(DecodeCertificate[S](numbering, cx))
 }
@@ -164,7 +164,7 @@ func (s *source[S]) Tampered(t engine.Tampering) engine.Source {
 		domain := known.(core.Domain[S])
 		old, _ := domain.Encode(v.Self())
 		if number, inDomain := domain.Encode(next); inDomain {
-			return domain.Decode(t.Write(domain.Numbering, old, number))
+			return domain.Decode(t.Write(core.Numbering(domain), old, number))
 		}
 		return next
 	}

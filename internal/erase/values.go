@@ -1,8 +1,6 @@
 package erase
 
 import (
-	"fmt"
-
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/properties"
@@ -14,7 +12,7 @@ import (
 //go:noinline
 func Decode[S comparable](numbering core.Numbering, numbers []engine.State) (states []S) {
 	for _, number := range numbers {
-		states = append(states, core.Domain[S]{Numbering: numbering}.Decode(number))
+		states = append(states, core.Domain[S](numbering).Decode(number))
 	}
 	return states
 }
@@ -28,7 +26,7 @@ func DecodeView[S comparable](m *engine.Model, v engine.View) ring.View[S] {
 // DecodeOutcomes returns outcomes in the user's types.
 func DecodeOutcomes[S comparable](numbering core.Numbering, outcomes []engine.Outcome) (typed []ring.Outcome[S]) {
 	for _, o := range outcomes {
-		next := core.Domain[S]{Numbering: numbering}.Decode(o.Next)
+		next := core.Domain[S](numbering).Decode(o.Next)
 		typed = append(typed, ring.Outcome[S]{Action: o.Action, Coins: o.Coins, Next: next, Probability: o.Probability})
 	}
 	return typed
@@ -46,12 +44,12 @@ type States struct {
 //go:noinline
 func StatesOf[S comparable](states []S) States {
 	return States{len(states), func(numbering core.Numbering) ([]engine.State, error) {
-		domain := core.Domain[S]{Numbering: numbering}
+		domain := core.Domain[S](numbering)
 		numbers := make([]engine.State, len(states))
 		for p, state := range states {
 			number, inDomain := domain.Encode(state)
 			if !inDomain {
-				return nil, fmt.Errorf("process %d has %w", p, domain.Check(state))
+				return nil, core.Errorf("process %d has %w", p, domain.Check(state))
 			}
 			numbers[p] = number
 		}
@@ -94,11 +92,11 @@ func (c Counterexample) N() int { return c.start.N }
 func (c Counterexample) Encode(numbering core.Numbering) (cx engine.Certificate, err error) {
 	cx = c.shape
 	if cx.Start, err = c.start.Encode(numbering); err != nil {
-		return cx, fmt.Errorf("the start: %w", err)
+		return cx, core.Errorf("the start: %w", err)
 	}
 	for i, node := range c.nodes {
 		if cx.Trap[i].States, err = node.Encode(numbering); err != nil {
-			return cx, fmt.Errorf("node %d: %w", i, err)
+			return cx, core.Errorf("node %d: %w", i, err)
 		}
 	}
 	return cx, nil

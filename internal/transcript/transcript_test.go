@@ -43,7 +43,7 @@ func write[S comparable](t *testing.T, p ring.Protocol[S], property properties.P
 func numberingOf[S comparable](t *testing.T, p ring.Protocol[S]) core.Numbering {
 	domain, err := core.NewDomain(p.Min, p.Max, 2)
 	require.NoError(t, err)
-	return domain.Numbering
+	return core.Numbering(domain)
 }
 
 func TestVariablesAndActionsAreMatchedByName(t *testing.T) {

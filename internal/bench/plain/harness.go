@@ -37,7 +37,7 @@ type Harness func(Input, Limits) (*Failure, error)
 
 // NewHarness returns the harness for a claim.
 func NewHarness[S comparable](claim properties.Claim[S]) Harness {
-	spec := core.Property[S](claim.Property).Spec()
+	spec := *core.SpecOf(core.Property[S](claim.Property))
 	return func(in Input, limits Limits) (*Failure, error) {
 		// A random daemon is weakly fair, and a finite schedule before it is too.
 		if !slices.Contains([]ring.Daemon{ring.Distributed, ring.Central, ring.LocallyCentral, ring.WeaklyFair}, claim.Daemon) {

@@ -41,7 +41,7 @@ func mutants[S comparable](claims []properties.Claim[S], atom func(ring.View[S])
 		}
 		predicates := []properties.Predicate[S]{properties.Exactly(1, "holder", atom)}
 		for _, c := range claims {
-			spec := core.Property[S](c.Property).Spec()
+			spec := *core.SpecOf(core.Property[S](c.Property))
 			for _, f := range []*core.Formula[S]{spec.From, spec.To} {
 				if f != nil {
 					predicates = append(predicates, properties.Predicate[S](core.NewPredicate(f)))

@@ -36,7 +36,7 @@ func checkVocabulary[S comparable](t *testing.T, e *entry[S]) {
 	require.NoError(t, err)
 	random := rand.New(rand.NewPCG(1, 2))
 	meaning := func(p properties.Property[S], c ring.Config[S]) (facts []bool) {
-		spec := core.Property[S](p).Spec()
+		spec := *core.SpecOf(core.Property[S](p))
 		for _, f := range []*core.Formula[S]{spec.From, spec.To} {
 			if f != nil {
 				holds, err := f.Holds(core.Config[S](c))
