@@ -1,15 +1,6 @@
 package fuzz
 
-import (
-	"github.com/ringcheck/ringcheck/internal/names"
-	"github.com/ringcheck/ringcheck/internal/settings"
-)
-
-// The variables that only tests read, without their RINGCHECK_.
-const (
-	envShrink = settings.Shrink
-	envReport = settings.Report
-)
+import "github.com/ringcheck/ringcheck/internal/settings"
 
 // WithEnv returns the suite with the fields that the environment sets:
 //
@@ -26,15 +17,22 @@ func (s Suite[S]) WithEnv() (Suite[S], error) {
 	return s, err
 }
 
-// envPrefix returns the settings in force, as they go before a shell command.
-func envPrefix() string { return settings.Assignments() }
-
-func shellQuoted(word string) string { return names.ShellQuoted(word) }
-
-func getenv(name string) string { return settings.Getenv(name) }
-
-func fromEnv[T any](name string, field *T, parse func(string) (T, error)) error {
-	return settings.Read(name, field, parse)
+// applyEnv is [Suite.WithEnv] in place.
+func (e *erasedSuite) applyEnv() error {
+	s := &e.settings
+	return settings.ApplyEnvironment(settings.Fields{
+		Seed: &s.Seed, Cases: &s.Cases, Effort: &s.Effort,
+		Time: &s.Time, Sizes: &s.Sizes, Shard: (*settings.Share)(&s.Shard),
+	})
 }
 
-func parseSwitch(text string) (bool, error) { return settings.ParseSwitch(text) }
+// unusedVariables warns of those among some variables that are set, though a driver
+// cannot use them. They are named without their RINGCHECK_.
+func unusedVariables(driver string, variables []string) (warnings []string) {
+	for _, name := range variables {
+		if settings.Getenv(name) != "" {
+			warnings = append(warnings, driver+" does not use RINGCHECK_"+name)
+		}
+	}
+	return warnings
+}

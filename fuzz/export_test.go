@@ -7,6 +7,6 @@ var (
 )
 
 // Worker returns what a fuzzing worker does with each input. It gives the failure.
-func (r *Runner[S]) Worker(dir string) func(input []byte) (string, error) {
-	return (&fuzzTarget{session: r.session, dir: dir, name: "FuzzUser", hurried: true, failures: map[string]string{}}).run
+func (r *Runner[S]) Worker() func(input []byte) string {
+	return newFuzzTarget(r.session, "TestUser", true).answerInTime
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/bench/testlog"
 )
 
 var (
@@ -26,8 +27,12 @@ var (
 var testdata, _ = filepath.Abs("testdata")
 
 func TestMain(m *testing.M) {
+	flag.Parse()
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(setting, "=")
+		if *child {
+			break // its parent has set what it needs
+		}
 		if strings.HasPrefix(name, "GITHUB_") || strings.HasPrefix(name, "RINGCHECK_") {
 			_ = os.Unsetenv(name)
 		}
@@ -104,7 +109,7 @@ const saved = "testdata/ringcheck/TestUser/"
 
 func asTest(body func(testing.TB)) *fakeTest { return (&fakeTest{name: "TestUser"}).run(body) }
 
-func inEmptyFolder(t *testing.T) { t.Chdir(t.TempDir()) }
+func inEmptyFolder(t *testing.T) { testlog.MoveHome(t, t.TempDir()) }
 
 func filesIn(t *testing.T, dir string) (names []string) {
 	t.Helper()

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -93,26 +94,74 @@ func TestAMegabyteOfInputIsNoMoreWorkThanItsBeginning(t *testing.T) {
 	c := decode(t, runner, input)
 	assert.Greater(t, len(c.Picks), 400)
 	assert.Equal(t, c, decode(t, runner, input[:8<<10]))
-	failure, err := runner.Worker(t.TempDir())(input)
-	require.NoError(t, err)
-	assert.Empty(t, failure)
+	assert.Empty(t, runner.Worker()(input))
 }
 
 func TestAWorkerShrinksAndSavesAFailureOnce(t *testing.T) {
 	s, shrinks := suiteOf(spread(3), []int{2, 3, 4}, properties.NoDeadlock[int]()), 0
 	s.Progress = func(fuzz.Progress) { shrinks++ }
-	dir := t.TempDir()
-	worker := runnerOf(t, s).Worker(dir)
+	inEmptyFolder(t)
+	worker := runnerOf(t, s).Worker()
 	for _, input := range []string{"2", "1", "2001"} {
-		failure, err := worker([]byte(input))
-		require.NoError(t, err)
+		failure := worker([]byte(input))
 		assert.Contains(t, failure, "ring of 2, 0 steps; minimal")
+		assert.NotContains(t, failure, "RINGCHECK_SHRINK")
 	}
 	assert.Equal(t, 1, shrinks)
-	assert.Equal(t, []string{"no-deadlock.json"}, filesIn(t, dir))
+	assert.Equal(t, []string{"no-deadlock.json"}, filesIn(t, saved))
+}
+
+// feed gives a worker the same input until it fails, and checks the time of each on
+// the clock of a bubble.
+func feed(t *testing.T, worker func([]byte) string, input string, times int) (failure string) {
+	t.Helper()
+	for i := 0; i < times && failure == ""; i++ {
+		start := time.Now()
+		failure = worker([]byte(input))
+		assert.Less(t, time.Since(start), 10*time.Second)
+	}
+	time.Sleep(time.Hour) // for any work that is left
+	return failure
+}
+
+func TestASlowTableNeitherCrashesAWorkerNorChangesTheCase(t *testing.T) {
+	inEmptyFolder(t)
+	synctest.Test(t, func(t *testing.T) {
+		s := levelling(30, 9)
+		guard(func(v view) bool {
+			time.Sleep(20 * time.Millisecond) // 40 s for the table and its check
+			return v.Left() > v.Self()
+		})(&s)
+		assert.Empty(t, feed(t, runnerOf(t, s).Worker(), "003", 10))
+
+		// A ring that rests at 17 fails, and only the table leads an input there.
+		s.Properties = []property{properties.Converges(properties.Not(properties.All("stuck", is(17))))}
+		runner := runnerOf(t, s)
+		const terminalShape = "0081"
+		require.Equal(t, slices.Repeat([]int{17}, 9), decode(t, runner, []byte(terminalShape)).Start)
+		assert.Contains(t, feed(t, runnerOf(t, s).Worker(), terminalShape, 100), "VIOLATED  spread: converges")
+	})
+}
+
+func TestAWorkerWithoutTimeToShrinkSaysHowTo(t *testing.T) {
+	inEmptyFolder(t)
+	synctest.Test(t, func(t *testing.T) {
+		s := suiteOf(spread(1), []int{2, 9}, properties.NoDeadlock[int]())
+		guard(func(v view) bool {
+			time.Sleep(time.Second / 4) // confirming takes longer than an interrupt allows
+			return v.Left() > v.Self()
+		})(&s)
+		failure := feed(t, runnerOf(t, s).Worker(), "1", 1000)
+		assert.Contains(t, failure, "ring of 9")
+		assert.Contains(t, failure, "\nshrink    RINGCHECK_SHRINK=1 go test -run '^TestUser$' ")
+	})
+	t.Setenv("RINGCHECK_SHRINK", "1")
+	s := suiteOf(spread(1), []int{2, 9}, properties.NoDeadlock[int]())
+	assert.Contains(t, asTest(runnerOf(t, s).ReplaySaved).log, "ring of 2, 0 steps; minimal")
 }
 
 func TestSlowPropertiesNeitherCrashAWorkerNorStarveOthers(t *testing.T) {
+	inEmptyFolder(t)
 	synctest.Test(t, func(t *testing.T) {
 		s := suiteOf(spread(1), []int{2})
 		for i := range 6 {
@@ -122,15 +171,7 @@ func TestSlowPropertiesNeitherCrashAWorkerNorStarveOthers(t *testing.T) {
 			})))
 		}
 		s.Properties = append(s.Properties, properties.NoDeadlock[int]())
-		worker, failures := runnerOf(t, s).Worker(t.TempDir()), ""
-		for range s.Properties {
-			start := time.Now()
-			failure, err := worker(nil)
-			require.NoError(t, err)
-			assert.Less(t, time.Since(start), 10*time.Second)
-			failures += failure
-		}
-		assert.Contains(t, failures, "VIOLATED  spread: no-deadlock")
+		assert.Contains(t, feed(t, runnerOf(t, s).Worker(), "", 100), "VIOLATED  spread: no-deadlock")
 	})
 }
 
@@ -191,4 +232,12 @@ func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
 	require.Error(t, err)
 	assert.Equal(t, 1, strings.Count(string(output), "VIOLATED"))
 	assert.Contains(t, string(output), "this input too violates fair:tight")
+}
+
+func TestFuzzSaysWhichVariablesItDoesNotUse(t *testing.T) {
+	inEmptyFolder(t)
+	t.Setenv("RINGCHECK_SIZES", "3")
+	output, err := childProcess(t, "-test.run=^FuzzSuite$/none", "-test.v").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	assert.Contains(t, string(output), "warning   Suite.Fuzz does not use RINGCHECK_SIZES")
 }

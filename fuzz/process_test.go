@@ -18,10 +18,11 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 )
 
-func TestCtrlCKeepsWhatIsKnown(t *testing.T) {
+func TestASignalKeepsWhatIsKnown(t *testing.T) {
 	if *child {
 		s := opaqueDTC(3, 40)
-		s.Cases, s.Properties = 1_000_000_000, append(s.Properties, fairness("n-2", 2))
+		s.Cases = 1_000_000_000
+		s.Properties = append(s.Properties, fairness("n-2", 2))
 		ready := sync.OnceFunc(func() { fmt.Println("ready") })
 		s.Progress = func(p fuzz.Progress) {
 			if p.Stage == "searching" {
@@ -31,6 +32,12 @@ func TestCtrlCKeepsWhatIsKnown(t *testing.T) {
 		fmt.Print(asTest(s.Test).log, "next test:", (&fakeTest{name: "TestNext"}).run(fairDTC(3).Test).log)
 		return
 	}
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		interruptChild(t, signal)
+	}
+}
+
+func interruptChild(t *testing.T, signal os.Signal) {
 	inEmptyFolder(t)
 	cmd := childProcess(t, "-test.run=^"+t.Name()+"$")
 	pipe, err := cmd.StdoutPipe()
@@ -40,7 +47,8 @@ func TestCtrlCKeepsWhatIsKnown(t *testing.T) {
 	line, err := output.ReadString('\n')
 	require.NoError(t, err)
 	require.Equal(t, "ready\n", line)
-	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	require.NoError(t, cmd.Process.Signal(signal))
+	_ = cmd.Process.Signal(signal) // as timeout does
 	rest, err := io.ReadAll(output)
 	require.NoError(t, err)
 	require.NoError(t, cmd.Wait())
@@ -50,6 +58,7 @@ func TestCtrlCKeepsWhatIsKnown(t *testing.T) {
 	assert.Contains(t, first, "proved at N=3")
 	assert.Contains(t, first, "VIOLATED  dtc: fair:n-2")
 	assert.False(t, load(t, saved+"fair-n-2.json").Minimal)
+	assert.Contains(t, first, "shrink    RINGCHECK_SHRINK=1 go test")
 	assert.Contains(t, next, "the run was cut short")
 }
 

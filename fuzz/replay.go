@@ -102,6 +102,9 @@ func reread(ctx context.Context, s *check.Session, t *Transcript) (check.Certifi
 		return check.Certificate{}, errNoDocument
 	}
 	cx, err := s.Reread(ctx, t.document)
+	if errors.Is(err, ErrStale) && s.BehavesAsIn(ctx, t.plan, t.Property) {
+		err = fmt.Errorf("%w, %w", err, check.ErrSameBehaviour)
+	}
 	if err != nil && !errors.Is(err, ring.ErrMalformed) {
 		err = fmt.Errorf("%s: %w", cmp.Or(t.File, "the transcript"), err)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/check"
+	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -80,9 +81,20 @@ func (r Report) Verdict() Verdict {
 	return Inconclusive
 }
 
-// warningsAbout warns of actions that no property exercised. A protocol whose check
-// ended early gets no warning.
+// warningsAbout names what the results show to look like a mistake.
 func warningsAbout(results []Result) (warnings []string) {
+	for _, r := range results {
+		if len(r.VacuousSizes) > 0 && r.Verdict != Violated {
+			warnings = append(warnings, fmt.Sprintf("%s: %s is vacuous at N=%s: no configuration satisfies its premise",
+				r.Protocol, r.Property, sizes.Format(r.VacuousSizes)))
+		}
+	}
+	return append(warnings, idleActions(results)...)
+}
+
+// idleActions warns of actions that no property exercised. A protocol whose check
+// ended early gets no warning.
+func idleActions(results []Result) (warnings []string) {
 	fired, partial := map[string]map[string]int{}, map[string]bool{}
 	for _, r := range results {
 		if fired[r.Protocol] == nil {

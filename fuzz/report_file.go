@@ -73,19 +73,14 @@ func (stored resultJSON) restore() (Result, error) {
 		cx.Property = r.Property
 		cx.Daemon = r.Daemon
 	}
-	switch _, known := verdictColors[r.Verdict]; {
-	case r.Protocol == "" || r.Property == "" || r.Daemon == "":
-		return r, errors.New(`it needs a "protocol", a "property" and a "daemon"`)
-	case !known:
-		return r, fmt.Errorf("unknown verdict %q", r.Verdict)
-	case (r.Verdict == Violated) != (r.Counterexample != nil):
-		return r, errors.New("a counterexample goes with the verdict violated, and only with it")
-	case r.share == nil:
+	if err := r.validate(); err != nil {
+		return r, err
+	}
+	switch {
+	case r.Verdict != Violated && stored.Document != nil:
+		return r, fmt.Errorf(`the verdict is %s, yet it has a "certificate"`, r.Verdict)
+	case r.Verdict != Violated || r.share == nil:
 		return r, nil
-	case r.share.Shard == check.Shard{}:
-		return r, errors.New("the shard has no number")
-	case r.Verdict != Violated:
-		return r, r.share.Validate()
 	case stored.Document == nil:
 		return r, errors.New(`the violation of a shard needs its "certificate"`)
 	}
@@ -93,12 +88,14 @@ func (stored resultJSON) restore() (Result, error) {
 	if err != nil {
 		return r, fmt.Errorf("in its certificate, whose lines count from its own start: %w", err)
 	}
-	if d.Protocol != r.Protocol || d.Property != r.Property {
-		return r, fmt.Errorf("it is for %q of %q, but its certificate for %q of %q", r.Property, r.Protocol, d.Property, d.Protocol)
+	certificate := newTranscript(d)
+	if err := r.agreesWith(certificate); err != nil {
+		return r, err
 	}
-	r.Counterexample = newTranscript(d)
-	r.Counterexample.File = stored.Counterexample.File
-	return r, r.share.Validate()
+	certificate.File = r.Counterexample.File
+	certificate.plan = r.share.Plan
+	r.Counterexample = certificate
+	return r, nil
 }
 
 // LoadReport reads a report that was saved as JSON, in UTF-8 or UTF-16.

@@ -89,7 +89,7 @@ func try(s *check.Session, c erasedCase) (trial, error) {
 		if err != nil {
 			return trial{}, err
 		}
-		found, err := s.Try(ctx, numbered, s.Properties)
+		found, err := s.Try(ctx, numbered)
 		return trial{numbered.Numbering, *recorded, steps, found}, err
 	})
 }

@@ -14,17 +14,10 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/settings"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
-
-// savedDir is where a test keeps its counterexamples.
-func savedDir(t testing.TB) string {
-	path := []string{"testdata", "ringcheck"}
-	for name := range strings.SplitSeq(t.Name(), "/") {
-		path = append(path, record.SafeName(name))
-	}
-	return filepath.Join(path...)
-}
 
 // checkAfter is what follows the replays: nothing, if a saved counterexample still
 // applies. But another shard may have run before that file was saved, so a shard
@@ -38,14 +31,19 @@ func checkAfter(ctx context.Context, s *check.Session, replayed Report, stale []
 		answered = append(answered, r.Property)
 	}
 	checked, err := s.Check(ctx, stale, answered...)
-	report := newReport(s, checked)
-	for i, r := range report.Results {
-		if at := slices.Index(answered, r.Property); at >= 0 {
-			report.Results[i] = replayed.Results[at]
-			report.Results[i].share = r.share
+	return newReport(s, checked).withReplays(replayed), err
+}
+
+// withReplays puts each property's first replay in place of its result.
+func (r Report) withReplays(replayed Report) Report {
+	for i, result := range r.Results {
+		at := slices.IndexFunc(replayed.Results, func(replay Result) bool { return replay.Property == result.Property })
+		if at >= 0 {
+			r.Results[i] = replayed.Results[at]
+			r.Results[i].share = result.share
 		}
 	}
-	return report, err
+	return r
 }
 
 // improve is reshrink if that gains something, and otherwise replay, which adds no file.
@@ -62,46 +60,95 @@ func improve(ctx context.Context, s *check.Session, cx check.Certificate, saved 
 }
 
 // replaySaved returns the test's stale counterexamples, and a report of those
-// that still apply. Sizes that the suite has been narrowed to leave out do not
-// count; larger ones, which a longer run may have found, do.
+// that still apply. declared is the suite's sizes before the environment changed them.
 func replaySaved(ctx context.Context, t testing.TB, s *check.Session, declared []int) (stale []*record.Document, report Report) {
 	t.Helper()
-	var reshrink bool
-	must(t, fromEnv(envShrink, &reshrink, parseSwitch))
-	entries, err := os.ReadDir(savedDir(t))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, report
-	}
-	must(t, err)
-	how := replay
-	if reshrink {
-		how = improve
+	var shrink bool
+	must(t, settings.Read(settings.Shrink, &shrink, settings.ParseSwitch))
+	r := replayer{t: t, session: s, declared: declared, how: replay}
+	if shrink {
+		r.how = improve
 	}
 	var damage []error
-	for _, entry := range entries {
-		// Hidden files are those of editors and file managers, such as ._name.json.
-		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || !strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
-			continue
-		}
-		saved, err := LoadTranscript(filepath.ToSlash(filepath.Join(savedDir(t), entry.Name())))
-		if err != nil {
-			damage = append(damage, err)
-			continue
-		}
-		result, err := watch.Run(ctx, func(ctx context.Context) (Result, error) { return revisit(ctx, s, saved, how) })
-		if err == nil && len(declared) > 0 && saved.Size < slices.Max(declared) && !slices.Contains(declared, saved.Size) {
-			err = fmt.Errorf("%s: %w: the suite no longer checks rings of %d", saved.File, ErrStale, saved.Size)
-		}
-		switch {
-		case errors.Is(err, ErrStale):
-			t.Log(plainLines(err) + "\nthe file can stay: it fails the test again if the fault comes back")
-			stale = append(stale, saved.document)
-		case err != nil:
-			damage = append(damage, err)
-		default:
-			report.Results = append(report.Results, result)
+	for _, f := range foldersOf(t.Name()) {
+		files, err := savedFiles(f.path)
+		damage = append(damage, err)
+		for _, file := range files {
+			damage = append(damage, r.replayFile(ctx, f, file))
 		}
 	}
 	must(t, errors.Join(damage...))
-	return stale, report
+	return r.stale, r.report
+}
+
+func savedFiles(dir string) (paths []string, _ error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		// Hidden files are those of editors and file managers, such as ._name.json.
+		name := entry.Name()
+		if !entry.IsDir() && !strings.HasPrefix(name, ".") && strings.EqualFold(filepath.Ext(name), ".json") {
+			paths = append(paths, filepath.ToSlash(filepath.Join(dir, name)))
+		}
+	}
+	return paths, err
+}
+
+// replayer sorts the saved files of one test.
+type replayer struct {
+	t        testing.TB
+	session  *check.Session
+	declared []int
+	how      revision
+
+	stale  []*record.Document
+	report Report
+}
+
+func (r *replayer) replayFile(ctx context.Context, f folder, path string) error {
+	r.t.Helper()
+	saved, err := LoadTranscript(path)
+	if err != nil {
+		return err
+	}
+	if why := r.foreign(f, saved); why != "" {
+		r.t.Log(render.Plain(fmt.Sprintf("%s: not replayed: it is for %s, and tests with like names may share this folder", path, why)))
+		return nil
+	}
+	result, err := watch.Run(ctx, func(ctx context.Context) (Result, error) { return revisit(ctx, r.session, saved, r.how) })
+	if err == nil && r.leftOut(saved.Size) {
+		err = fmt.Errorf("%s: %w: the suite no longer checks rings of %d", path, ErrStale, saved.Size)
+	}
+	switch {
+	case errors.Is(err, ErrStale):
+		r.t.Log(plainLines(err) + "\nthe file can stay: it fails the test again if the fault comes back")
+		r.stale = append(r.stale, saved.document)
+	case check.Interrupted(ctx, err):
+		return fmt.Errorf("%s: the run was cut short before this file was replayed", path)
+	case err != nil:
+		return err
+	default:
+		r.report.Results = append(r.report.Results, result)
+	}
+	return nil
+}
+
+// foreign says what marks a file as another test's, or returns "".
+func (r *replayer) foreign(f folder, saved *Transcript) string {
+	asked, _ := check.Settings{Sizes: r.declared}.Asked() // bad sizes leave none
+	switch {
+	case f.otherProtocols && saved.Protocol != r.session.Program.Name:
+		return "protocol " + saved.Protocol
+	case f.otherSizes && !slices.Contains(asked, saved.Size):
+		return fmt.Sprintf("a ring of %d, which counts only in %s", saved.Size, filepath.ToSlash(ownFolder(r.t.Name())))
+	}
+	return ""
+}
+
+// leftOut reports whether the suite has been narrowed to leave out a size. Larger
+// ones, which a longer run may have found, still count.
+func (r *replayer) leftOut(n int) bool {
+	return len(r.declared) > 0 && n < slices.Max(r.declared) && !slices.Contains(r.declared, n)
 }

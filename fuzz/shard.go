@@ -9,6 +9,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/settings"
+	"github.com/ringcheck/ringcheck/internal/sizes"
 )
 
 // Shard is share number Index, from 1, of Count. The zero value is the whole.
@@ -28,7 +29,11 @@ func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
 // Merge joins the reports of all the shards of one or more suites. The verdicts
 // and counterexamples are those of a run without shards. A shard that is missing,
-// repeated or from a different run is an error.
+// repeated or from a different run is an error, as are results that contradict
+// themselves or each other. One that was interrupted makes a verdict inconclusive.
+//
+// Merge has no protocol, so it takes a counterexample on trust: [Suite.Replay]
+// confirms one.
 func Merge(reports ...Report) (merged Report, err error) {
 	var (
 		order  []string
@@ -38,6 +43,9 @@ func Merge(reports ...Report) (merged Report, err error) {
 		for _, r := range report.Results {
 			if r.share == nil {
 				return Report{}, fmt.Errorf("report %d is not from a shard: %s was checked whole", i+1, r.headline())
+			}
+			if err := r.validate(); err != nil {
+				return Report{}, fmt.Errorf("report %d: %s: %w", i+1, r.headline(), err)
 			}
 			key := strings.TrimPrefix(r.share.Test+": "+r.headline(), ": ")
 			if groups[key] == nil {
@@ -60,17 +68,25 @@ func Merge(reports ...Report) (merged Report, err error) {
 		if err := checkShards(shards); err != nil {
 			return Report{}, fmt.Errorf("%s: %w", key, err)
 		}
-		merged.Results = append(merged.Results, mergeShards(shards))
+		total := mergeShards(shards)
+		if err := total.validate(); err != nil {
+			return Report{}, fmt.Errorf("%s: taken together, the shards contradict each other: %w", key, err)
+		}
+		merged.Results = append(merged.Results, total)
 	}
 	merged.Warnings = append(merged.Warnings, warningsAbout(merged.Results)...)
 	return merged, nil
 }
 
 func checkShards(shards []Result) error {
-	first := shards[0].share
+	// A shard that was interrupted early knows less of the plan.
+	first := shards[max(0, slices.IndexFunc(shards, func(r Result) bool { return r.share.KnowsBehaviour() }))].share
 	for _, r := range shards {
-		if r.share.Count != first.Count || r.share.Plan != first.Plan {
+		if r.share.Count != first.Count || !r.share.Follows(first.Plan) {
 			return fmt.Errorf("shards %v (%s) and %v (%s) are from different runs", Shard(first.Shard), first.Plan, Shard(r.share.Shard), r.share.Plan)
+		}
+		if r.Seed != shards[0].Seed {
+			return fmt.Errorf(`shards %v and %v are from different runs: "seed" is %d and %d`, Shard(shards[0].share.Shard), Shard(r.share.Shard), shards[0].Seed, r.Seed)
 		}
 	}
 	for i := 0; i < first.Count || i < len(shards); i++ {
@@ -81,7 +97,29 @@ func checkShards(shards []Result) error {
 			return fmt.Errorf("shard %v is there twice", Shard(shards[i].share.Shard))
 		}
 	}
+	return checkProofs(shards)
+}
+
+// checkProofs rests on this: every shard does the same proofs.
+func checkProofs(shards []Result) error {
+	most := mostProved(shards)
+	for _, r := range shards {
+		var why string
+		switch cx := r.Counterexample; {
+		case cx != nil && slices.Contains(most.ProvedSizes, cx.Size):
+			why = fmt.Sprintf("has a counterexample at N=%d", cx.Size)
+		case r.passes() && most.passes() && !slices.Equal(r.ProvedSizes, most.ProvedSizes):
+			why = "lists " + cmp.Or(sizes.Format(r.ProvedSizes), "none")
+		default:
+			continue
+		}
+		return fmt.Errorf(`shard %v has "proved_sizes" %s, yet shard %v %s`, Shard(most.share.Shard), sizes.Format(most.ProvedSizes), Shard(r.share.Shard), why)
+	}
 	return nil
+}
+
+func mostProved(shards []Result) Result {
+	return slices.MaxFunc(shards, func(a, b Result) int { return cmp.Compare(len(a.ProvedSizes), len(b.ProvedSizes)) })
 }
 
 func mergeShards(shards []Result) Result {
@@ -100,16 +138,22 @@ func mergeShards(shards []Result) Result {
 	}
 	var shares []check.ShardResult
 	for _, r := range shards {
-		shares = append(shares, check.ShardResult{Verdict: check.Verdict(r.Verdict), Reason: r.Reason, Gaps: r.share.Gaps})
+		shares = append(shares, check.ShardResult{Shard: r.share.Shard, Verdict: check.Verdict(r.Verdict), Reason: r.Reason, Gaps: r.share.Gaps})
 	}
 	verdict, reason, winner := check.JudgeShards(shares)
 	total.Verdict = Verdict(verdict)
 	total.Reason = reason
+	prover := shards[0]
 	if winner >= 0 {
-		cx := *shards[winner].Counterexample
+		prover = shards[winner]
+		cx := *prover.Counterexample
 		cx.File = "" // it is on the shard's machine
 		total.Counterexample = &cx
-		total.ProvedSizes, total.ProvedBy = shards[winner].ProvedSizes, shards[winner].ProvedBy
+	} else if most := mostProved(shards); most.Verdict != Violated {
+		prover = most
 	}
+	total.ProvedSizes = prover.ProvedSizes
+	total.ProvedBy = prover.ProvedBy
+	total.VacuousSizes = prover.VacuousSizes
 	return total
 }

@@ -122,6 +122,7 @@ func TestAShardThatWasCutShortSpoilsTheMerge(t *testing.T) {
 	s := levelling(3, 40)
 	s.SearchOnly = true
 	s.Cases = 200
+	s.SearchOnly = true
 	shards := shardsOf(t, s, 2)
 	s.Shard = fuzz.Shard{Index: 2, Count: 2}
 	ctx := cutShort(t, &s, "searching", 1)
@@ -129,11 +130,22 @@ func TestAShardThatWasCutShortSpoilsTheMerge(t *testing.T) {
 	require.NoError(t, err)
 	var edited fuzz.Report
 	require.NoError(t, json.Unmarshal([]byte(strings.ReplaceAll(asJSON(t, cut), `"cut_short": true`, `"cut_short": false`)), &edited))
-	for _, report := range []fuzz.Report{stored(t, cut), edited} {
+	early, err := s.Run(ctx)
+	require.NoError(t, err)
+	require.Contains(t, asJSON(t, early), "behaviour unknown")
+	for i, report := range []fuzz.Report{edited, stored(t, cut), stored(t, early)} {
 		merged, err := fuzz.Merge(shards[0], report)
 		require.NoError(t, err)
 		assert.Equal(t, []fuzz.Verdict{fuzz.Inconclusive, fuzz.Inconclusive}, verdicts(merged))
+		if i > 0 {
+			assert.Contains(t, merged.Results[0].Reason, "shard 2/2 was interrupted, so run it again")
+		}
 	}
+
+	s.Seed++
+	other, err := s.Run(ctx)
+	require.NoError(t, err)
+	assert.ErrorContains(t, second(fuzz.Merge(shards[0], other)), "different runs")
 }
 
 func TestShardedTestsLeaveReportsThatMerge(t *testing.T) {

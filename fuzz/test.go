@@ -4,18 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"regexp"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/github"
+	"github.com/ringcheck/ringcheck/internal/gotest"
 	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/settings"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
@@ -32,19 +29,24 @@ import (
 // RINGCHECK_REPORT=DIR saves the report as JSON. Under GitHub Actions a failure also
 // becomes an annotation and a job summary, and a warning an annotation.
 //
-// On Ctrl-C, or when go test's deadline comes near, the test ends with what it
-// knows by then.
+// On Ctrl-C or SIGTERM, or when go test's deadline comes near, the test ends with
+// what it knows by then.
 func (s Suite[S]) Test(t testing.TB) {
 	t.Helper()
-	declared := s.Sizes
-	s, err := s.WithEnv()
-	must(t, err)
-	s.erased().test(t, declared)
+	s.erased().test(t)
 }
 
-func (e *erasedSuite) test(t testing.TB, declared []int) {
+var errTimeInBubble = errors.New("the suite's Time would never run out, as the clock stands still inside synctest.Test: " +
+	"set Cases instead, or check the suite outside")
+
+func (e *erasedSuite) test(t testing.TB) {
 	t.Helper()
-	ctx, stop := testContext(t)
+	declared := e.settings.Sizes
+	must(t, e.applyEnv())
+	if e.settings.Time > 0 && e.settings.Cases == 0 && gotest.InBubble() {
+		must(t, errTimeInBubble)
+	}
+	ctx, stop := gotest.Context(t)
 	defer stop()
 	s, err := e.open()
 	must(t, err)
@@ -52,13 +54,11 @@ func (e *erasedSuite) test(t testing.TB, declared []int) {
 	stale, replayed := replaySaved(ctx, t, s, declared)
 	report, err := watch.Run(ctx, func(ctx context.Context) (Report, error) { return checkAfter(ctx, s, replayed, stale) })
 	if err != nil {
-		announce(t, replayed)
+		announce(ctx, t, replayed)
 	}
 	must(t, err)
-	announce(t, report)
-	if err := saveReport(t, number, report); err != nil {
-		t.Errorf("ringcheck: %s", plainLines(err))
-	}
+	announce(ctx, t, report)
+	saveReport(t, number, report)
 }
 
 // ReplaySaved does the first part of [Suite.Test], for a driver: it ends the test if
@@ -69,16 +69,16 @@ func (r *Runner[S]) ReplaySaved(t testing.TB) {
 	replayForDriver(t, r.session)
 }
 
-func replayForDriver(t testing.TB, s *check.Session) {
+func replayForDriver(t testing.TB, s *check.Session, warnings ...string) {
 	t.Helper()
-	ctx, stop := testContext(t)
+	ctx, stop := gotest.Context(t)
 	defer stop()
 	enter(t, s.Program.Name, 0)
-	warnings, err := watch.Run(context.Background(), s.Validate)
+	forgotten, err := watch.Run(ctx, s.Validate)
 	must(t, err)
 	_, report := replaySaved(ctx, t, s, s.Settings.Sizes)
-	report.Warnings = warnings
-	announce(t, report)
+	report.Warnings = append(forgotten, warnings...)
+	announce(ctx, t, report)
 	if len(report.Results) > 0 {
 		t.FailNow()
 	}
@@ -93,7 +93,7 @@ func (r *Runner[S]) Fail(t testing.TB, run Trial[S]) {
 
 func failForDriver(t testing.TB, s *check.Session, property string, cx erase.Counterexample) {
 	t.Helper()
-	ctx, stop := testContext(t)
+	ctx, stop := gotest.Context(t)
 	defer stop()
 	result, err := watch.Run(ctx, func(ctx context.Context) (Result, error) {
 		confirmed, err := s.Confirm(ctx, property, cx)
@@ -106,7 +106,7 @@ func failForDriver(t testing.TB, s *check.Session, property string, cx erase.Cou
 		t.Errorf("ringcheck: %s", plainLines(err))
 		return
 	}
-	t.Error(failure(t, result))
+	t.Error(failure(t.Name(), result, ctx.Err() != nil))
 }
 
 func must(t testing.TB, err error) {
@@ -118,43 +118,16 @@ func must(t testing.TB, err error) {
 
 func plainLines(err error) string { return plainText(strings.Split(err.Error(), "\n")) }
 
-// ctrlC is set once a test has caught Ctrl-C, which is meant for the whole run:
-// later suites then end at once.
-var ctrlC atomic.Bool
-
-// testContext ends on Ctrl-C, and early enough before the deadline to report.
-func testContext(t testing.TB) (context.Context, context.CancelFunc) {
-	// Not t.Context: that has ended by the time a driver's cleanup runs.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	if ctrlC.Load() {
-		stop()
-	}
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process
-	cancel := func() {}
-	if timed, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
-		if deadline, set := timed.Deadline(); set {
-			left := time.Until(deadline)
-			ctx, cancel = context.WithTimeout(ctx, left-min(left/2, max(left/10, 3*time.Second)))
-		}
-	}
-	return ctx, func() {
-		if errors.Is(ctx.Err(), context.Canceled) {
-			ctrlC.Store(true)
-		}
-		cancel()
-		stop()
-	}
-}
-
-// announce logs what passed, and fails the test for the rest.
-func announce(t testing.TB, report Report) {
+// announce logs what passed, and fails the test for the rest. ctx is that of the
+// work which is reported.
+func announce(ctx context.Context, t testing.TB, report Report) {
 	t.Helper()
 	var passed strings.Builder
 	for _, result := range report.Results {
-		if result.Verdict == Proved || result.Verdict == Passed {
+		if result.passes() {
 			passed.WriteString(result.String())
 		} else {
-			t.Error(failure(t, result))
+			t.Error(failure(t.Name(), result, ctx.Err() != nil))
 		}
 	}
 	text := passed.String() + report.footer()
@@ -169,9 +142,8 @@ func announce(t testing.TB, report Report) {
 }
 
 // failure saves a result's counterexample, if it is new, and words the failure.
-func failure(t testing.TB, r Result) string { return failureIn(savedDir(t), t.Name(), r) }
-
-func failureIn(dir, test string, r Result) string {
+// hurried says that shrinking may have lacked the time.
+func failure(test string, r Result, hurried bool) string {
 	var (
 		text    strings.Builder
 		unsaved error
@@ -179,7 +151,7 @@ func failureIn(dir, test string, r Result) string {
 	)
 	if cx := r.Counterexample; cx != nil {
 		if cx.File == "" {
-			unsaved = cx.saveIn(dir)
+			unsaved = cx.saveFor(test)
 		}
 		file = cx.File
 	}
@@ -187,8 +159,11 @@ func failureIn(dir, test string, r Result) string {
 	if err := errors.Join(r.writeText(&text, TextOptions{Whole: unsaved != nil}), unsaved); err != nil {
 		fmt.Fprintf(&text, "\nnot saved %s\n", plainLines(err))
 	}
-	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
-	fmt.Fprintln(&text, render.Plain("rerun     "+envPrefix()+"go test -run "+shellQuoted(pattern)))
+	command := settings.Assignments() + gotest.Command(test)
+	fmt.Fprintln(&text, render.Plain("rerun     "+command))
+	if hurried && file != "" && !r.Counterexample.Minimal {
+		fmt.Fprintln(&text, render.Plain("shrink    RINGCHECK_SHRINK=1 "+command))
+	}
 	if github.Active() {
 		title := render.Plain(fmt.Sprintf("%s %s", r.Verdict, r.headline()))
 		if err := github.Summarize(title, text.String()); err != nil {

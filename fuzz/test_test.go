@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/bench/testlog"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -48,8 +49,9 @@ func TestTheRerunLineSelectsOneTestWithItsSettings(t *testing.T) {
 	t.Setenv("RINGCHECK_SEED", "7")
 	t.Setenv("RINGCHECK_SIZES", "3, 5")
 	test := (&fakeTest{name: "TestUser/it's_n+1/../x"}).run(unfairDTC().Test)
-	assert.Contains(t, test.log, `rerun     RINGCHECK_SEED='7' RINGCHECK_SIZES='3, 5' go test -run '^TestUser$/^it'\''s_n\+1$/^\.\.$/^x$'`)
-	assert.FileExists(t, saved+"it-s_n-1/unnamed/x/fair-n-2.json")
+	assert.Contains(t, test.log, `rerun     RINGCHECK_SEED='7' RINGCHECK_SIZES='3, 5' go test -run '^TestUser$/^it'\''s_n\+1$/^\.\.$/^x$' `)
+	assert.Regexp(t, `rerun .* \S+/ringcheck/fuzz\n`, test.log)
+	assert.Regexp(t, `saved +`+saved+`it-s_n-1\.\w{12}/unnamed\.\w{12}/x/fair-n-2.json`, test.log)
 	assert.False(t, asTest(fairDTC().Test).failed, "a subtest's files are its own")
 }
 
@@ -303,7 +305,7 @@ func TestABadSettingIsNamed(t *testing.T) {
 func underGitHub(t *testing.T) (summary string) {
 	workspace := t.TempDir()
 	require.NoError(t, os.Mkdir(filepath.Join(workspace, "pkg"), 0o755))
-	t.Chdir(filepath.Join(workspace, "pkg"))
+	testlog.MoveHome(t, filepath.Join(workspace, "pkg"))
 	summary = filepath.Join(workspace, "summary.md")
 	t.Setenv("GITHUB_ACTIONS", "true")
 	t.Setenv("GITHUB_WORKSPACE", workspace)

@@ -50,6 +50,8 @@ type Transcript struct {
 	document *record.Document
 	// replayed is set while File is the one that it was replayed from.
 	replayed bool
+	// plan is that of the shard in whose report it came, if any.
+	plan string
 	// notes is what pictures add to the document. Its own Document is not set.
 	notes render.Figure
 }

@@ -4,44 +4,43 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
-	"runtime/debug"
-	"strings"
 	"sync"
 	"testing"
 
+	"github.com/ringcheck/ringcheck/internal/gotest"
 	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/settings"
 )
 
-// visit is what the suites of one running test have in common.
-type visit struct {
+// testScope is what the suites of one running test have in common.
+type testScope struct {
 	protocol string
-	// checks counts the calls of Suite.Test.
+	// checks counts those that write a report.
 	checks int
 }
 
-var visits = struct {
+var scopes = struct {
 	sync.Mutex
-	byTest map[string]*visit
-}{byTest: map[string]*visit{}}
+	byTest map[string]*testScope
+}{byTest: map[string]*testScope{}}
 
 // enter notes that a test checks a protocol, and returns its number of checks with
 // those added. A second protocol ends the test: each would find the other's files.
 func enter(t testing.TB, protocol string, checks int) int {
 	t.Helper()
-	visits.Lock()
-	defer visits.Unlock()
+	scopes.Lock()
+	defer scopes.Unlock()
 	name := t.Name()
-	v := visits.byTest[name]
+	v := scopes.byTest[name]
 	if v == nil {
-		v = &visit{protocol: protocol}
-		visits.byTest[name] = v
+		v = &testScope{protocol: protocol}
+		scopes.byTest[name] = v
 		t.Cleanup(func() {
-			visits.Lock()
-			defer visits.Unlock()
-			delete(visits.byTest, name)
+			scopes.Lock()
+			defer scopes.Unlock()
+			delete(scopes.byTest, name)
 		})
 	}
 	if v.protocol != protocol {
@@ -52,34 +51,33 @@ func enter(t testing.TB, protocol string, checks int) int {
 	return v.checks
 }
 
-// testedPackage returns the import path of the package under test, which is the
-// same on every machine. A binary that does not know it gives its own name.
-func testedPackage() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Path != "" {
-		return strings.TrimSuffix(info.Path, ".test")
+// saveReport keeps the report of a test's check number so-and-so, if asked to.
+func saveReport(t testing.TB, check int, report Report) {
+	t.Helper()
+	if dir := settings.Getenv(settings.Report); dir != "" {
+		if err := saveReportIn(gotest.InPackage(dir), t.Name(), check, report); err != nil {
+			t.Errorf("ringcheck: %s", plainLines(err))
+		}
 	}
-	return filepath.Base(os.Args[0])
 }
 
-// saveReport keeps the report of a test's check number so-and-so, if asked to.
-func saveReport(t testing.TB, check int, report Report) error {
-	dir := getenv(envReport)
-	if dir == "" {
-		return nil
-	}
-	pkg := testedPackage()
-	key, shard := fmt.Sprintf("%s.%s, suite %d", pkg, t.Name(), check), ""
+func saveReportIn(dir, test string, check int, report Report) error {
+	pkg := gotest.Package()
+	key := fmt.Sprintf("%s.%s, suite %d", pkg, test, check)
+	shard := ""
 	for _, r := range report.Results {
 		if r.share != nil {
-			r.share.Test, shard = key, fmt.Sprintf(".%d-of-%d", r.share.Index, r.share.Count)
+			r.share.Test = key
+			shard = fmt.Sprintf(".%d-of-%d", r.share.Index, r.share.Count)
 		}
 	}
 	data, err := json.MarshalIndent(report, "", "  ")
 	if err != nil {
 		return err
 	}
-	// The hash keeps apart what a safe name blurs.
+	// Two tests can have the same safe name, so add a hash.
 	sum := sha256.Sum256([]byte(key))
-	name := fmt.Sprintf("%s.%d.%x%s.json", record.SafeName(path.Base(pkg)+"."+t.Name()), check, sum[:6], shard)
-	return record.WriteFile(filepath.Join(dir, name), append(data, '\n'))
+	file := filepath.Join(dir, fmt.Sprintf("%s.%d.%x%s.json", record.SafeName(path.Base(pkg)+"."+test), check, sum[:6], shard))
+	defer gotest.DependOn(file)
+	return record.WriteFile(file, append(data, '\n'))
 }

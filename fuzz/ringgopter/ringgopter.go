@@ -25,7 +25,10 @@ package ringgopter
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math/bits"
+	"math/rand"
+	randv2 "math/rand/v2"
 	"testing"
 
 	"github.com/leanovate/gopter"
@@ -57,7 +60,7 @@ func Cases[S comparable](suite fuzz.Suite[S]) gopter.Gen {
 		if err != nil {
 			panic(fmt.Errorf("ringcheck: %w", err))
 		}
-		return shrinkable(runner, c)
+		return shrinkable(c, runner.Simpler)
 	}
 }
 
@@ -67,19 +70,30 @@ func Cases[S comparable](suite fuzz.Suite[S]) gopter.Gen {
 // proves nothing, and it passes a run that is merely slow.
 //
 // The suite's Seed decides the cases, not the clock. Its Cases is here their
-// number in all, by default 1,000, and its Time is not used. RINGCHECK_SEED,
-// RINGCHECK_CASES and RINGCHECK_SIZES change the suite.
+// number in all, by default 1,000, and its Time is not used. A check that an
+// interrupt or go test's deadline cuts short fails. The environment counts as for
+// Test, but for RINGCHECK_TIME, which draws a warning.
 func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 	t.Helper()
-	check := drive.Begin(t, suite)
+	check(t, &suite)
+}
+
+var library = drive.Library{Name: "gopter", Unused: []string{"TIME"}}
+
+//go:noinline
+func check(t testing.TB, suite any) {
+	t.Helper()
+	check := drive.Begin(t, suite, library)
 	defer check.End()
+	settings := check.Settings()
 	// Parameters of its own, with one worker: gopter's share a random source.
-	params := gopter.DefaultTestParametersWithSeed(int64(check.Suite.Seed))
-	params.MinSuccessfulTests = cmp.Or(check.Suite.Cases, defaultCases)
+	params := gopter.DefaultTestParametersWithSeed(int64(settings.Seed))
+	params.Rng = rand.New(wideSource{randv2.NewPCG(settings.Seed, 0)})
+	params.MinSuccessfulTests = cmp.Or(settings.Cases, defaultCases)
 	cases := func(params *gopter.GenParameters) *gopter.GenResult {
-		return shrinkable(check.Runner, check.Generate(choices(params)))
+		return shrinkable(check.Generate(choices(params)), check.Simpler)
 	}
-	result := prop.ForAll(func(c fuzz.Case[S]) bool { return check.Violated(c) == "" }, cases).Check(params)
+	result := prop.ForAll(func(c drive.Case) bool { return check.Violated(c) == "" }, cases).Check(params)
 	switch result.Status {
 	case gopter.TestPassed:
 		t.Logf("[gopter] OK, passed %d cases", result.Succeeded)
@@ -90,6 +104,12 @@ func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 		t.Errorf("[gopter] %v after %d cases: %v\n%s", result.Status, result.Succeeded, result.Error, result.ErrorStack)
 	}
 }
+
+// wideSource uses all of a seed. gopter's own source takes it modulo 2³¹−1.
+type wideSource struct{ *randv2.PCG }
+
+func (s wideSource) Int63() int64    { return int64(s.Uint64() >> 1) }
+func (s wideSource) Seed(seed int64) { s.PCG.Seed(uint64(seed), 0) }
 
 func choices(params *gopter.GenParameters) func(label string, n int) int {
 	return drive.Sparing(func(label string, n int) int {
@@ -104,12 +124,12 @@ func choices(params *gopter.GenParameters) func(label string, n int) int {
 
 // shrinkable gives a case its shrinker. The candidates are listed at once, since
 // gopter drops a shrink without telling it, and a pulled iterator would leak.
-func shrinkable[S comparable](runner *fuzz.Runner[S], c fuzz.Case[S]) *gopter.GenResult {
+func shrinkable[C any](c C, simplerThan func(C) iter.Seq[C]) *gopter.GenResult {
 	left := shrinkTries
 	result := gopter.NewGenResult(c, func(value any) gopter.Shrink {
-		var candidates []fuzz.Case[S]
-		if c, ok := value.(fuzz.Case[S]); ok {
-			for simpler := range runner.Simpler(c) {
+		var candidates []C
+		if c, ok := value.(C); ok {
+			for simpler := range simplerThan(c) {
 				if len(candidates) == left {
 					break
 				}
@@ -121,7 +141,8 @@ func shrinkable[S comparable](runner *fuzz.Runner[S], c fuzz.Case[S]) *gopter.Ge
 				return nil, false
 			}
 			next := candidates[0]
-			candidates, left = candidates[1:], left-1
+			candidates = candidates[1:]
+			left--
 			return next, true
 		}
 	})

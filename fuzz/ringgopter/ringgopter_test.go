@@ -2,6 +2,7 @@ package ringgopter_test
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"testing"
 
@@ -38,6 +39,7 @@ func TestTheSeedDecidesTheCasesNotTheClock(t *testing.T) {
 	first, other := logOf(0), logOf(7)
 	assert.Equal(t, first, logOf(0))
 	assert.NotEqual(t, first, other)
+	assert.NotEqual(t, other, logOf(7+math.MaxInt32), "gopter's own source takes these for one seed")
 
 	t.Setenv("RINGCHECK_SEED", "7")
 	assert.Equal(t, other[:80], logOf(0)[:80])

@@ -55,16 +55,29 @@ func Cases[S comparable](suite fuzz.Suite[S]) *rapid.Generator[fuzz.Case[S]] {
 //
 // rapid's flags decide how many cases there are and which: -rapid.checks and
 // -rapid.seed, not the suite's Cases, Time and Seed. A check that tries no case
-// fails. RINGCHECK_SIZES changes the sizes.
+// fails, as does one that an interrupt or go test's deadline cuts short. The
+// environment counts as for Test, but for those three, which draw a warning.
 func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
+	t.Helper()
+	check(t, &suite)
+}
+
+var library = drive.Library{Name: "rapid", Unused: []string{"SEED", "CASES", "TIME"}}
+
+// withoutDeadline hides a test's deadline from rapid, which would pass the test when
+// that comes near, and panics if it asks inside synctest.Test.
+type withoutDeadline struct{ testing.TB }
+
+//go:noinline
+func check(t testing.TB, suite any) {
 	t.Helper()
 	if t.Failed() {
 		t.Fatal("ringcheck: rapid cannot run in a test that has already failed")
 	}
-	check := drive.Begin(t, suite)
+	check := drive.Begin(t, suite, library)
 	defer check.End()
-	cases := rapid.Custom(func(t *rapid.T) fuzz.Case[S] { return check.Generate(choices(t)) })
-	rapid.Check(t, func(t *rapid.T) {
+	cases := rapid.Custom(func(t *rapid.T) drive.Case { return check.Generate(choices(t)) })
+	rapid.Check(withoutDeadline{t}, func(t *rapid.T) {
 		if property := check.Violated(cases.Draw(t, "case")); property != "" {
 			// rapid stops shrinking if the message varies, so it tells nothing of the case.
 			t.Fatalf("%s is violated", property)
@@ -83,7 +96,8 @@ func choices(t *rapid.T) func(label string, n int) int {
 		}
 		number := 0
 		for range bits.Len(uint(n - 1)) {
-			if number <<= 1; coin.Draw(t, label) {
+			number <<= 1
+			if coin.Draw(t, label) {
 				number++
 			}
 		}

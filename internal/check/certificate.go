@@ -9,6 +9,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/erase"
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/transcript"
+	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
 // Certificate is a counterexample that the checker has confirmed. The zero value
@@ -27,7 +28,7 @@ func (s *Session) certificate(ctx context.Context, c *claim, cx engine.Certifica
 }
 
 func (s *Session) certify(ctx context.Context, c *claim, w *engine.Witness) (Certificate, error) {
-	cx, err := c.Certify(ctx, w)
+	cx, err := watch.Finish(ctx, func(ctx context.Context) (engine.Certificate, error) { return c.Certify(ctx, w) })
 	if err != nil {
 		return Certificate{}, err
 	}
@@ -72,7 +73,7 @@ func (s *Session) confirm(ctx context.Context, c *claim, cx erase.Counterexample
 	}
 	numbered, err := cx.Encode(numbering)
 	if err == nil {
-		err = c.Confirm(ctx, numbered)
+		err = c.confirm(ctx, numbered)
 	}
 	if err != nil {
 		return Certificate{}, err
@@ -82,5 +83,13 @@ func (s *Session) confirm(ctx context.Context, c *claim, cx erase.Counterexample
 
 // Write returns a certificate as it is, in the form that can be drawn and saved.
 func (cx Certificate) Write(ctx context.Context) (*record.Document, error) {
-	return transcript.Write(ctx, cx.claim.Claim, cx.Numbered)
+	return watch.Finish(ctx, func(ctx context.Context) (*record.Document, error) {
+		return transcript.Write(ctx, cx.claim.Claim, cx.Numbered)
+	})
+}
+
+// confirm is Confirm, but gives up soon after ctx ends.
+func (c *claim) confirm(ctx context.Context, cx engine.Certificate) error {
+	_, err := watch.Finish(ctx, func(ctx context.Context) (none struct{}, _ error) { return none, c.Confirm(ctx, cx) })
+	return err
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/minimize"
@@ -9,6 +10,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/record"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 	"github.com/ringcheck/ringcheck/internal/transcript"
+	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
 // conclude turns an inquiry into a result. A witness is shrunk within a budget, 0
@@ -26,11 +28,13 @@ func (s *Session) conclude(ctx context.Context, q *inquiry, gaps Gaps, budget in
 	if err != nil {
 		return Result{}, err
 	}
-	cx, err := q.claim.Certify(ctx, small.Witness)
-	if err != nil {
-		return Result{}, err
-	}
-	d, err := transcript.Write(ctx, q.claim.Claim, cx)
+	d, err := watch.Finish(ctx, func(ctx context.Context) (*record.Document, error) {
+		cx, err := q.claim.Certify(ctx, small.Witness)
+		if err != nil {
+			return nil, err
+		}
+		return transcript.Write(ctx, q.claim.Claim, cx)
+	})
 	if err != nil {
 		return Result{}, err
 	}
@@ -38,6 +42,20 @@ func (s *Session) conclude(ctx context.Context, q *inquiry, gaps Gaps, budget in
 	d.Open = small.Open
 	d.Sizes = sizes.Format(s.Sizes)
 	return s.refuted(q, d), nil
+}
+
+// concludeOrCutShort is conclude for a report. A witness that is too large to confirm
+// soon after an interrupt becomes a gap.
+func (s *Session) concludeOrCutShort(ctx context.Context, q *inquiry, gaps *Gaps) (Result, error) {
+	r, err := s.conclude(ctx, q, *gaps, 0)
+	if q.witness() == nil || !Interrupted(ctx, err) {
+		return r, err
+	}
+	gaps.CutShort = true
+	r = s.tally(q)
+	r.Verdict, r.Reason = Judge(Evidence{Gaps: *gaps})
+	r.Reason += fmt.Sprintf("; what looks like a counterexample at N=%d was not yet confirmed", len(q.witness().Start))
+	return r, nil
 }
 
 // refuted is the result of an inquiry whose counterexample the checker has confirmed.

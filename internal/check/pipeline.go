@@ -82,7 +82,7 @@ func (s *Session) run(ctx context.Context, replayed []string, investigate func([
 		} else {
 			gaps = s.gaps(inquiries[0])
 			gaps.Unclosed = i > 0 && s.Program.Assume != nil && report.Results[0].Verdict == Violated
-			if result, err = s.conclude(ctx, inquiries[0], gaps, 0); err != nil {
+			if result, err = s.concludeOrCutShort(ctx, inquiries[0], &gaps); err != nil {
 				return Report{}, err
 			}
 			inquiries = inquiries[1:]
@@ -106,7 +106,7 @@ func (s *Session) shardPlans(ctx context.Context) (plans []string, _ error) {
 		return nil, err
 	}
 	for i := range s.claims {
-		seen := "unknown, as the shard was interrupted"
+		seen := unknownBehaviour
 		if err == nil {
 			seen = fmt.Sprintf("%016x", fingerprints[i])
 		}

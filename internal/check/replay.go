@@ -43,10 +43,10 @@ func (s *Session) Reread(ctx context.Context, d *record.Document) (none Certific
 	}
 	cx, err := transcript.Read(d, s.Program, numbering)
 	if err == nil {
-		err = c.Confirm(ctx, cx)
+		err = c.confirm(ctx, cx)
 	}
 	switch {
-	case errors.Is(err, core.ErrMalformed):
+	case errors.Is(err, core.ErrMalformed), Interrupted(ctx, err):
 		return none, err
 	case err != nil:
 		return none, d.BlameRounding(fmt.Errorf("%w: %w", ErrStale, err))

@@ -2,7 +2,9 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/internal/sizes"
@@ -10,6 +12,7 @@ import (
 
 // ShardResult is what one shard made of a property.
 type ShardResult struct {
+	Shard   Shard
 	Verdict Verdict
 	Reason  string
 	Gaps    Gaps
@@ -41,8 +44,21 @@ func JudgeShards(shards []ShardResult) (_ Verdict, reason string, winner int) {
 	verdict, reason := Judge(e)
 	if e.Confirmed {
 		reason = shards[winner].Reason
+	} else if stopped := cutShort(shards); stopped != "" {
+		reason = fmt.Sprintf("shard %s was interrupted, so run it again; %s", stopped, reason)
 	}
 	return verdict, reason, winner
+}
+
+// cutShort lists the shards that were interrupted.
+func cutShort(shards []ShardResult) string {
+	var stopped []string
+	for _, r := range shards {
+		if r.Gaps.CutShort {
+			stopped = append(stopped, fmt.Sprintf("%d/%d", r.Shard.Index, r.Shard.Count))
+		}
+	}
+	return strings.Join(stopped, " and ")
 }
 
 // pool adds another shard's gaps. A size is untested only if no shard tested it.

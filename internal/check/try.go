@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/daemon"
@@ -111,11 +110,11 @@ func (s *Session) requireAssumed(ctx context.Context, states []engine.State) err
 	return fmt.Errorf("the start is outside the assumption, %s", s.Program.Assume.Name)
 }
 
-// Try runs a case against some properties, by index, with a bounded amount of work.
-// It returns the first certificate, if there is one.
-func (s *Session) Try(ctx context.Context, c Case, properties iter.Seq[int]) (none Certificate, _ error) {
-	for i := range properties {
-		p, err := s.claims[i].At(ctx, len(c.Start))
+// Try runs a case, and no other, against every property, with a bounded amount of
+// work. It returns the first certificate, if there is one.
+func (s *Session) Try(ctx context.Context, c Case) (none Certificate, _ error) {
+	for _, claim := range s.claims {
+		p, err := claim.At(ctx, len(c.Start))
 		if err != nil {
 			return none, err
 		}
@@ -124,17 +123,10 @@ func (s *Session) Try(ctx context.Context, c Case, properties iter.Seq[int]) (no
 			return none, err
 		}
 		if outcome.Witness != nil {
-			return s.certify(ctx, s.claims[i], outcome.Witness)
+			return s.certify(ctx, claim, outcome.Witness)
 		}
 	}
 	return none, nil
-}
-
-// Properties yields the index of every property.
-func (s *Session) Properties(yield func(int) bool) {
-	for i := 0; i < len(s.claims) && yield(i); {
-		i++
-	}
 }
 
 // Without a number of steps, a recording has so many after the case's picks.

@@ -23,15 +23,7 @@ const ticks = 50
 
 var errGoexit = core.Malformed("a callback ended its goroutine (t.Fatal, t.Skip or runtime.Goexit) instead of returning")
 
-type (
-	probeKey    struct{}
-	patienceKey struct{}
-)
-
-// WithPatience returns a context under which [Run] waits d rather than Patience.
-func WithPatience(ctx context.Context, d time.Duration) context.Context {
-	return context.WithValue(ctx, patienceKey{}, d)
-}
+type probeKey struct{}
 
 // Probe shows which callback one goroutine is in.
 type Probe struct {
@@ -42,6 +34,8 @@ type Probe struct {
 	seen  *string // the supervisor's mark on the call in progress
 	age   int
 	stuck chan struct{}
+	// dismissed is set once nobody waits for the goroutine's work.
+	dismissed atomic.Bool
 }
 
 // ProbeOf returns the probe of the goroutine that was given ctx. Outside [Run]
@@ -65,6 +59,7 @@ func Func1[A, R any](p *Probe, name string, f func(A) R) func(A) R {
 		return nil
 	}
 	return func(a A) R {
+		p.exitIfDismissed()
 		p.Enter(&name)
 		defer p.Leave()
 		return f(a)
@@ -77,6 +72,7 @@ func Func2[A, B, R any](p *Probe, name string, f func(A, B) R) func(A, B) R {
 		return nil
 	}
 	return func(a A, b B) R {
+		p.exitIfDismissed()
 		p.Enter(&name)
 		defer p.Leave()
 		return f(a, b)
@@ -136,7 +132,8 @@ func (s *supervisor) tick() (stuck string) {
 			// Any later call overwrites the mark, even one to the same callback.
 			mark := *inside
 			p.inside.CompareAndSwap(inside, &mark)
-			p.seen, p.age = &mark, 0
+			p.seen = &mark
+			p.age = 0
 		case p.age < ticks:
 			p.age++
 		default:
@@ -154,10 +151,6 @@ func Run[T any](ctx context.Context, work func(context.Context) (T, error)) (T, 
 	if _, watched := ctx.Value(probeKey{}).(*Probe); watched {
 		return work(ctx)
 	}
-	patience, ok := ctx.Value(patienceKey{}).(time.Duration)
-	if !ok {
-		patience = Patience
-	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var (
@@ -169,7 +162,7 @@ func Run[T any](ctx context.Context, work func(context.Context) (T, error)) (T, 
 		result, err = work(ctx)
 		return err
 	})
-	ticker := time.NewTicker(patience / ticks)
+	ticker := time.NewTicker(Patience / ticks)
 	defer ticker.Stop()
 	for {
 		select {
@@ -182,7 +175,7 @@ func Run[T any](ctx context.Context, work func(context.Context) (T, error)) (T, 
 			return none, stuck
 		case <-ticker.C:
 			if name := s.tick(); name != "" && stuck == nil {
-				stuck = core.Malformed("%s has not returned after %v: a callback must end, and quickly", name, patience)
+				stuck = core.Malformed("%s has not returned after %v: a callback must end, and quickly", name, Patience)
 				cancel()
 			}
 		}

@@ -22,11 +22,11 @@ func sleeper(ctx context.Context) func(time.Duration) bool {
 
 func TestOnlyOneLongCallIsBlamed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ctx := WithPatience(t.Context(), time.Second)
+		ctx := t.Context()
 		got, err := Run(ctx, func(ctx context.Context) (int, error) {
 			sleep := sleeper(ctx)
 			for range 100 {
-				sleep(900 * time.Millisecond)
+				sleep(Patience * 9 / 10)
 			}
 			time.Sleep(time.Minute) // our own work may take any time
 			return 7, nil
@@ -36,9 +36,9 @@ func TestOnlyOneLongCallIsBlamed(t *testing.T) {
 
 		start := time.Now()
 		_, err = Run(ctx, func(ctx context.Context) (bool, error) { return sleeper(ctx)(time.Hour), nil })
-		assert.EqualError(t, err, "the sleeper has not returned after 1s: a callback must end, and quickly")
+		assert.EqualError(t, err, "the sleeper has not returned after 5s: a callback must end, and quickly")
 		assert.ErrorIs(t, err, core.ErrMalformed)
-		assert.WithinDuration(t, start.Add(time.Second), time.Now(), 100*time.Millisecond)
+		assert.WithinDuration(t, start.Add(Patience), time.Now(), Patience/10)
 		time.Sleep(time.Hour)
 	})
 }
@@ -100,4 +100,41 @@ func TestAGoroutineThatExitsIsAnError(t *testing.T) {
 	})
 	assert.ErrorIs(t, errRun, errGoexit)
 	assert.ErrorIs(t, errEach, errGoexit)
+}
+
+func TestFinishGivesWorkAMomentAfterTheEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int64
+		finish := func(sleeps int) (int, error) {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			calls.Store(0)
+			return Finish(ctx, func(ctx context.Context) (int, error) {
+				for range sleeps {
+					sleeper(ctx)(Grace / 4)
+					calls.Add(1)
+				}
+				return sleeps, ctx.Err()
+			})
+		}
+		inTime := int(4*time.Minute/Grace) + 3
+		got, err := finish(inTime)
+		require.NoError(t, err)
+		assert.Equal(t, inTime, got)
+
+		_, err = finish(1000 * inTime)
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+		time.Sleep(time.Hour)
+		assert.LessOrEqual(t, calls.Load(), int64(inTime+2), "the work must not go on unseen")
+	})
+}
+
+func TestFinishStillNamesACallbackThatHangs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, err := Run(t.Context(), func(ctx context.Context) (bool, error) {
+			return Finish(ctx, func(ctx context.Context) (bool, error) { return sleeper(ctx)(time.Hour), nil })
+		})
+		assert.ErrorContains(t, err, "the sleeper has not returned")
+		time.Sleep(time.Hour)
+	})
 }

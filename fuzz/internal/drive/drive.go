@@ -1,83 +1,56 @@
-// Package drive is what the rapid and gopter drivers share: the course of a
-// check, from the saved counterexamples to the report.
+// Package drive joins package fuzz to its rapid and gopter drivers, without the
+// state type, and without adding to what fuzz exports.
 package drive
 
 import (
+	"fmt"
+	"iter"
 	"testing"
 
-	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/check"
 )
 
+// Library describes a source of cases.
+type Library struct {
+	Name string
+	// Unused are the variables, without their RINGCHECK_, that it cannot honour.
+	Unused []string
+}
+
+// Begin starts a check of a *fuzz.Suite. It ends the test if the suite is malformed,
+// or a saved counterexample is damaged or still applies. Package fuzz sets it.
+var Begin func(t testing.TB, suite any, library Library) Check
+
 // Check follows one library's cases, on the test's goroutine.
-type Check[S comparable] struct {
-	// Suite is as the environment has changed it, and Runner is its runner.
-	Suite  fuzz.Suite[S]
-	Runner *fuzz.Runner[S]
-
-	t       testing.TB
-	tried   int
-	failure fuzz.Trial[S]
-}
-
-// Begin ends the test if the suite is malformed, or a saved counterexample is
-// damaged or still applies.
-func Begin[S comparable](t testing.TB, declared fuzz.Suite[S]) *Check[S] {
-	t.Helper()
-	c := &Check[S]{t: t}
-	// Sizes narrowed by the environment must not excuse a saved counterexample.
-	replayer, err := declared.Runner()
-	c.must(err)
-	replayer.ReplaySaved(t)
-	c.Suite, err = declared.WithEnv()
-	c.must(err)
-	c.Runner, err = c.Suite.Runner()
-	c.must(err)
-	return c
-}
-
-// Generate is [fuzz.Runner.Generate], but ends the test on an error.
-func (c *Check[S]) Generate(choose func(label string, n int) int) fuzz.Case[S] {
-	c.t.Helper()
-	drawn, err := c.Runner.Generate(choose)
-	c.must(err)
-	return drawn
-}
-
-// Violated returns the property that a case violates, or "". Once one has failed
-// only that one counts, so that shrinking cannot slip to another failure.
 //
-// A malformed protocol ends the test here and now: a library would try to shrink
-// the error, and would wait for a callback that hangs again at every step.
-func (c *Check[S]) Violated(drawn fuzz.Case[S]) string {
-	c.t.Helper()
-	run, err := c.Runner.Try(drawn)
-	c.must(err)
-	c.tried++
-	if run.Violated == "" || c.failure.Violated != "" && run.Violated != c.failure.Violated {
-		return ""
-	}
-	c.failure = run
-	return run.Violated
+// An error, an interrupt or the deadline ends the test there and then: a library
+// would try to shrink an error, and cannot be told to stop.
+type Check interface {
+	// Settings are the suite's, as the environment has changed them.
+	Settings() check.Settings
+	// Generate and Simpler are those of fuzz.Runner.
+	Generate(choose func(label string, n int) int) Case
+	Simpler(c Case) iter.Seq[Case]
+	// Violated returns the property that a case violates, or "". Once one has failed
+	// only that one counts, so that shrinking cannot slip to another failure.
+	Violated(c Case) string
+	// End reports, and minimizes, saves and draws the last failure, which is the
+	// library's simplest. Defer it: libraries end the goroutine when they fail.
+	End()
 }
 
-// End minimizes, saves and draws the last failure, which is the library's
-// simplest. Defer it: libraries end the goroutine when they fail.
-func (c *Check[S]) End() {
-	c.t.Helper()
-	switch {
-	case c.failure.Violated != "":
-		c.Runner.Fail(c.t, c.failure)
-	case c.tried == 0 && !c.t.Failed():
-		c.t.Error("ringcheck: no case was tried, so nothing has passed: raise the number of checks, which -short divides by 5")
-	}
+// Case is a case without its state type, which prints as the fuzz.Case does.
+type Case struct {
+	Numbered check.Case
+	// Typed returns the fuzz.Case.
+	Typed func(check.Case) fmt.Stringer
 }
 
-func (c *Check[S]) must(err error) {
-	c.t.Helper()
-	if err != nil {
-		c.t.Fatalf("ringcheck: %v", err)
-	}
-}
+// String is how gopter prints a case.
+func (c Case) String() string { return c.Typed(c.Numbered).String() }
+
+// GoString is how rapid prints one.
+func (c Case) GoString() string { return fmt.Sprintf("%#v", c.Typed(c.Numbered)) }
 
 // Sparing wraps the source of choices for one case, so that half of all cases have
 // no edits or explicit picks, and the rest about eight. Uniform choices would give

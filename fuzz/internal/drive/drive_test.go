@@ -211,10 +211,13 @@ func TestShrinkingCannotSlipToAnotherProperty(t *testing.T) {
 	}
 	suite := fuzz.Suite[protocols.Token]{Protocol: protocols.DTC(), Properties: []properties.Property[protocols.Token]{notAt(2), notAt(5)}}
 	log, _ := testlog.Run("TestIt", func(tb testing.TB) {
-		check := drive.Begin(tb, suite)
+		check := drive.Begin(tb, &suite, drive.Library{})
 		defer check.End()
-		assert.Equal(t, "within:all-not-at-5", check.Violated(fuzz.Case[protocols.Token]{Start: make([]protocols.Token, 5)}))
-		assert.Empty(t, check.Violated(fuzz.Case[protocols.Token]{Start: make([]protocols.Token, 2)}))
+		ringOf := func(n int) drive.Case {
+			return check.Generate(func(label string, _ int) int { return map[string]int{"size": n - 2}[label] })
+		}
+		assert.Equal(t, "within:all-not-at-5", check.Violated(ringOf(5)))
+		assert.Empty(t, check.Violated(ringOf(2)))
 	})
 	assert.Contains(t, log, "ring of 5")
 }

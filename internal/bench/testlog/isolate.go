@@ -5,18 +5,29 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/ringcheck/ringcheck/internal/gotest"
 )
 
 // Isolate gives the rest of a test a folder of its own, and hides the outside's
 // settings from it, so that a planted failure leaves no file and no annotation.
 func Isolate(t *testing.T) {
 	t.Helper()
-	t.Chdir(t.TempDir())
+	MoveHome(t, t.TempDir())
 	for _, setting := range os.Environ() {
 		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "RINGCHECK_") || strings.HasPrefix(name, "GITHUB_") {
 			t.Setenv(name, "")
 		}
 	}
+}
+
+// MoveHome makes a folder that of the package under test, for the rest of a test.
+func MoveHome(t *testing.T, dir string) {
+	t.Helper()
+	t.Chdir(dir)
+	before := gotest.Home
+	t.Cleanup(func() { gotest.Home = before })
+	gotest.Home = dir
 }
 
 // SetFlag sets a flag for the rest of a test. rapid has no other settings.
