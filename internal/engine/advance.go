@@ -14,7 +14,11 @@ func (r *Ring) Advance(limit int, anyOne bool) int {
 	}
 	start := r.Steps
 	if r.views != nil && r.views.rightStride == 0 {
-		r.advanceByTable(start+limit, anyOne)
+		if r.Atoms == 0 && r.overtaking == nil && r.CoinMode == FairCoins {
+			r.advanceUnlabelled(start+limit, anyOne)
+		} else {
+			r.advanceByTable(start+limit, anyOne)
+		}
 		return r.Steps - start
 	}
 	for r.Steps-start < limit && (len(r.enabled) == 1 || anyOne && len(r.enabled) > 1) {
@@ -30,6 +34,61 @@ func (r *Ring) Advance(limit int, anyOne bool) int {
 		}
 	}
 	return r.Steps - start
+}
+
+// advanceUnlabelled is advanceByTable where no step needs to be seen.
+func (r *Ring) advanceUnlabelled(end int, anyOne bool) {
+	const stretch = 256 // steps between two looks for a lone token
+	for before := -1; before != r.Steps; {
+		before = r.Steps
+		if len(r.enabled) == 1 {
+			r.passToken(end)
+		}
+		r.advanceByTable(r.Steps+min(end-r.Steps, stretch), anyOne)
+	}
+}
+
+// passToken goes on for as long as the one enabled process hands over to its right
+// neighbour, as it does in a token ring that has stabilized. Each step is then a
+// round, and all that changes fits in registers.
+func (r *Ring) passToken(end int) {
+	t, states := r.views, r.states
+	processes := r.processes[:len(states)]
+	p := r.enabled[0]
+	cell := processes[p].cell
+	row := states[r.Left(p)] * t.leftStride
+	steps, coins := r.Steps, r.Coins
+	// The last step is left to the caller, which keeps a record of it.
+	for steps < end-1 {
+		rule := &r.rules[uint32(cell)]
+		rolled := coins
+		next := rule.eighths[rolled.roll(rule.tosses)>>61]
+		q := p + 1
+		if q == len(states) {
+			q = 0
+		}
+		mover, neighbour := &processes[p], &processes[q]
+		self := t.cells[uint64(mover.class)*t.classStride+row+next]
+		row = next * t.leftStride
+		cell = t.cells[uint64(neighbour.class)*t.classStride+row+states[q]]
+		if self.Enabled() || !cell.Enabled() || !rule.byEighths {
+			break
+		}
+		steps++
+		coins = rolled
+		r.Fired[rule.Action]++
+		states[p] = next
+		mover.cell, mover.since = self, steps
+		neighbour.cell, neighbour.since, neighbour.slot = cell, steps, 0
+		p = q
+	}
+	if taken := steps - r.Steps; taken > 0 {
+		r.Moves += taken
+		r.Rounds += taken
+		r.Steps, r.roundStart = steps, steps
+		r.Coins = coins
+		r.enabled[0] = p
+	}
 }
 
 // advanceByTable is Advance on a table that ignores right neighbours. It leaves a
@@ -98,6 +157,6 @@ func (r *Ring) advanceByTable(end int, anyOne bool) {
 		r.flipped = flipped
 		return
 	}
-	r.Moves = r.Moves + r.Steps - start
+	r.Moves += r.Steps - start
 	r.last = append(r.last[:0], last)
 }

@@ -127,10 +127,12 @@ func TestAdvanceGivesTheRunThatStepWould(t *testing.T) {
 
 // Random protocols seldom settle into one token that goes round; these do.
 func TestAdvanceGivesTheRunThatStepWouldOnceATokenSettles(t *testing.T) {
-	for seed := range 120 {
+	for seed := range 64 {
 		n, d := 2+seed%10, modeltest.Daemons()[seed%7]
 		sameLongRun(t, protocols.SSLEClaims()[2+seed%2], d, n, seed)
 		sameLongRun(t, protocols.DTCClaims()[1], d, n, seed)
+		sameLongRun(t, properties.Claim[protocols.SSLEState]{Protocol: protocols.SSLE(), Property: properties.NoDeadlock[protocols.SSLEState]()}, d, n, seed)
+		sameLongRun(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.NoDeadlock[int]()}, d, n, seed)
 		sameLongRun(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Fair[int]("k", func(int) int { return seed % 4 })}, d, n, seed)
 	}
 }
@@ -143,7 +145,7 @@ func sameLongRun[S comparable](t *testing.T, c properties.Claim[S], d ring.Daemo
 	plainMonitor.Start()
 	fastMonitor.Start()
 	for violated := false; fast.Steps < 400 && !violated; {
-		if fast.Advance(1+seed%23, d == ring.Central) == 0 {
+		if fast.Advance(1+seed%23*seed%300, fast.Daemon.Single) == 0 {
 			fast.Step(fast.PickUniform())
 		}
 		var want *engine.Witness
