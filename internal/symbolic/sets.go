@@ -93,6 +93,7 @@ func (s *space) satisfying(f table.Formula) mdd.Node {
 			result = s.forest.Or(result, s.satisfying(part))
 		}
 		return result
+	default: // an And
 	}
 	result := s.all
 	for _, part := range f.Parts {

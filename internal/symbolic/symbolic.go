@@ -98,8 +98,10 @@ func (s *space) suspects(c claim, assumed, starts mdd.Node) mdd.Node {
 		return s.trapped(s.forest.Without(assumed, s.core(target)), true)
 	case eventuallyUnique:
 		return s.trapped(s.forest.Without(assumed, s.elected(c.atom, assumed)), true)
+	case circulates:
+		return s.starved(c.atom, assumed)
 	}
-	return s.starved(c.atom, assumed)
+	return assumed // of an unknown kind, nothing is proved
 }
 
 // elected returns those of some configurations in which one process leads, and always will.

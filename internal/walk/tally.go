@@ -107,6 +107,7 @@ func (t *tally) judge(f table.Formula, counts []int, first int) (v verdict, end 
 	case table.OpNot:
 		v, end = t.judge(f.Parts[0], counts, first)
 		return verdict{holds: !v.holds, settled: v.settled}, end
+	default: // an And or an Or
 	}
 	decisive := f.Op == table.OpOr // the value of a part that decides the whole
 	v = verdict{holds: !decisive, settled: true}

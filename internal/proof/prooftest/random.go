@@ -9,33 +9,24 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// steered gives the kinds for which modeltest steers its draws. Others borrow one.
-var steered = map[core.Kind]modeltest.Kind{
+var modelKinds = map[core.Kind]modeltest.Kind{
 	core.Closed:           modeltest.Closed,
 	core.Preserves:        modeltest.Preserves,
-	core.PreservesEach:    modeltest.Preserves,
-	core.Always:           modeltest.Closed,
+	core.PreservesEach:    modeltest.PreservesEach,
+	core.Always:           modeltest.Always,
 	core.NoDeadlock:       modeltest.NoDeadlock,
 	core.Fair:             modeltest.Fair,
 	core.Converges:        modeltest.Converges,
 	core.Attracts:         modeltest.Attracts,
 	core.ConvergesWithin:  modeltest.ConvergesWithin,
-	core.ConvergesIn:      modeltest.ConvergesWithin,
-	core.Stabilizes:       modeltest.Converges,
+	core.ConvergesIn:      modeltest.ConvergesIn,
+	core.Stabilizes:       modeltest.Stabilizes,
 	core.EventuallyUnique: modeltest.EventuallyUnique,
 	core.Circulates:       modeltest.Circulates,
 }
 
 // Random draws a claim about one of modeltest's random protocols.
 func Random(dice *rand.Rand, kind core.Kind, daemon ring.Daemon) Case {
-	c := modeltest.Cases(steered[kind], daemon).Example(dice.IntN(math.MaxInt32))
-	claim := c.Claim()
-	claim.Property = parts[state]{
-		from:  c.From,
-		to:    c.To,
-		atom:  c.Holds,
-		bound: func(int) int { return c.Bound },
-		unit:  pick(dice, ring.Steps, ring.Moves, ring.Rounds),
-	}.property(kind)
-	return Of(claim, c.N)
+	c := modeltest.Cases(modelKinds[kind], daemon).Example(dice.IntN(math.MaxInt32))
+	return Of(c.Claim(), c.N)
 }

@@ -216,6 +216,7 @@ func (w *wide) drawProperty(kind core.Kind) properties.Property[state] {
 		// Left to chance, most of these would fail in a terminal configuration.
 		resting := properties.Or(to, properties.Exactly(0, "enabled", w.protocol.Enabled))
 		to = pick(w.dice, to, resting, resting, resting)
+	default:
 	}
 	return parts[state]{from: from, to: to, atom: w.drawAtom(), bound: bound, unit: pick(w.dice, ring.Steps, ring.Moves, ring.Rounds)}.property(kind)
 }

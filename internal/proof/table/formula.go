@@ -96,6 +96,7 @@ func (f Formula) replaceOpaque(even, odd Formula) Formula {
 		return Not(f.Parts[0].replaceOpaque(odd, even))
 	case OpCount:
 		return f
+	case OpAnd, OpOr:
 	}
 	replaced := Formula{Op: f.Op}
 	for _, part := range f.Parts {
