@@ -20,6 +20,13 @@ var (
 	proveSSLEClosed  = tasks.Proof(protocols.SSLE(), ring.Central, properties.Closed(protocols.SSLEOnePrivilege()))
 	proveSSCTC       = tasks.Proof(protocols.SSCTC(), ring.Central, ssctcConverges)
 
+	proveHerman        = tasks.Proof(protocols.Herman(), ring.Synchronous, properties.Converges(protocols.HermanOnePrivilege()))
+	proveColouring     = tasks.Proof(protocols.Colouring(), ring.Central, properties.Converges(protocols.ColouringLegitimate()))
+	proveThreeState    = tasks.Proof(protocols.ThreeState(), ring.Distributed, properties.Converges(protocols.ThreeStateOnePrivilege()))
+	proveKState        = tasks.Proof(protocols.KState(), ring.Distributed, properties.Converges(protocols.KStateOnePrivilege()))
+	proveKStateCentral = tasks.Proof(protocols.KState(), ring.Central, properties.Converges(protocols.KStateOnePrivilege()))
+	proveKStateClosed  = tasks.Proof(protocols.KState(), ring.Distributed, properties.Closed(protocols.KStateOnePrivilege()))
+
 	worstSSCTC  = tasks.Worst(protocols.SSCTC(), ring.Central, protocols.SSCTCOnePrivilege())
 	worstHerman = tasks.Worst(protocols.Herman(), ring.Synchronous, protocols.HermanOnePrivilege())
 
@@ -41,6 +48,13 @@ var proofTasks = []task{
 	{name: "SSCTC converges, central: N=9", do: proveSSCTC, scale: 9, peerSeconds: 3.1},
 	{name: "SSCTC converges, central: N=13", do: proveSSCTC, scale: 13, peerSeconds: prismCap, unfinished: true},
 	{name: "SSLE one-privilege closed, central: N=31", do: proveSSLEClosed, scale: 31, peerSeconds: 1.5},
+	{name: "K-state one-privilege closed, distributed: N=63", do: proveKStateClosed, scale: 63},
+	{name: "Herman converges, synchronous: N=31", do: proveHerman, scale: 31, peerSeconds: 1.5},
+	{name: "Herman converges, synchronous: N=63", do: proveHerman, scale: 63},
+	{name: "Colouring converges, central: N=64", do: proveColouring, scale: 64},
+	{name: "Three-state converges, distributed: N=24", do: proveThreeState, scale: 24},
+	{name: "K-state converges, central: N=9", do: proveKStateCentral, scale: 9, peerSeconds: 47},
+	{name: "K-state converges, distributed: N=16", do: proveKState, scale: 16},
 	{name: "SSCTC worst expected steps, central: N=9", do: worstSSCTC, scale: 9, peerSeconds: 7.1},
 	{name: "Herman worst expected steps: N=17", do: worstHerman, scale: 17, peerSeconds: 41},
 }
