@@ -32,6 +32,7 @@
 //
 // # Measuring and reviewing
 //
+// [Suite.Measure] tabulates and plots the time to stabilize against the ring size.
 // [Suite.Worst] gives the worst-case expected steps to a predicate, and
 // [Suite.LeastProbability] the chance of reaching it in time. [Suite.Simulate]
 // runs one ring. [Suite.Mutate] shows whether the properties would notice a bad

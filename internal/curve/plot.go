@@ -14,12 +14,13 @@ import (
 
 // The layout, in pixels. The legend is below the axes, where it can hide no point.
 const (
-	width, fontSize         = 600, 13
-	left, right             = 76, width - 16
-	top, bottom             = 36, 336
-	legendTop, legendRow    = bottom + 62, 19
-	infinityRow, tickLength = 24, 4
-	widestBar               = 11
+	width, fontSize          = 600, 13
+	left, right              = 76, width - 16
+	top, bottom              = 36, 336
+	legendTop, legendRow     = bottom + 62, 19
+	legendLeft, legendColumn = 48, 268
+	infinityRow, tickLength  = 24, 4
+	widestBar                = 11
 )
 
 // Shapes and shades tell the series apart, so that colour may be lost. They are all
@@ -55,7 +56,7 @@ var (
 		unbounded:  {string(unbounded), "worst case has no bound", diamond, white, black},
 		trap:       {string(trap), "does not converge", cross, "none", red},
 	}
-	meanMarker    = marker{"mean", "random daemon: mean, 95% confidence", square, blue, blue}
+	meanMarker    = marker{"mean", "random daemon: mean, 95% interval", square, blue, blue}
 	cutMeanMarker = marker{"cut-mean", "random daemon: mean, lower bound", square, white, blue}
 	p90Marker     = marker{"p90", "median to 90th percentile", swatch, darkBar, "none"}
 	p99Marker     = marker{"p99", "90th to 99th percentile", swatch, lightBar, "none"}
@@ -79,7 +80,7 @@ func (t Table) WriteSVG(w io.Writer) error {
 
 func (t Table) svg() string {
 	p := &plot{table: t, used: map[marker]bool{}}
-	const titleColumns = 84
+	const titleColumns = 80
 	title := (&runewidth.Condition{StrictEmojiNeutral: true}).Truncate(t.title(), titleColumns, "…")
 	p.text(width/2, 20, "middle", title)
 	if len(t.Rows) == 0 {
@@ -232,7 +233,7 @@ func (p *plot) drawLegend() (height int) {
 	}
 	height = legendTop
 	for i, column := range columns {
-		x := float64(left + i*(right-left)/2)
+		x := float64(legendLeft + i*legendColumn)
 		y := legendTop
 		for _, m := range column {
 			if p.used[m] {

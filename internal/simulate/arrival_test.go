@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/enginetest"
 	"github.com/ringcheck/ringcheck/internal/modeltest"
@@ -16,13 +15,13 @@ import (
 func TestATimerAgreesWithARecordedRun(t *testing.T) {
 	const moves = 200
 	var reached, trapped, cut int
-	for seed := range 2000 {
-		c := modeltest.Example(seed)
-		claim := enginetest.Claim(t, c.Claim(), engine.TableViews)
-		if claim.Spec.Kind != core.Converges || c.Assumes() {
+	daemons := modeltest.Daemons()
+	for seed := range 150 {
+		c := modeltest.Cases(modeltest.Converges, daemons[seed%len(daemons)]).Example(seed)
+		if c.Assumes() { // a simulation draws such a start in another way
 			continue
 		}
-		p := enginetest.At(t, claim, c.N)
+		p := enginetest.At(t, enginetest.Claim(t, c.Claim(), engine.TableViews), c.N)
 		timer := simulate.NewTimer(t.Context(), p)
 		for run := range uint64(4) {
 			got, err := timer.Time(t.Context(), run, moves)

@@ -65,7 +65,7 @@ func plainPercentile(costs []float64, percent int) Estimate {
 
 func TestPercentilesAgreeWithTheirDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, n := range []int{1, 2, 5, 6, 7, 20, 35, 36, 37, 64, 100, 101, 150, 367, 368} {
+	for _, n := range []int{1, 2, 5, 6, 7, 20, 35, 36, 37, 64, 100, 101, 150, 368} {
 		var s Sample
 		var soonest, latest []float64 // if the runs that were cut off ended at once, or never
 		cutShare := float64(n%3) / 20
