@@ -44,6 +44,8 @@ const (
 
 	// measureWork is what exhaustion may spend on each size: about a second.
 	measureWork = 2e8
+	// huntCases look for a trap at a size that is not exhausted: the fewest that a check gives one.
+	huntCases = 100
 	// exactEnough is the widest that the bounds on an exact figure are, as a share of it.
 	exactEnough = 1e-4
 )
@@ -109,7 +111,9 @@ func (s *Session) timing(ctx context.Context, unit ring.Unit) (Timing, error) {
 	limits := s.Settings.proofLimits()
 	limits.Work *= measureWork / proofWork
 	w := WorstCase{Unit: unit}
-	if _, err := s.findWorst(ctx, q, p, limits, &w); err != nil {
+	hunter := *s
+	hunter.Settings.Cases = huntCases
+	if _, err := hunter.findWorst(ctx, q, p, limits, &w); err != nil {
 		return Timing{}, err
 	}
 	if w.Trap == nil && ctx.Err() != nil {
