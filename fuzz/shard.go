@@ -62,6 +62,7 @@ func Merge(reports ...Report) (merged Report, err error) {
 	if len(order) == 0 {
 		return Report{}, errors.New("there is no result to merge")
 	}
+	var cramped []string
 	for _, key := range order {
 		shards := groups[key]
 		slices.SortStableFunc(shards, func(a, b Result) int { return cmp.Compare(a.share.Index, b.share.Index) })
@@ -73,7 +74,11 @@ func Merge(reports ...Report) (merged Report, err error) {
 			return Report{}, fmt.Errorf("%s: taken together, the shards contradict each other: %w", key, err)
 		}
 		merged.Results = append(merged.Results, total)
+		own, pooled := check.ShardWarnings(total.Protocol, total.Property, sharesOf(shards), check.Verdict(total.Verdict))
+		merged.Warnings = slices.DeleteFunc(merged.Warnings, func(warning string) bool { return slices.Contains(own, warning) })
+		cramped = append(cramped, pooled...)
 	}
+	merged.Warnings = append(merged.Warnings, cramped...)
 	merged.Warnings = append(merged.Warnings, warningsAbout(merged.Results)...)
 	return merged, nil
 }
@@ -122,6 +127,13 @@ func mostProved(shards []Result) Result {
 	return slices.MaxFunc(shards, func(a, b Result) int { return cmp.Compare(len(a.ProvedSizes), len(b.ProvedSizes)) })
 }
 
+func sharesOf(shards []Result) (shares []check.ShardResult) {
+	for _, r := range shards {
+		shares = append(shares, check.ShardResult{Shard: r.share.Shard, Verdict: check.Verdict(r.Verdict), Reason: r.Reason, Gaps: r.share.Gaps})
+	}
+	return shares
+}
+
 func mergeShards(shards []Result) Result {
 	total := shards[0]
 	total.Fired = map[string]int{}
@@ -136,11 +148,7 @@ func mergeShards(shards []Result) Result {
 		total.SearchedSizes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(total.SearchedSizes, r.SearchedSizes))))
 		addFired(total.Fired, r.Fired)
 	}
-	var shares []check.ShardResult
-	for _, r := range shards {
-		shares = append(shares, check.ShardResult{Shard: r.share.Shard, Verdict: check.Verdict(r.Verdict), Reason: r.Reason, Gaps: r.share.Gaps})
-	}
-	verdict, reason, winner := check.JudgeShards(shares)
+	verdict, reason, winner := check.JudgeShards(sharesOf(shards))
 	total.Verdict = Verdict(verdict)
 	total.Reason = reason
 	prover := shards[0]

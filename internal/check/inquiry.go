@@ -96,6 +96,7 @@ func (s *Session) proveAll(ctx context.Context, inquiries []*inquiry, allowed al
 func (s *Session) gaps(q *inquiry) Gaps {
 	open := q.open(s.Sizes)
 	g := Gaps{Batch: q.hunt.Batch, Stalls: q.hunt.Stalls, CutShort: !q.finished && len(open) > 0, TooLong: q.tooLong, Unproved: q.unproved}
+	g.Cramped = q.hunt.CrampedAt
 	for _, n := range open {
 		if tested, searched := q.hunt.TestedAt[n]; tested == 0 {
 			g.Untested = append(g.Untested, n)

@@ -87,6 +87,7 @@ func (s *Session) run(ctx context.Context, replayed []string, investigate func([
 			}
 			inquiries = inquiries[1:]
 		}
+		report.Warnings = append(report.Warnings, gaps.Warnings(s.Program.Name, result.Property, result.Verdict)...)
 		if plans != nil {
 			result.Share = &Share{Shard: s.Settings.Shard, Plan: plans[i], Gaps: gaps}
 		}
@@ -145,6 +146,7 @@ func (s *Session) search(ctx context.Context, inquiries []*inquiry, plan search.
 	for _, q := range inquiries {
 		if q.witness() == nil {
 			q.hunt.Sizes = q.open(s.Sizes)
+			q.hunt.Smaller = s.unaskedSizes(ctx)
 		}
 		hunts = append(hunts, &q.hunt)
 	}
@@ -166,6 +168,20 @@ func (s *Session) search(ctx context.Context, inquiries []*inquiry, plan search.
 		q.finished = err == nil || q.hunt.Finished(plan)
 	}
 	return err
+}
+
+// unaskedSizes returns the small sizes that the protocol supports and the suite leaves
+// out. A protocol that cannot even say has none.
+func (s *Session) unaskedSizes(ctx context.Context) []int {
+	asked, err := s.Settings.Asked()
+	if err != nil || slices.Max(s.Sizes) <= search.LargestScouted {
+		return nil
+	}
+	supported, err := s.compiler.Supported(ctx, sizes.Without(sizes.Range(3, search.LargestScouted), asked))
+	if err != nil {
+		return nil
+	}
+	return supported
 }
 
 // retry runs what is left of stale counterexamples: a fault that was mended in

@@ -61,10 +61,22 @@ func cutShort(shards []ShardResult) string {
 	return strings.Join(stopped, " and ")
 }
 
+// ShardWarnings returns the warnings that each shard gave about its own gaps, and those
+// that stand for them once the shards' verdict is known.
+func ShardWarnings(protocol, property string, shards []ShardResult, verdict Verdict) (own, pooled []string) {
+	var all Gaps
+	for _, r := range shards {
+		own = append(own, r.Gaps.Warnings(protocol, property, r.Verdict)...)
+		all.pool(r.Gaps)
+	}
+	return own, all.Warnings(protocol, property, verdict)
+}
+
 // pool adds another shard's gaps. A size is untested only if no shard tested it.
 func (g *Gaps) pool(other Gaps) {
 	g.Stalls = append(g.Stalls, other.Stalls...)
 	g.Untested = sizes.Without(g.Untested, sizes.Without(g.Untested, other.Untested))
+	g.Cramped = slices.Compact(slices.Sorted(slices.Values(slices.Concat(g.Cramped, other.Cramped))))
 	g.CutShort = g.CutShort || other.CutShort
 	g.PremiseMissed = g.PremiseMissed || other.PremiseMissed
 	g.TooLong = cmp.Or(g.TooLong, other.TooLong)

@@ -150,7 +150,7 @@ func (s *Session) Record(ctx context.Context, c Case, steps int) (*engine.Witnes
 	if err != nil {
 		return nil, nil, err
 	}
-	run, err := search.NewRunner(ctx, p).Record(c.Case, steps, moves)
+	run, err := search.NewRunner(ctx, p).Record(ctx, c.Case, steps, moves)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -41,8 +41,19 @@ type Gaps struct {
 	TooLong int `json:"too_long,omitempty"`
 	// Unclosed is set if a step can leave the assumption, on which all else rests.
 	Unclosed bool `json:"unclosed,omitempty"`
+	// Cramped lists the sizes at which a limit kept the search from looking for traps.
+	Cramped []int `json:"cramped,omitempty"`
 	// Unproved says why a proof that was asked for is missing.
 	Unproved string `json:"-"`
+}
+
+// Warnings says what a pass should not be taken to cover.
+func (g Gaps) Warnings(protocol, property string, verdict Verdict) []string {
+	if verdict != Passed || len(g.Cramped) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s: %s passed, but at N=%s a limit cut the search for traps short, since they would be "+
+		"too large to follow: check smaller rings too", protocol, property, sizes.Format(g.Cramped))}
 }
 
 // Judge gives the verdict and, if it is Inconclusive, what to raise or narrow. No

@@ -122,12 +122,14 @@ func (s *Session) solveWorst(ctx context.Context, q *inquiry, p *engine.Problem,
 func (s *Session) estimateWorst(ctx context.Context, q *inquiry, p *engine.Problem, w *WorstCase) (*engine.Witness, error) {
 	s.report(Progress{Stage: searching, Subject: q.claim.Spec.Name, Size: p.N})
 	q.hunt.Sizes = s.Sizes
-	plan := search.Plan{Seed: s.Settings.Seed, Cases: min(s.cases(), search.DefaultCases(p.N)), Effort: s.Settings.Effort}
+	q.hunt.Smaller = s.unaskedSizes(ctx)
+	plan := search.Plan{Seed: s.Settings.Seed, Cases: min(s.Settings.Cases, search.DefaultCases(p.N)), Effort: s.Settings.Effort}
 	if err := (search.Sweep{Plan: plan}).Run(ctx, &q.hunt); err != nil || q.witness() != nil {
 		return nil, err
 	}
-	e, err := search.Slowest(ctx, p, w.Unit, s.Settings.Seed)
-	if err != nil {
+	e, err := search.Slowest(ctx, p, w.Unit, plan)
+	q.hunt.Witness = e.Trap
+	if err != nil || e.Trap != nil {
 		return nil, err
 	}
 	w.Expected = e.Mean
@@ -136,7 +138,7 @@ func (s *Session) estimateWorst(ctx context.Context, q *inquiry, p *engine.Probl
 	w.Runs = e.Runs
 	w.CutRuns = e.Cut
 	w.Stalled = len(q.hunt.Stalls) > 0
-	return search.NewRunner(ctx, p).RecordUntilReached(e.Case, sampleSteps)
+	return search.NewRunner(ctx, p).RecordUntilReached(ctx, e.Case, sampleSteps)
 }
 
 // LeastProbability measures the program's Query, an Attracts, in a session at one size.

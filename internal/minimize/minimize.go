@@ -71,6 +71,9 @@ func (s *shrinker) run(ctx context.Context) error {
 		if n >= len(s.best.Start) || s.budget <= reserve {
 			break
 		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		settled, err := s.prove(ctx, n)
 		if err == nil && !settled {
 			err = s.searchSmaller(ctx, n)

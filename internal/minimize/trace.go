@@ -24,6 +24,9 @@ type move struct {
 // editBudget is the most that the passes may spend, in moves.
 const editBudget = 1 << 24
 
+// stepsPerPoll is how many steps are played between looks at the context.
+const stepsPerPoll = 16
+
 // directCallCost is what a move costs without tables.
 const directCallCost = 32
 
@@ -120,6 +123,9 @@ func (e *editor) play(s script) *engine.Witness {
 	)
 	outcomes := make([]int, len(s.start))
 	for i := 0; w == nil && i < len(s.steps); i++ {
+		if i%stepsPerPoll == 0 && e.ctx.Err() != nil {
+			return nil
+		}
 		wish, moves = wish[:0], moves[:0]
 		for _, m := range s.steps[i] {
 			wish = append(wish, m.Mover)

@@ -33,8 +33,10 @@ type Plan struct {
 	// Simplest runs every case and keeps the simplest violation, not the first.
 	Simplest bool
 
-	// work is what the guided search gets for each case under the default budget, or 0.
+	// work is the share of each case under the default budget, or 0.
 	work int64
+	// sprouts are the hunt's.
+	sprouts []sprout
 }
 
 // Result is what a batch showed.
@@ -64,32 +66,41 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 	name := fnv.New64a()
 	name.Write([]byte(r.goal.Name))
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
-	cases := min(BatchSize, plan.Cases-batch*BatchSize)
 	boost := boostOf(batch)
 	r.forget(newBudget(r.ring.Problem, max(1, plan.Effort)))
-	var result Result
+	r.layer.sprouts = slices.DeleteFunc(slices.Clone(plan.sprouts), func(s sprout) bool { return len(s.states) >= r.ring.N })
 	r.allowance = r.budget.traps * boost
-	for result.Cases < cases-1 && !result.over(plan) {
-		if err := r.runInto(ctx, &result, r.generate(&dice)); err != nil {
-			return result, err
-		}
+	var result Result
+	began := r.work()
+	err := r.runCases(ctx, &result, plan, batch, &dice)
+	// A stall is a reason to climb: it may be a trap too large to list, beside small ones.
+	if err == nil && result.Witness == nil && !result.TooLong {
+		work := plan.guidedWork(r.ring.Problem, batch, r.work()-began)
+		err = r.explore(ctx, &result, &dice, work, plan.byWork() || plan.Endless, boost)
 	}
-	if !result.over(plan) {
-		if err := r.runLast(ctx, &result, batch, &dice); err != nil {
-			return result, err
-		}
-	}
-	var err error
-	if result.Witness == nil && !result.Stalled {
-		work := cmp.Or(plan.work, workPerCase(r.ring.Problem)) * int64(cases*boost) * int64(max(1, plan.Effort))
-		err = r.explore(ctx, &result, &dice, work, plan.work > 0 || plan.Endless, boost)
-	}
+	result.Stalled = result.Stalled && result.Witness == nil
 	result.Cramped = r.goal.RefutedByTrap() && (r.cramped || r.tooLargeForTraps())
 	r.countMoves(&result)
 	return result, cmp.Or(r.Err(), err, ctx.Err())
 }
 
-// runLast runs the last case of a batch, which sees to it that the batch tests the goal.
+// runCases runs the cases of a batch that go on to their end. Under the default budget,
+// a ring on which those are very long gets fewer.
+func (r *Runner) runCases(ctx context.Context, result *Result, plan Plan, batch int, dice *engine.Dice) error {
+	end := r.work() + mostWorkOnCases*plan.effort()
+	for result.Cases < plan.casesIn(batch)-1 {
+		if plan.byWork() && r.work() >= end && result.Tested > 0 {
+			return nil
+		}
+		if err := r.runInto(ctx, result, r.generate(dice)); err != nil || result.over(plan) {
+			return err
+		}
+	}
+	return r.runLast(ctx, result, batch, dice)
+}
+
+// runLast runs the last case of a batch. In the first batch, it sees to it that the size
+// is tested.
 func (r *Runner) runLast(ctx context.Context, result *Result, batch int, dice *engine.Dice) error {
 	const mostDraws = 128
 	if batch == 0 && r.starts.LacksPremise() {
@@ -102,7 +113,7 @@ func (r *Runner) runLast(ctx context.Context, result *Result, batch int, dice *e
 	}
 	c := r.generate(dice)
 	draws := 1
-	for ; result.Tested == 0 && draws < mostDraws && ctx.Err() == nil && r.beginsIdle(c); draws++ {
+	for ; batch == 0 && result.Tested == 0 && draws < mostDraws && ctx.Err() == nil && r.beginsIdle(c); draws++ {
 		c = r.generate(dice)
 	}
 	err := r.runInto(ctx, result, c)

@@ -3,11 +3,9 @@ package search
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/goal"
-	"github.com/ringcheck/ringcheck/internal/start"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -95,6 +93,7 @@ func (c *climber) climb(ctx context.Context, first *Case) (*engine.Witness, erro
 	}
 	if c.unit != "" && c.best.start != nil {
 		c.polish(ctx)
+		c.runner.slowest = c.best.start
 	}
 	return c.witness, c.err
 }
@@ -155,7 +154,7 @@ func (c *climber) ascend(ctx context.Context, end int64) {
 		if played < freshStarts || oneIn(c.dice, freshStarts) {
 			c.redraw()
 		} else {
-			c.editStart()
+			c.edit()
 		}
 	}
 	if c.current.life >= c.best.life {
@@ -182,29 +181,16 @@ func (c *climber) playNext(ctx context.Context) (better bool) {
 	return better
 }
 
-// editStart changes the next attempt's start a little, or where its strategy begins.
-func (c *climber) editStart() {
-	r, dice, states := c.runner, c.dice, c.next.start
-	n := len(states)
-	switch kind := dice.IntN(16); {
-	case kind < 8:
-		r.layer.dominoes(states, dice.IntN(n), 1+dice.IntN(1+dice.IntN(n)), dice)
-	case kind < 10:
-		r.layer.dominoes(states, r.layer.anchor(dice), 1, dice)
-	case kind < 12:
-		start.Corrupt(states, r.ring.Variables, dice)
-	case kind < 13:
-		r.layer.repeat(states, dice)
-	case kind < 14:
-		from, to := dice.IntN(n), dice.IntN(n)
-		moved := states[from]
-		c.next.start = slices.Insert(slices.Delete(states, from, from+1), to, moved)
-	case kind < 15 && c.unit != "":
+// edit changes the next attempt's start a little or, now and then, its strategy.
+func (c *climber) edit() {
+	switch {
+	case !oneIn(c.dice, 8):
+		c.runner.editStart(c.next.start, c.dice)
+	case c.unit != "" && oneIn(c.dice, 2):
 		c.drawStrategy()
 	default:
-		c.next.strategy.Victim = r.layer.anchor(dice)
+		c.next.strategy.Victim = c.runner.layer.anchor(c.dice)
 	}
-	r.arrange(c.next.start, dice)
 }
 
 // polish spends the rest of the work on the best run of all, and edits its moves
@@ -215,10 +201,10 @@ func (c *climber) polish(ctx context.Context) {
 		c.next.copyFrom(&c.current)
 		switch c.dice.IntN(4) {
 		case 0:
-			c.editStart()
+			c.edit()
 		case 1:
 			c.script.edit(c.current.moves, c.runner.ring.N, c.dice)
-			c.editStart()
+			c.edit()
 		default:
 			c.script.edit(c.current.moves, c.runner.ring.N, c.dice)
 		}

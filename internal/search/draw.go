@@ -54,17 +54,54 @@ func (r *Runner) anyStart(anchor int, dice *engine.Dice) []engine.State {
 // ruleStart draws a start that owes its shape to what the protocol does, so that
 // it is as likely however the values, the roles and the directions are named.
 func (r *Runner) ruleStart(anchor int, dice *engine.Dice) []engine.State {
+	if len(r.layer.sprouts) > 0 && oneIn(dice, 2) {
+		return r.laid(anchor, dice, (*layer).stretch)
+	}
 	switch dice.IntN(4) {
 	case 0:
 		return r.laid(anchor, dice, (*layer).allDominoes)
 	case 1:
-		states := r.shaped(start.Inside, dice)
-		r.layer.tile(states, anchor, dice)
-		r.arrange(states, dice)
-		return states
+		return r.tiled(anchor, dice)
 	}
 	r.renewHistory(dice)
 	return r.laid(anchor, dice, (*layer).wave)
+}
+
+// tiled returns a legitimate start with a few faults at even distances.
+func (r *Runner) tiled(anchor int, dice *engine.Dice) []engine.State {
+	states := r.shaped(start.Inside, dice)
+	r.layer.tile(states, anchor, dice)
+	r.arrange(states, dice)
+	return states
+}
+
+// editStart changes a start a little, inside the assumption.
+func (r *Runner) editStart(states []engine.State, dice *engine.Dice) {
+	n := len(states)
+	switch kind := dice.IntN(14); {
+	case kind < 8:
+		r.layer.dominoes(states, dice.IntN(n), 1+dice.IntN(1+dice.IntN(n)), dice)
+	case kind < 10:
+		r.layer.dominoes(states, r.layer.anchor(dice), 1, dice)
+	case kind < 12:
+		start.Corrupt(states, r.ring.Variables, dice)
+	case kind < 13:
+		r.layer.repeat(states, dice)
+	default:
+		slide(states, dice.IntN(n), dice.IntN(n))
+	}
+	r.arrange(states, dice)
+}
+
+// slide takes a state out and puts it back at another place. Those between move up.
+func slide(states []engine.State, from, to int) {
+	moved := states[from]
+	if from < to {
+		copy(states[from:to], states[from+1:])
+	} else {
+		copy(states[to+1:from+1], states[to:])
+	}
+	states[to] = moved
 }
 
 // laid returns the start that one of the layer's methods fills in.

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/engine"
@@ -21,87 +20,67 @@ type Estimate struct {
 	// Cut counts the runs that were stopped early, which only lowers the mean.
 	Cut  int
 	Case Case
+	// Trap is set, and nothing else, if the search came upon one.
+	Trap *engine.Witness
 }
 
 const (
-	estimateCandidates = 256
-	estimateFinalists  = 4
-	estimateRuns       = 400
-	estimateClimb      = 1 << 23
+	// climbers is how many climbs look for the slowest run, side by side.
+	climbers = 4
+	// climbWork bounds the work of each, and trialWork that of the climb that finds out
+	// whether coins matter.
+	climbWork, trialWork = 1 << 22, 1 << 14
+	// raceWork bounds the work of comparing cases where they do.
+	raceWork = 1 << 26
+	// The winner is measured on so many fresh runs, as the work allows.
+	leastRuns, mostRuns = 400, 4000
 )
 
-// Slowest estimates the worst case of a Converges goal by successive halving.
+// Slowest estimates the worst case of a Converges goal. Without coins it climbs, as
+// a search against a bound does. With them, one run says little, so cases race on many.
 // The winner is measured again on fresh coins, so that luck does not flatter it.
-func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, seed uint64) (Estimate, error) {
-	runner, dice := NewRunner(ctx, p), engine.NewDice(seed)
-	field := make([]Estimate, estimateCandidates)
-	for i := range field {
-		field[i].Case = runner.generate(&dice)
+func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, plan Plan) (Estimate, error) {
+	n, effort := float64(p.N), float64(max(1, plan.Effort))
+	scaled := func(work, most float64) int64 {
+		return int64(min(work, most, float64(workPerConfiguration*workPerConfiguration*configurations(p))) * effort)
 	}
-	for runs := 1; runner.Err() == nil; runs *= 2 {
-		if len(field) == 1 {
-			runs = estimateRuns
-			field[0].Case = runner.slowerThan(ctx, field[0], unit, &dice)
-		}
-		if err := measure(ctx, p, unit, field, runs, dice.Uint64()); err != nil || len(field) == 1 {
-			return field[0], err
-		}
-		slices.SortStableFunc(field, func(a, b Estimate) int { return cmp.Compare(b.Mean, a.Mean) })
-		field = field[:len(field)/2]
-		if len(field) < estimateFinalists {
-			field = field[:1]
-		}
+	race := newRace(ctx, p, unit, plan.Seed, scaled(2048*n*n*n, raceWork))
+	best, err := slowestClimb(ctx, p, unit, plan.Seed, trialWork)
+	if err == nil && best.witness == nil && !best.chancy {
+		best, err = slowestClimb(ctx, p, unit, ^plan.Seed, scaled(8192*n*n, climbWork))
 	}
-	return Estimate{}, runner.Err()
+	if err != nil {
+		return Estimate{}, err
+	}
+	if best.witness != nil {
+		return Estimate{Trap: best.witness}, nil
+	}
+	if best.chancy {
+		return race.run(ctx)
+	}
+	// The strategy only matters if the climb had to cut the run short.
+	winner := &entrant{Case: Case{Start: best.best.start, Picks: picksOf(best.best.moves), Strategy: best.best.strategy}}
+	err = race.sample(ctx, []*entrant{winner}, leastRuns)
+	return winner.estimate(), err
 }
 
-// slowerThan returns the estimate's case or, if no coin matters, a slower one that
-// climbing finds.
-func (r *Runner) slowerThan(ctx context.Context, e Estimate, unit ring.Unit, dice *engine.Dice) Case {
-	for work := estimateClimb >> 8; work <= estimateClimb; work *= 16 {
-		c := r.newClimber(dice, int64(work))
-		c.unit = unit
-		_, _ = c.climb(ctx, nil)
-		if c.chancy {
-			break
-		}
-		if cost := float64(c.best.life); cost > e.Mean {
-			e.Mean = cost
-			e.Case = Case{Start: c.best.start, Picks: picksOf(c.best.moves)}
-		}
-	}
-	return e.Case
-}
-
-func measure(ctx context.Context, p *engine.Problem, unit ring.Unit, field []Estimate, runs int, seed uint64) error {
-	costs := make([]float64, len(field)*runs)
-	converged := make([]bool, len(field)*runs)
-	err := watch.Each(ctx, len(costs), func(ctx context.Context) func(int) error {
-		r := NewRunner(ctx, p)
-		r.budget.whereInterval = 0 // the very step of arrival is the figure
+// slowestClimb returns the climber that found a trap, or else a coin, or else the
+// slowest run.
+func slowestClimb(ctx context.Context, p *engine.Problem, unit ring.Unit, seed uint64, work int64) (*climber, error) {
+	all := make([]*climber, climbers)
+	err := watch.Each(ctx, len(all), func(ctx context.Context) func(int) error {
 		return func(i int) error {
-			r.begin(field[i/runs].Case, engine.FairCoins)
-			r.ring.Coins = engine.NewDice(seed, uint64(i), 1)
-			r.ring.Schedule = engine.NewDice(seed, uint64(i), 2)
-			work := min(4*r.budget.moves, briefWork)
-			_, converged[i] = r.drive(ctx, work, work)
-			costs[i] = float64(r.ring.Cost().In(unit))
-			return cmp.Or(r.Err(), ctx.Err())
+			dice := engine.NewDice(seed, uint64(i))
+			all[i] = NewRunner(ctx, p).newClimber(&dice, work)
+			all[i].unit = unit
+			_, err := all[i].climb(ctx, nil)
+			return err
 		}
 	})
-	for i := range field {
-		e := Estimate{Case: field[i].Case, Runs: runs}
-		var sum, squares float64
-		for run := i * runs; run < (i+1)*runs; run++ {
-			sum += costs[run]
-			e.Cut += count(!converged[run])
-		}
-		e.Mean = sum / float64(runs)
-		for _, s := range costs[i*runs:][:runs] {
-			squares += (s - e.Mean) * (s - e.Mean)
-		}
-		e.Margin = 1.96 * math.Sqrt(squares/float64(max(1, runs-1))/float64(runs))
-		field[i] = e
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return slices.MaxFunc(all, func(a, b *climber) int {
+		return cmp.Or(count(a.witness != nil)-count(b.witness != nil), count(a.chancy)-count(b.chancy), a.best.life-b.best.life)
+	}), nil
 }

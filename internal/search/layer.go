@@ -14,6 +14,8 @@ type layer struct {
 	// wide is set if a variable has too many values for luck to find a special one.
 	wide    bool
 	history history
+	// sprouts are all from smaller rings.
+	sprouts []sprout
 	// lookups counts the views evaluated, as a measure of work.
 	lookups int64
 }

@@ -30,6 +30,8 @@ type Runner struct {
 	nextPoll int64
 	// cramped is set once a trap was too large to follow.
 	cramped bool
+	// slowest is the start of the longest run of the last climb.
+	slowest []engine.State
 
 	current Case
 	picks   []daemon.Pick // the explicit picks still to take
@@ -180,6 +182,7 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 		}
 		wasSettled, sampling := r.monitor.Settled(), r.sampling()
 		if stretch := r.stretch(sampling); stretch == 0 || ring.Advance(min(stretch, r.budget.pollMoves), r.anyOne()) == 0 {
+			r.limitScans()
 			pick, contested := r.nextPick(), ring.Contested()
 			if len(pick) == 0 {
 				return nil, true // Choose failed, and Err says how
@@ -207,6 +210,15 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 		}
 	}
 	return w, false
+}
+
+// limitScans gives up a tactic that looks at much of a large ring for each move. Against
+// a bound the daemon's choices have no other limit, and would take N times the moves.
+func (r *Runner) limitScans() {
+	const freeScans, scansForAMove = 1 << 19, 32
+	if r.player.scanned > freeScans+scansForAMove*int64(r.ring.Moves) && hasDeadline(r.goal) {
+		r.player.Tactic = AnyOne
+	}
 }
 
 // sampling reports whether the run is only waiting to enter a Where, and may ask

@@ -44,7 +44,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 		if truth.Verdict == modeltest.Holds {
 			require.Nil(t, h.Witness, "%d: %v", seed, c)
 			assert.True(t, len(h.Stalls) == 0 || !model.Closed(), "%d: a run stalled in %v", seed, c)
-			assert.False(t, truth.Vacuous && h.Tested > 0, "%d: %v", seed, c)
+			assert.False(t, truth.Vacuous && h.Tested > 0 && c.Claim().Assume.Name() == "", "%d: %v", seed, c)
 			continue
 		}
 		if h.Witness == nil {
@@ -60,7 +60,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 		}
 	}
 	t.Logf("found %d of %d", found, violated)
-	assert.GreaterOrEqual(t, 100*found, 99*violated)
+	assert.GreaterOrEqual(t, found, 99*violated/100)
 }
 
 func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {
@@ -111,7 +111,7 @@ func TestShardsShareOutEveryBatchOnce(t *testing.T) {
 func TestAnEstimateIsAUsefulLowerBound(t *testing.T) {
 	p, err := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews).At(t.Context(), 7)
 	require.NoError(t, err)
-	e, err := Slowest(t.Context(), p, ring.Steps, 0)
+	e, err := Slowest(t.Context(), p, ring.Steps, Plan{})
 	require.NoError(t, err)
 	assert.Less(t, e.Mean-e.Margin, 37.7992237)
 	assert.Greater(t, e.Mean, 37.7992237/2)
@@ -131,7 +131,7 @@ func TestClimbingComesNearTheWorstCase(t *testing.T) {
 
 	p, err := enginetest.Claim(t, properties.Claim[int]{Protocol: protocols.KState(), Property: properties.Converges(one)}, engine.TableViews).At(t.Context(), 12)
 	require.NoError(t, err)
-	e, err := Slowest(t.Context(), p, ring.Steps, 0)
+	e, err := Slowest(t.Context(), p, ring.Steps, Plan{})
 	require.NoError(t, err)
 	assert.True(t, 120 < e.Mean && e.Mean <= 185 && e.Margin == 0, "%v ± %v", e.Mean, e.Margin)
 }

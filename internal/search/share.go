@@ -15,9 +15,11 @@ func DefaultCases(sizes ...int) int {
 }
 
 const (
-	// guidedWork is what the default budget gives the guided search for one property,
-	// and guidedWorkAtOneSize the most of it that one size gets.
-	guidedWork, guidedWorkAtOneSize = 1 << 25, 1 << 24
+	// sharedWork is what the default budget gives one property, over all its sizes, and
+	// workAtOneSize the most of it that one size gets.
+	sharedWork, workAtOneSize = 1 << 25, 1 << 24
+	// mostWorkOnCases is the work after which a batch begins no further case.
+	mostWorkOnCases = 1 << 24
 	// fullShareUpTo is the size past which shares shrink: a climb on a larger ring gets
 	// less far for the same work, and most faults show on a small one too.
 	fullShareUpTo = 16
@@ -26,24 +28,47 @@ const (
 	workPerConfiguration = 64
 )
 
-// at returns the plan for a problem whose size is one of some that are searched. Under
-// the default budget those share the work, so a proved size leaves its part to the rest.
-func (plan Plan) at(p *engine.Problem, sizes []int) Plan {
+// at returns the plan for one of a hunt's problems. Under the default budget the hunt's
+// sizes share the work, so a proved size leaves its part to the rest.
+func (plan Plan) at(p *engine.Problem, h *Hunt) Plan {
+	plan.sprouts = h.sprouts
 	if plan.Cases > 0 {
 		return plan
 	}
-	plan.Cases = DefaultCases(sizes...)
+	plan.Cases = DefaultCases(h.Sizes...)
 	var weights, boosts int64
-	for _, n := range sizes {
+	for _, n := range h.Sizes {
 		weights += shareWeight(n)
 	}
 	for batch := range Batches(plan.Cases) {
 		boosts += int64(boostOf(batch))
 	}
-	share := min(guidedWork*shareWeight(p.N)/weights, guidedWorkAtOneSize)
+	share := min(sharedWork*shareWeight(p.N)/weights, workAtOneSize)
 	share = min(share, workPerConfiguration*configurations(p))
 	plan.work = max(1, share/boosts/BatchSize)
 	return plan
+}
+
+func (plan Plan) byWork() bool { return plan.work > 0 }
+
+func (plan Plan) effort() int64 { return int64(max(1, plan.Effort)) }
+
+func (plan Plan) casesIn(batch int) int { return min(BatchSize, plan.Cases-batch*BatchSize) }
+
+// guidedWork returns what a batch may spend on the guided search, once its cases have
+// taken some work. Under the default budget they come out of the same share, so a
+// protocol with short runs gets many more of them.
+func (plan Plan) guidedWork(p *engine.Problem, batch int, taken int64) int64 {
+	const leastPart = 4 // it always gets a quarter
+	scale := int64(plan.casesIn(batch)*boostOf(batch)) * plan.effort()
+	if !plan.byWork() {
+		return scale * workPerCase(p)
+	}
+	share := scale * plan.work
+	if hasDeadline(&p.Goals[0]) {
+		return share // only a climb comes near a bound
+	}
+	return max(share-2*taken, share/leastPart)
 }
 
 // workPerCase is what the guided search gets for each case that a user asked for:
@@ -56,8 +81,8 @@ func workPerCase(p *engine.Problem) int64 {
 // configurations returns their number, or some number past all the work that there is.
 func configurations(p *engine.Problem) int64 {
 	total := int64(1)
-	for i := 0; i < p.N && total < guidedWork; i++ {
-		total *= int64(min(p.States, guidedWork))
+	for i := 0; i < p.N && total < sharedWork; i++ {
+		total *= int64(min(p.States, sharedWork))
 	}
 	return total
 }

@@ -19,6 +19,9 @@ type Hunt struct {
 	Problem func(ctx context.Context, n int) (*engine.Problem, error)
 	// Sizes is ascending.
 	Sizes []int
+	// Smaller lists sizes up to LargestScouted that nobody asked about. The hunt may look
+	// there for starts to stretch.
+	Smaller []int
 
 	// Result adds up the batches as far as the one that ended the hunt.
 	Result
@@ -31,6 +34,7 @@ type Hunt struct {
 	// CrampedAt lists, ascending, the sizes at which a batch was Cramped.
 	CrampedAt []int
 
+	sprouts []sprout
 	// batches is their number at each size.
 	batches int
 	// numbered counts the batches so far, and unrun those of this shard still to be added.
@@ -73,6 +77,9 @@ func (s Sweep) Run(ctx context.Context, hunts ...*Hunt) error {
 	const firstWidth, widest = 4, 64
 	for _, h := range hunts {
 		h.batches = Batches(cmp.Or(s.Cases, DefaultCases(h.Sizes...)))
+		if err := h.scout(ctx, s.Plan); err != nil {
+			return err
+		}
 	}
 	// Every size gets a first few batches before any gets more.
 	for from, width := 0, firstWidth; ; width = min(2*width, widest) {
@@ -141,7 +148,7 @@ func (r *round) run(ctx context.Context) error {
 				if runner == nil || runner.Problem() != p || runner.Err() != nil {
 					runner = NewRunner(ctx, p)
 				}
-				result, err = runner.Batch(jobCtx, r.Plan.at(p, r.hunts[j.hunt].Sizes), j.batch)
+				result, err = runner.Batch(jobCtx, r.Plan.at(p, r.hunts[j.hunt]), j.batch)
 			}
 			r.finish(j, result, err)
 			return nil

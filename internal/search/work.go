@@ -52,7 +52,9 @@ func (r *Runner) forget(b budget) {
 	r.starts.Forget()
 	r.layer.history.usesLeft = 0
 	r.layer.lookups = 0
+	r.layer.sprouts = nil
 	r.cramped = false
+	r.slowest = nil
 	clear(r.ring.Fired)
 }
 

@@ -76,6 +76,7 @@ type game struct {
 	open      []uint32 // nodes that want another pick
 	terminal  []uint32 // a lone terminal node that is a trap, once found
 	spent     int
+	nextPoll  int // what will have been spent when ctx is next looked at
 	bytes     int
 	place     []uint32 // scratch: a node's number in the last graph built
 }
@@ -161,18 +162,29 @@ func (g *game) outOfBudget() bool {
 	return g.spent >= g.options.Budget || g.options.Budget != Unlimited && g.bytes > maxBytes
 }
 
+// interrupted reports whether ctx has ended. It looks only now and then.
+func (g *game) interrupted(ctx context.Context) bool {
+	const pollEvery = 256
+	if g.spent < g.nextPoll {
+		return false
+	}
+	if ctx.Err() != nil {
+		return true
+	}
+	g.nextPoll = g.spent + pollEvery
+	return false
+}
+
 // solve plays until a trap closes. It looks for one each time that the work has
 // quadrupled, since a small trap can close long before the whole game does.
 func (g *game) solve(ctx context.Context) (best *component, err error) {
-	const firstCheckpoint, pollEvery = 64, 256
-	expanded := 0
+	const firstCheckpoint = 64
 	for checkpoint := firstCheckpoint; ; checkpoint = max(checkpoint, 4*g.spent) {
 		for len(g.open) > 0 && g.spent < checkpoint && !g.outOfBudget() && !g.nodes[root].lost && g.terminal == nil {
 			v := g.open[len(g.open)-1]
 			g.open = g.open[:len(g.open)-1]
-			g.expand(v)
-			expanded++
-			if expanded%pollEvery == 0 && ctx.Err() != nil {
+			g.expand(ctx, v)
+			if g.interrupted(ctx) {
 				return nil, ctx.Err()
 			}
 		}
@@ -207,7 +219,7 @@ func (g *game) widen() bool {
 }
 
 // expand gives a node the picks that it wants, or finds that it is lost.
-func (g *game) expand(v uint32) {
+func (g *game) expand(ctx context.Context, v uint32) {
 	if n := &g.nodes[v]; n.lost || n.live >= n.want {
 		return
 	}
@@ -218,6 +230,10 @@ func (g *game) expand(v uint32) {
 	}
 	const emptyPerUnit = 4 // candidates that came to nothing, for one unit of budget
 	for g.nodes[v].live < g.nodes[v].want && !g.nodes[v].exhausted {
+		// On a huge ring, one node has enough candidates to outlast the budget.
+		if g.outOfBudget() || g.interrupted(ctx) {
+			return
+		}
 		movers := g.nextCandidate(&g.nodes[v])
 		if len(movers) > 0 || g.nodes[v].tried%emptyPerUnit == 0 {
 			g.spent++

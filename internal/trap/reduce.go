@@ -46,7 +46,7 @@ func (g *game) smallestTrap(ctx context.Context) (*component, error) {
 		roots = min(len(whole.nodes), 1+reduceWork/whole.size(), maxHomes)
 	}
 	m := g.newMaze(whole)
-	for i := range roots {
+	for i := 0; i < roots && ctx.Err() == nil; i++ {
 		if c := g.around(m, uint32(i*len(whole.nodes)/roots)); smaller(c, best) && g.refutes(c) {
 			best = c
 		}

@@ -1,0 +1,130 @@
+package search_test
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/bench/catalogue"
+	"github.com/ringcheck/ringcheck/internal/disguise"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// seeds is how many trials each target gets.
+func seeds() uint64 {
+	if os.Getenv("RINGCHECK_LONG") == "1" {
+		return 5
+	}
+	return 1
+}
+
+// disguised changes all that it can.
+func disguised(seed uint64) disguise.Disguise {
+	return disguise.Disguise{Mirror: seed%2 == 0, Turn: true, Shuffle: true, Seed: seed}
+}
+
+// search runs a claim in disguise, with the default budget.
+func search(t *testing.T, e catalogue.Entry, n int, seed uint64) fuzz.Result {
+	t.Helper()
+	report, err := e.Claim.Run(t.Context(), catalogue.Settings{Sizes: []int{n}, Seed: seed, SearchOnly: true, Disguise: disguised(seed)})
+	require.NoError(t, err)
+	return report.Results[0]
+}
+
+func TestFaultsAreFoundHoweverTheyAreSpelled(t *testing.T) {
+	for _, fault := range []struct {
+		name string
+		n    int
+	}{
+		{"kstate-n-1-large", 14}, {"le-central", 9}, {"a-b-c", 12}, {"unison-short-tail", 10}, {"kstate-holding-8", 9},
+		{"wide-ignores-ffff", 5}, {"wide-sign-bit", 5}, {"kstate-step-bound", 12},
+		{"table-1", 0}, {"table-2", 0}, {"table-3", 0},
+	} {
+		t.Run(fault.name, func(t *testing.T) {
+			e, err := catalogue.Named(fault.name)
+			require.NoError(t, err)
+			n := fault.n
+			if n == 0 {
+				n = e.Large[0]
+			}
+			for seed := range seeds() {
+				assert.Equal(t, fuzz.Violated, search(t, e, n, seed+1).Verdict, "seed %d", seed+1)
+			}
+		})
+	}
+}
+
+// The trap at N=9 is a block that can be repeated. It shows on no ring that was asked for.
+func TestATrapIsStretchedButReportedOnlyWhereItWasAskedFor(t *testing.T) {
+	e, err := catalogue.Named("a-b-c")
+	require.NoError(t, err)
+	r := search(t, e, 90, 1)
+	require.Equal(t, fuzz.Violated, r.Verdict, r.Reason)
+	assert.Equal(t, 90, r.Counterexample.Size)
+
+	report, err := e.Claim.Run(t.Context(), catalogue.Settings{Sizes: []int{17}, Cases: 200, SearchOnly: true})
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Passed, report.Results[0].Verdict)
+	assert.Equal(t, []int{17}, report.Results[0].SearchedSizes)
+	assert.Equal(t, 200, report.Results[0].Cases, "a number of cases is kept to")
+}
+
+func TestWorstComesNearTheTrueFigureInDisguise(t *testing.T) {
+	const n = 12
+	for seed := range seeds() {
+		d := disguised(seed)
+		s := fuzz.Suite[int]{Protocol: protocols.KState(), Seed: seed, Cases: 25, SearchOnly: true}
+		to := disguise.Predicate(d, s.Protocol, protocols.KStateOnePrivilege())
+		for unit, truth := range map[ring.Unit]float64{ring.Steps: 3*n*(n-1)/2 - n - 1, ring.Rounds: 2*n - 3} {
+			worst, err := disguise.Suite(d, s).WorstIn(t.Context(), unit, n, to)
+			require.NoError(t, err)
+			assert.LessOrEqual(t, worst.Expected, truth, unit)
+			assert.GreaterOrEqual(t, worst.Expected, 0.95*truth, unit)
+		}
+	}
+}
+
+func colouring(sizes ...int) fuzz.Suite[int] {
+	return fuzz.Suite[int]{
+		Protocol: protocols.Colouring(), Daemon: ring.Central, Sizes: sizes, Cases: 2, SearchOnly: true,
+		Properties: []properties.Property[int]{properties.Converges(protocols.ColouringLegitimate())},
+	}
+}
+
+func TestAPassWarnsOfRingsTooLargeForTraps(t *testing.T) {
+	s := colouring(8, 2000, 2001)
+	whole, err := s.Run(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, fuzz.Passed, whole.Results[0].Verdict)
+	require.Len(t, whole.Warnings, 1)
+	assert.Contains(t, whole.Warnings[0], "at N=2000, 2001 a limit cut the search for traps short")
+
+	var shards []fuzz.Report
+	for index := 1; index <= 3; index++ {
+		s.Shard = fuzz.Shard{Index: index, Count: 3}
+		report, err := s.Run(t.Context())
+		require.NoError(t, err)
+		shards = append(shards, report)
+	}
+	merged, err := fuzz.Merge(shards...)
+	require.NoError(t, err)
+	assert.Equal(t, whole.Warnings, merged.Warnings)
+}
+
+func TestALegitimateStartIsNoTestOfConvergence(t *testing.T) {
+	for seed := range uint64(30) {
+		s := colouring(9)
+		s.Cases = 1
+		s.Seed = seed
+		report, err := s.Run(t.Context())
+		require.NoError(t, err)
+		r := report.Results[0]
+		assert.Equal(t, fmt.Sprint(fuzz.Passed, 1, true), fmt.Sprint(r.Verdict, r.Cases, r.Moves > 0), "seed %d", seed)
+	}
+}
