@@ -68,7 +68,7 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
 	boost := boostOf(batch)
 	r.forget(newBudget(r.ring.Problem, max(1, plan.Effort)))
-	r.layer.sprouts = slices.DeleteFunc(slices.Clone(plan.sprouts), func(s sprout) bool { return len(s.states) >= r.ring.N })
+	r.layer.sprouts = sproutsFor(r.ring.Model, plan.sprouts)
 	r.allowance = r.budget.traps * boost
 	var result Result
 	began := r.work()

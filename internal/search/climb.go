@@ -151,7 +151,7 @@ func (c *climber) ascend(ctx context.Context, end int64) {
 			break
 		}
 		c.next.copyFrom(&c.current)
-		if played < freshStarts || oneIn(c.dice, freshStarts) {
+		if played < freshStarts || oneIn(c.dice, 4) {
 			c.redraw()
 		} else {
 			c.edit()

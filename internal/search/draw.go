@@ -22,6 +22,10 @@ var (
 	}
 	// climbTactics leave nothing to luck, so that a longer run is due to its start.
 	climbTactics = []Tactic{patrol, patrol, patrol, patrol, patrol, patrol, Everyone, Everyone, Lockstep, Upstream, Downstream}
+	habits       = []habit{
+		{}, {}, {thrifty: true}, {thrifty: true}, {thrifty: true}, {ranked: true}, {ranked: true},
+		{thrifty: true, ranked: true},
+	}
 )
 
 // oneIn is true once in n times.
@@ -139,11 +143,7 @@ func (r *Runner) strategy(dice *engine.Dice, tactics []Tactic) Strategy {
 	if r.goal.HasVictim() {
 		s.Starve = !s.Starve
 	}
-	s.habit = habit{
-		rightward: oneIn(dice, 2),
-		thrifty:   oneIn(dice, 3),
-		ranked:    len(r.ring.Actions) > 1 && oneIn(dice, 4),
-		lingers:   len(r.ring.Actions) > 1 && oneIn(dice, 4),
-	}
+	s.habit = anyOf(dice, habits)
+	s.habit.rightward = oneIn(dice, 2)
 	return s
 }

@@ -17,8 +17,8 @@ type history struct {
 }
 
 const (
-	// widestStride is the most moves by which neighbours in a wave may differ.
-	widestStride = 4
+	// A history is long enough at so many states, or rests, for each process.
+	statesWanted, restsWanted = 8, 3
 	// historyWork bounds the run.
 	historyWork = 1 << 19
 	// mostHistoryUses is how many starts the longest run must serve.
@@ -42,12 +42,12 @@ func (r *Runner) renewHistory(dice *engine.Dice) {
 	strategy.Starve = false
 	strategy.habit.thrifty = false
 	r.reset(Case{Start: r.shaped(anyOf(dice, historyShapes), dice), Strategy: strategy, Seed: dice.Uint64()}, engine.FairCoins)
-	watched := r.layer.anchor(dice)
+	watched := dice.IntN(ring.N)
 	h.states = append(h.states[:0], ring.Config()[watched])
 	h.rests = h.rests[:0]
-	wanted := (widestStride + 1) * ring.N
-	moves := int(min(2*int64(wanted)*int64(ring.N), r.budget.historyMoves))
-	for len(h.states) < wanted && len(h.rests) < 2*ring.N && len(ring.Enabled()) > 0 && ring.Moves < moves {
+	wanted := statesWanted * ring.N
+	moves := int(min(int64(wanted)*int64(ring.N), r.budget.historyMoves))
+	for len(h.states) < wanted && len(h.rests) < restsWanted*ring.N && len(ring.Enabled()) > 0 && ring.Moves < moves {
 		ring.Step(r.player.pick())
 		state := ring.Config()[watched]
 		if state == h.states[len(h.states)-1] {
@@ -61,19 +61,24 @@ func (r *Runner) renewHistory(dice *engine.Dice) {
 	h.usesLeft = min(mostHistoryUses, ring.Moves/(4*ring.N))
 }
 
-// wave lays the history along the ring from the anchor, in either direction. The
+// sampled returns a list of states, and by how many of them neighbours are to differ:
+// one move, or the moves that one or two waves take to pass.
+func (h *history) sampled(dice *engine.Dice) (past []engine.State, stride int) {
+	if len(h.rests) > 1 && oneIn(dice, 4) {
+		return h.rests, 1
+	}
+	const mostMoves = 4
+	movesAWave := min(mostMoves, (len(h.states)+len(h.rests)/2)/max(1, len(h.rests)))
+	return h.states, anyOf(dice, []int{1, movesAWave, 2 * movesAWave, 1 + dice.IntN(2*movesAWave)})
+}
+
+// wave lays the history along the ring from the anchor, the way that moves spread. The
 // anchor is where its two ends meet, so it often gets a domino instead.
 func (l *layer) wave(states []engine.State, anchor int, dice *engine.Dice) {
-	past, stride := l.history.states, 1
-	switch {
-	case len(l.history.rests) > 1 && oneIn(dice, 2):
-		past = l.history.rests
-	case oneIn(dice, 2):
-		stride += dice.IntN(widestStride)
-	}
+	past, stride := l.history.sampled(dice)
 	span := stride * (len(states) - 1)
 	at := span + dice.IntN(max(1, len(past)-span))
-	rightward := !l.eval.ReadsRight() || oneIn(dice, 2)
+	rightward := l.downstream(dice)
 	for p, laid := anchor, 0; laid < len(states); laid++ {
 		states[p] = past[at%len(past)]
 		at -= stride

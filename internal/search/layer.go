@@ -12,7 +12,9 @@ type layer struct {
 	// members lists the processes of each role.
 	members [][]int
 	// wide is set if a variable has too many values for luck to find a special one.
-	wide    bool
+	wide bool
+	// flow is found on first use.
+	flow    flow
 	history history
 	// sprouts are all from smaller rings.
 	sprouts []sprout
@@ -31,9 +33,63 @@ func newLayer(e *engine.Evaluator) layer {
 	return l
 }
 
-// anchor draws a process, each role as often as any other: a root is where a wave
-// has its seam, wherever it stands.
-func (l *layer) anchor(dice *engine.Dice) int { return anyOf(dice, anyOf(dice, l.members)) }
+// anchor draws a process, and favours rare roles: a root is where a wave has its seam,
+// wherever it stands.
+func (l *layer) anchor(dice *engine.Dice) int {
+	one, other := anyOf(dice, l.members), anyOf(dice, l.members)
+	if len(other) < len(one) {
+		one = other
+	}
+	return anyOf(dice, one)
+}
+
+// flow is the way that one move leads to the next.
+type flow uint8
+
+const (
+	unknownFlow flow = iota
+	flowsRight
+	flowsLeft
+	flowsBothWays
+)
+
+// downstream draws a direction in which moves spread, true for rightward.
+func (l *layer) downstream(dice *engine.Dice) bool {
+	if l.flow == unknownFlow {
+		l.flow = flowOf(l.eval)
+	}
+	// Sampling can miss a rare view that looks the other way.
+	if l.flow == flowsBothWays || l.eval.ReadsRight() && oneIn(dice, 16) {
+		return oneIn(dice, 2)
+	}
+	return l.flow == flowsRight
+}
+
+// flowOf tries on some views which neighbours the guards depend on.
+func flowOf(e *engine.Evaluator) flow {
+	const views = 128
+	if !e.ReadsRight() {
+		return flowsRight
+	}
+	dice := engine.NewDice()
+	var left, right bool
+	for i := 0; i < views && !(left && right); i++ {
+		v := e.RandomView(&dice)
+		action := e.Action(e.Cell(v))
+		otherLeft, otherRight := v, v
+		otherLeft.Left = dice.Below(e.States)
+		otherRight.Right = dice.Below(e.States)
+		left = left || e.Action(e.Cell(otherLeft)) != action
+		right = right || e.Action(e.Cell(otherRight)) != action
+	}
+	switch {
+	case left == right:
+		return flowsBothWays
+	case left:
+		return flowsRight
+	}
+	return flowsLeft
+}
 
 // domino says what a process is to be, given the one laid before it.
 type domino uint8
@@ -64,7 +120,7 @@ func (l *layer) allDominoes(states []engine.State, anchor int, dice *engine.Dice
 func (l *layer) dominoes(states []engine.State, from, length int, dice *engine.Dice) {
 	const mostGuesses = 48
 	guesses := int(2 * min(l.eval.States, mostGuesses/2))
-	rightward := !l.eval.ReadsRight() || oneIn(dice, 2)
+	rightward := l.downstream(dice)
 	kinds := anyOf(dice, dominoKinds)
 	behind := neighbour(l.eval.Model, from, !rightward)
 	moved := l.fall(l.eval.ViewOf(states, behind), dice)

@@ -48,7 +48,8 @@ func (c *climber) outlive(ctx context.Context) {
 	r := c.runner
 	c.stuck = true
 	if c.unit == "" && r.ring.Moves >= c.longestRun() {
-		r.allowance = r.budget.traps
+		const mostBoost = 32
+		r.allowance = int(min(max(0, c.end-r.work())/trapCost, mostBoost*int64(r.budget.traps)))
 		c.witness, c.err = r.seekTrap(ctx, true)
 	}
 }

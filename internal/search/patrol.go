@@ -20,8 +20,6 @@ type habit struct {
 	thrifty bool
 	// ranked puts off an action for as long as one of a better rank is enabled anywhere.
 	ranked bool
-	// lingers lets a process go on to its actions of worse rank before the next has a turn.
-	lingers bool
 }
 
 // rankActions orders the actions at random, for one run.
@@ -43,29 +41,9 @@ type choice struct {
 
 // nextOnPatrol returns the nearest of the moves that the habit minds least.
 func (p *player) nextOnPatrol() daemon.Mover {
-	best, found := p.furtherAction()
-	if !found {
-		best = p.nearestChoice()
-	}
+	best := p.nearestChoice()
 	p.last = best.Process
-	p.lastAction = best.Action
 	return best.Mover
-}
-
-// furtherAction returns the next action in rank of the process that has just moved.
-func (p *player) furtherAction() (best choice, found bool) {
-	if !p.habit.lingers || p.ring.Steps == 0 || !p.ring.CellOf(p.last).Enabled() || p.starves(p.last) {
-		return best, false
-	}
-	rules := p.ring.RulesOf(p.last)
-	for i := range rules {
-		action := rules[i].Action
-		if p.ranks[action] > p.ranks[p.lastAction] && (!found || p.ranks[action] < p.ranks[best.Action]) {
-			best.Mover = daemon.Mover{Process: p.last, Action: action}
-			found = true
-		}
-	}
-	return best, found
 }
 
 func (p *player) nearestChoice() choice {

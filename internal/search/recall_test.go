@@ -128,3 +128,48 @@ func TestALegitimateStartIsNoTestOfConvergence(t *testing.T) {
 		assert.Equal(t, fmt.Sprint(fuzz.Passed, 1, true), fmt.Sprint(r.Verdict, r.Cases, r.Moves > 0), "seed %d", seed)
 	}
 }
+
+// tossing is a generated table in which one value of the livelock has a twin. Rules
+// treat the two alike, and write either on a coin.
+func tossing(seed uint64) fuzz.Suite[int] {
+	table := catalogue.Generate(seed)
+	twinned, twin := table.Rules[0][2], table.Values
+	plain := func(value int) int {
+		if value == twin {
+			return twinned
+		}
+		return value
+	}
+	next := map[[2]int]int{}
+	for _, rule := range table.Rules {
+		next[[2]int{rule[0], rule[1]}] = rule[2]
+	}
+	lookup := func(v ring.View[int]) (int, bool) {
+		value, enabled := next[[2]int{plain(v.Left()), plain(v.Self())}]
+		return value, enabled
+	}
+	p := ring.Protocol[int]{Name: "tossing", Max: func(int) int { return twin }, Actions: []ring.Action[int]{{
+		Name:  "rule",
+		Guard: func(v ring.View[int]) bool { _, enabled := lookup(v); return enabled },
+		Do: func(v ring.View[int], c ring.Coins) int {
+			value, _ := lookup(v)
+			if value == twinned && c.Flip() {
+				return twin
+			}
+			return value
+		},
+	}}}
+	return fuzz.Suite[int]{
+		Protocol: p, Daemon: ring.Central, Sizes: []int{table.FailsAt}, SearchOnly: true,
+		Properties: []properties.Property[int]{properties.Converges(properties.Exactly(0, "enabled", p.Enabled))},
+	}
+}
+
+// Not every such table is found: where the twin is in many places, the trap is huge.
+func TestALivelockIsFoundThoughCoinsFallInIt(t *testing.T) {
+	for _, seed := range []uint64{3, 4} {
+		report, err := tossing(seed).Run(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, fuzz.Violated, report.Results[0].Verdict, "table %d", seed)
+	}
+}

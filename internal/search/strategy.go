@@ -56,9 +56,8 @@ type player struct {
 	wish    daemon.Pick
 	// last is where a tactic that goes round the ring has got to.
 	last int
-	// lastAction and ranks, by action, are for a patrol.
-	lastAction int
-	ranks      []int
+	// ranks orders the actions for a patrol.
+	ranks []int
 }
 
 // pick returns the next legal pick. Somebody must be enabled.

@@ -83,6 +83,17 @@ func (r *Runner) sprouts(ctx context.Context, seed uint64, work int) (found []sp
 	return found
 }
 
+// sproutsFor returns the sprouts from rings smaller than a model's. If some have its
+// very domains, the rest are left out, since their values mean something else.
+func sproutsFor(m *engine.Model, all []sprout) []sprout {
+	smaller := slices.DeleteFunc(slices.Clone(all), func(s sprout) bool { return len(s.states) >= m.N })
+	alike := slices.DeleteFunc(slices.Clone(smaller), func(s sprout) bool { return !slices.Equal(s.numbering.Variables, m.Variables) })
+	if len(alike) > 0 {
+		return alike
+	}
+	return smaller
+}
+
 // landmark returns the first process of the rarest role, by which rings of different
 // sizes are lined up.
 func (l *layer) landmark() int {

@@ -78,8 +78,9 @@ func (r *Runner) stalledAt(ctx context.Context, o *trap.Options) (lead, violatio
 	if r.awaitingService {
 		o.Victim = r.monitor.Unserved()
 	}
+	const echoesPerPair = 32 // a run with coins needs long to meet most of its trap
 	nodeCost := r.nodeCost()
-	echoes := min(o.Budget/nodeCost, 4*r.ring.N*r.ring.N)
+	echoes := int(min(int64(o.Budget/nodeCost), echoesPerPair*int64(r.ring.N)*int64(r.ring.N)))
 	period, violation := r.period(ctx, r.budget.lastResort/nodeCost)
 	switch {
 	case period > 0:
