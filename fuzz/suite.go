@@ -25,7 +25,8 @@ type Suite[S comparable] struct {
 	// Seed decides the cases. Zero is an ordinary seed.
 	Seed uint64
 	// Cases is the number of runs for each property at each size that is not
-	// proved. The default is 100, or up to 2,000 if the sizes are few and small.
+	// proved. The default is a budget of work instead, which those sizes share: about
+	// 100 runs each, or far more where runs are short or sizes few.
 	Cases int
 	// Effort multiplies how long a run may take, and how hard the search looks
 	// for a trap. Raise it when a verdict is inconclusive. The default is 1.

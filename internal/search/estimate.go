@@ -40,7 +40,10 @@ const (
 // a search against a bound does. With them, one run says little, so cases race on many.
 // The winner is measured again on fresh coins, so that luck does not flatter it.
 func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, plan Plan) (Estimate, error) {
-	n, effort := float64(p.N), float64(max(1, plan.Effort))
+	n, effort := float64(p.N), float64(plan.effort())
+	if plan.Cases > 0 && plan.Cases < DefaultCases(p.N) {
+		effort /= 4 // whoever asks for fewer cases wants an answer sooner
+	}
 	scaled := func(work, most float64) int64 {
 		return int64(min(work, most, float64(workPerConfiguration*workPerConfiguration*configurations(p))) * effort)
 	}

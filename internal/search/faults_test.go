@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -125,4 +126,71 @@ func TestProbesAgreeWithTheNaiveSolver(t *testing.T) {
 		}
 	}
 	assert.Greater(t, violated, 30)
+}
+
+func TestBurstsFindACycleAndDependOnTheCaseAlone(t *testing.T) {
+	const n, work = 12, 1 << 15
+	claim := enginetest.Claim(t, properties.Claim[int]{
+		Protocol: protocols.KStateWith(func(n int) int { return n - 1 }), Property: properties.Converges(protocols.KStateOnePrivilege()),
+	}, engine.TableViews)
+	p, err := claim.At(t.Context(), n)
+	require.NoError(t, err)
+	used, found := NewRunner(t.Context(), p), 0
+	for seed := range uint64(20) {
+		c := Case{Start: make([]engine.State, n), Seed: seed}
+		runner := NewRunner(t.Context(), p)
+		want, err := runner.Burst(t.Context(), c, work)
+		require.NoError(t, err)
+		got, err := used.Burst(t.Context(), c, work)
+		require.NoError(t, err)
+		assert.Equal(t, want, got, "seed %d", seed)
+		assert.Less(t, runner.work(), int64(3*work), "seed %d", seed)
+		if want.Witness != nil {
+			found++
+			_, err = claim.Certify(t.Context(), want.Witness)
+			require.NoError(t, err)
+		}
+	}
+	assert.GreaterOrEqual(t, found, 5)
+}
+
+// endsAfter is a context that ends once it has been looked at so many times.
+type endsAfter struct {
+	context.Context
+	looks *int
+}
+
+func (c endsAfter) Err() error {
+	*c.looks--
+	if *c.looks < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAHugeRingNoticesTheEndOfTheContext(t *testing.T) {
+	const n = 20_001
+	p, err := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews).At(t.Context(), n)
+	require.NoError(t, err)
+	for seed := range uint64(4) {
+		looks := 20
+		r := NewRunner(t.Context(), p)
+		_, err := r.Batch(endsAfter{t.Context(), &looks}, Plan{Seed: seed, Cases: BatchSize}, 0)
+		require.ErrorIs(t, err, context.Canceled)
+		assert.Less(t, r.work(), int64(200*n), "seed %d", seed)
+	}
+}
+
+func TestABoundCostsWorkInProportionToItsMoves(t *testing.T) {
+	const n = 8000
+	within := properties.ConvergesWithin("n", protocols.ColouringLegitimate(), func(n int) int { return n })
+	claim := properties.Claim[int]{Protocol: protocols.Colouring(), Daemon: ring.Central, Property: within}
+	p, err := enginetest.Claim(t, claim, engine.TableViews).At(t.Context(), n)
+	require.NoError(t, err)
+	for tactic := range Tactics {
+		r := NewRunner(t.Context(), p)
+		_, err := r.run(t.Context(), Case{Start: make([]engine.State, n), Strategy: Strategy{Tactic: tactic, Starve: true}})
+		require.NoError(t, err)
+		assert.Less(t, r.work(), int64(40*n), "tactic %d", tactic)
+	}
 }
