@@ -37,7 +37,10 @@ func findBySuite(ctx context.Context, j job, e catalogue.Entry) (o outcome, err 
 	settings.Progress = func(p fuzz.Progress) {
 		if p.Stage == fuzz.Shrinking && o.After == 0 {
 			o.After = time.Since(began)
-			timer.Reset(j.Shrink)
+			// An ended run gets only a moment to confirm, and a large trap would count as a miss.
+			if j.Cap > 0 || j.Shrink > 0 {
+				timer.Reset(j.Shrink)
+			}
 		}
 	}
 	report, err := e.Claim.Run(ctx, settings)

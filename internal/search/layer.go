@@ -73,7 +73,7 @@ func flowOf(e *engine.Evaluator) flow {
 	}
 	dice := engine.NewDice()
 	var left, right bool
-	for i := 0; i < views && !(left && right); i++ {
+	for i := 0; i < views && (!left || !right); i++ {
 		v := e.RandomView(&dice)
 		action := e.Action(e.Cell(v))
 		otherLeft, otherRight := v, v

@@ -63,7 +63,8 @@ type player struct {
 // pick returns the next legal pick. Somebody must be enabled.
 func (p *player) pick() daemon.Pick {
 	enabled := p.ring.Enabled()
-	if len(enabled) == 1 && !(p.Tactic == patrol && p.ring.Overlap) || p.ring.Daemon.Everyone || p.Tactic == Uniform && !p.Starve {
+	choosesAction := p.Tactic == patrol && p.ring.Overlap
+	if len(enabled) == 1 && !choosesAction || p.ring.Daemon.Everyone || p.Tactic == Uniform && !p.Starve {
 		return p.ring.PickUniform()
 	}
 	p.wish = p.wish[:0]

@@ -148,7 +148,7 @@ func (r *round) run(ctx context.Context) error {
 				if runner == nil || runner.Problem() != p || runner.Err() != nil {
 					runner = NewRunner(ctx, p)
 				}
-				result, err = runner.Batch(jobCtx, r.Plan.at(p, r.hunts[j.hunt]), j.batch)
+				result, err = runner.Batch(jobCtx, r.at(p, r.hunts[j.hunt]), j.batch)
 			}
 			r.finish(j, result, err)
 			return nil
