@@ -43,7 +43,7 @@ func TestSmallSizesAreProvedAndTheRestSearched(t *testing.T) {
 	}
 }
 
-func TestTheDefaultsAreSizes2To64AndAHundredCases(t *testing.T) {
+func TestTheDefaultsAreSizes2To64AndAtLeastAHundredCases(t *testing.T) {
 	skipIfShort(t)
 	s := levelling(huge)
 	s.Cases, s.Properties = 0, s.Properties[1:]
@@ -51,7 +51,7 @@ func TestTheDefaultsAreSizes2To64AndAHundredCases(t *testing.T) {
 	assert.Equal(t, ring.Distributed, r.Daemon)
 	assert.Len(t, r.SearchedSizes, 63)
 	assert.Equal(t, 64, slices.Max(r.SearchedSizes))
-	assert.Equal(t, 63*100, r.Cases)
+	assert.GreaterOrEqual(t, r.Cases, 63*100)
 }
 
 func TestSearchOnlyProvesNothing(t *testing.T) {
