@@ -62,7 +62,9 @@ func beginDriver(t testing.TB, suite any, library drive.Library) drive.Check {
 	d.warnings, err = watch.Run(d.ctx, s.Validate)
 	must(t, err)
 	d.warnings = append(d.warnings, unusedVariables(library.Name, library.Unused)...)
-	d.campaign, err = watch.Run(d.ctx, func(ctx context.Context) (*check.Campaign, error) { return s.NewCampaign(ctx, library.Name) })
+	d.campaign, err = watch.Run(d.ctx, func(ctx context.Context) (*check.Campaign, error) {
+		return s.NewCampaign(ctx, library.Name, library.Cases)
+	})
 	must(t, err)
 	if _, replayed := replaySaved(d.ctx, t, s, declared); len(replayed.Results) > 0 {
 		announce(d.ctx, t, replayed)

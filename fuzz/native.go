@@ -1,8 +1,10 @@
 package fuzz
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"hash/fnv"
 	"math/bits"
 	"strings"
 	"testing"
@@ -14,7 +16,8 @@ import (
 var notForFuzzing = []string{"SEED", "CASES", "EFFORT", "TIME", "SIZES", "SHARD", "REPORT"}
 
 // Fuzz makes the suite a native fuzz target. Every byte string decodes to a legal
-// [Case], which is tried against every property as by [Runner.Try]. A failure is
+// [Case], which is tried against every property as by [Runner.Try], and then seeds
+// a short burst of the search that [Suite.Test] runs. A failure is
 // minimized, drawn and saved as by [Suite.Test], and plain go test replays it.
 //
 // Run it with a count, and a short leash on the fuzzer's own minimizer:
@@ -71,6 +74,14 @@ func chooseFrom(input []byte) func(string, int) int {
 		}
 		return int(number % uint64(n))
 	}
+}
+
+// hashOf covers the bytes after an input's end mark too. A missing byte is a '0' here
+// as well.
+func hashOf(input []byte) uint64 {
+	hash := fnv.New64a()
+	hash.Write(bytes.TrimRight(input, "0"))
+	return hash.Sum64()
 }
 
 // seedInputs gives every shape and every tactic a first case, on small rings.

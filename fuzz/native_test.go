@@ -16,7 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/disguise"
 	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
 )
 
 func runnerOf[S comparable](t testing.TB, s fuzz.Suite[S]) *fuzz.Runner[S] {
@@ -189,11 +191,16 @@ func FuzzInput(f *testing.F) {
 }
 
 // FuzzSuite passes, except in the child process of the test below. There it has a
-// fault at one size, which no seed has.
+// fault at one size, which no seed has, and to which none carries its burst.
 func FuzzSuite(f *testing.F) {
 	s := fairDTC(2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
 	if *child {
-		s.Properties = append(s.Properties, properties.Fair[token]("tight", func(n int) int { return n - 1 - n/12*5 }))
+		s.Properties = append(s.Properties, properties.Fair[token]("tight", func(n int) int {
+			if n == 11 {
+				return 6
+			}
+			return n - 1
+		}))
 	}
 	s.Fuzz(f)
 }
@@ -214,7 +221,7 @@ func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
 	for _, name := range filesIn(t, dir) {
 		if filepath.Ext(name) == ".json" {
 			files = append(files, name)
-			assert.Equal(t, 12, load(t, filepath.Join(dir, name)).Size)
+			assert.Equal(t, 11, load(t, filepath.Join(dir, name)).Size)
 		}
 	}
 	assert.Contains(t, []int{1, 2}, len(files), "at most one for each worker")
@@ -240,4 +247,21 @@ func TestFuzzSaysWhichVariablesItDoesNotUse(t *testing.T) {
 	output, err := childProcess(t, "-test.run=^FuzzSuite$/none", "-test.v").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Contains(t, string(output), "warning   Suite.Fuzz does not use RINGCHECK_SIZES")
+}
+
+func TestTheBytesAfterTheEndMarkSeedABurstAtAnySize(t *testing.T) {
+	inEmptyFolder(t)
+	// Only the larger ring has too few values.
+	p := protocols.KStateWith(func(n int) int { return n - n/14 })
+	s := disguise.Suite(disguise.Random(1), suiteOf(p, []int{3, 14}, properties.Converges(protocols.KStateOnePrivilege())))
+	runner := runnerOf(t, s)
+	worker := runner.Worker()
+	const simplest = "0000000000000"
+	failure := ""
+	for i := 0; i < 1000 && failure == ""; i++ {
+		input := fmt.Append([]byte(simplest), i)
+		require.Equal(t, decode(t, runner, nil), decode(t, runner, input))
+		failure = worker(input)
+	}
+	assert.Contains(t, failure, "ring of 14")
 }

@@ -72,13 +72,14 @@ func (f *fuzzTarget) answerInTime(input []byte) string {
 func (f *fuzzTarget) run(ctx context.Context, input []byte) string {
 	message, err := watch.Run(ctx, func(ctx context.Context) (string, error) {
 		c, err := f.session.Draw(ctx, chooseFrom(input))
-		if err == nil {
-			err = f.session.Compile(ctx, len(c.Start))
-		}
 		if err != nil {
 			return "", err
 		}
-		return f.try(ctx, c)
+		in, err := f.session.Prepare(ctx, c, hashOf(input))
+		if err != nil {
+			return "", err
+		}
+		return f.try(ctx, in)
 	})
 	switch {
 	case check.Interrupted(ctx, err):
@@ -89,7 +90,7 @@ func (f *fuzzTarget) run(ctx context.Context, input []byte) string {
 	return message
 }
 
-func (f *fuzzTarget) try(ctx context.Context, c check.Case) (string, error) {
+func (f *fuzzTarget) try(ctx context.Context, in check.Input) (string, error) {
 	timed := ctx
 	if f.isWorker {
 		var cancel context.CancelFunc
@@ -99,7 +100,7 @@ func (f *fuzzTarget) try(ctx context.Context, c check.Case) (string, error) {
 	count := len(f.session.Program.Specs)
 	for i := range count {
 		property := (f.first + i) % count
-		found, err := f.session.Attack(timed, c, property)
+		found, err := f.session.Attack(timed, in, property)
 		switch {
 		case f.isWorker && check.Interrupted(timed, err):
 			// It goes first next time, unless it has just had all the time to itself.

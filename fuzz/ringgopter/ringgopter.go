@@ -64,8 +64,9 @@ func Cases[S comparable](suite fuzz.Suite[S]) gopter.Gen {
 	}
 }
 
-// Check has gopter try cases against every property of the suite. Like
-// [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
+// Check has gopter try cases against every property of the suite, at all sizes alike.
+// A case is tried as it is, and then seeds a short burst of ringcheck's own search.
+// Like [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
 // draws and saves a new one, after gopter has shrunk the case. Unlike Test it
 // proves nothing, and it passes a run that is merely slow.
 //
@@ -78,7 +79,7 @@ func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 	check(t, &suite)
 }
 
-var library = drive.Library{Name: "gopter", Unused: []string{"TIME"}}
+var library = drive.Library{Name: "gopter", Cases: defaultCases, Unused: []string{"TIME"}}
 
 //go:noinline
 func check(t testing.TB, suite any) {
@@ -91,7 +92,8 @@ func check(t testing.TB, suite any) {
 	params.Rng = rand.New(wideSource{randv2.NewPCG(settings.Seed, 0)})
 	params.MinSuccessfulTests = cmp.Or(settings.Cases, defaultCases)
 	cases := func(params *gopter.GenParameters) *gopter.GenResult {
-		return shrinkable(check.Generate(choices(params)), check.Simpler)
+		evenly := drive.Sparing(func(_ string, n int) int { return params.Rng.Intn(n) })
+		return shrinkable(check.Generate(evenly), check.Simpler)
 	}
 	result := prop.ForAll(func(c drive.Case) bool { return check.Violated(c) == "" }, cases).Check(params)
 	switch result.Status {

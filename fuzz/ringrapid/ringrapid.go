@@ -48,8 +48,9 @@ func Cases[S comparable](suite fuzz.Suite[S]) *rapid.Generator[fuzz.Case[S]] {
 	})
 }
 
-// Check has rapid try cases against every property of the suite. Like
-// [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
+// Check has rapid try cases against every property of the suite, at all sizes alike.
+// A case is tried as it is, and then seeds a short burst of ringcheck's own search.
+// Like [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
 // draws and saves a new one, after rapid has shrunk the case. Unlike Test it
 // proves nothing, and it passes a run that is merely slow.
 //
@@ -62,7 +63,7 @@ func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 	check(t, &suite)
 }
 
-var library = drive.Library{Name: "rapid", Unused: []string{"SEED", "CASES", "TIME"}}
+var library = drive.Library{Name: "rapid", Cases: 100, Unused: []string{"SEED", "CASES", "TIME"}}
 
 // withoutDeadline hides a test's deadline from rapid, which would pass the test when
 // that comes near, and panics if it asks inside synctest.Test.
@@ -76,7 +77,7 @@ func check(t testing.TB, suite any) {
 	}
 	check := drive.Begin(t, suite, library)
 	defer check.End()
-	cases := rapid.Custom(func(t *rapid.T) drive.Case { return check.Generate(choices(t)) })
+	cases := rapid.Custom(func(t *rapid.T) drive.Case { return check.Generate(evenSizes(t)) })
 	rapid.Check(withoutDeadline{t}, func(t *rapid.T) {
 		if property := check.Violated(cases.Draw(t, "case")); property != "" {
 			// rapid stops shrinking if the message varies, so it tells nothing of the case.
@@ -89,19 +90,37 @@ func check(t testing.TB, suite any) {
 // and places on the ring, but makes poor seeds and subsets: those come from its
 // booleans, which are fair.
 func choices(t *rapid.T) func(label string, n int) int {
-	coin := rapid.Bool()
 	return drive.Sparing(func(label string, n int) int {
 		if label == "size" || label == "victim" || label == "process" {
 			return rapid.IntRange(0, n-1).Draw(t, label)
 		}
-		number := 0
-		for range bits.Len(uint(n - 1)) {
-			number <<= 1
-			if coin.Draw(t, label) {
-				number++
-			}
-		}
 		// Drawing again would be fairer, but would shift every later choice in shrinking.
-		return number % n
+		return fairBits(t, label, bits.Len(uint(n-1))) % n
 	})
+}
+
+// evenSizes is choices, but with every size alike: a fault may show at only one, and
+// a hundred cases are few.
+func evenSizes(t *rapid.T) func(label string, n int) int {
+	const spareBits = 3
+	choose := choices(t)
+	return func(label string, n int) int {
+		if label != "size" {
+			return choose(label, n)
+		}
+		width := bits.Len(uint(n)) + spareBits
+		return int(int64(fairBits(t, label, width)) * int64(n) >> width)
+	}
+}
+
+var coin = rapid.Bool()
+
+func fairBits(t *rapid.T, label string, width int) (number int) {
+	for range width {
+		number <<= 1
+		if coin.Draw(t, label) {
+			number++
+		}
+	}
+	return number
 }

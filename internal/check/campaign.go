@@ -2,9 +2,7 @@ package check
 
 import (
 	"context"
-	"slices"
-
-	"github.com/ringcheck/ringcheck/internal/search"
+	"fmt"
 )
 
 // Campaign follows the cases that a library draws, and then shrinks, and makes a
@@ -13,21 +11,32 @@ type Campaign struct {
 	session   *Session
 	inquiries []*inquiry
 	plans     []string
+	// usual is the library's default number of cases.
+	usual int
 
 	// drawn counts the cases up to the first failure, those of other shards included.
 	drawn int
 	// failure is the last that the library came to, and so its simplest.
 	failure Finding
+	// burstsLeft is for shrinking, and failures holds what those found, by case: a
+	// library runs a failing case again, and must get the same answer.
+	burstsLeft int
+	failures   map[string]Finding
 }
 
+// shrinkBursts is how many simpler cases get a burst, if one found the failure. Any
+// change to a case changes its burst, so a library gains little from more, and
+// ringcheck's own shrinking follows.
+const shrinkBursts = 32
+
 // NewCampaign begins a campaign by a library, whose name keeps its shards from
-// merging with others.
-func (s *Session) NewCampaign(ctx context.Context, library string) (*Campaign, error) {
+// merging with others. Its usual number of cases share the default budget.
+func (s *Session) NewCampaign(ctx context.Context, library string, usual int) (*Campaign, error) {
 	plans, err := s.shardPlans(ctx)
 	for i := range plans {
 		plans[i] += ", by " + library
 	}
-	return &Campaign{session: s, inquiries: newInquiries(s.claims), plans: plans}, err
+	return &Campaign{session: s, inquiries: newInquiries(s.claims), plans: plans, usual: usual, failures: map[string]Finding{}}, err
 }
 
 // Drawn returns the number of cases up to the first failure.
@@ -47,13 +56,10 @@ func (c *Campaign) Violated(ctx context.Context, drawn Case) (string, error) {
 		return "", nil
 	}
 	for _, q := range c.inquiries {
-		found, tally, err := q.claim.attack(ctx, drawn)
-		if err != nil {
+		if err := c.attack(ctx, q, drawn); err != nil {
 			return "", err
 		}
-		q.hunt.Count(len(drawn.Start), tally)
-		if found.Found() {
-			c.failure = found
+		if c.Failed() {
 			break
 		}
 	}
@@ -61,8 +67,40 @@ func (c *Campaign) Violated(ctx context.Context, drawn Case) (string, error) {
 	return c.failure.Property(), nil
 }
 
-func (c *Campaign) stillViolated(ctx context.Context, drawn Case) (string, error) {
-	found, _, err := c.failure.claim.attack(ctx, drawn)
+func (c *Campaign) attack(ctx context.Context, q *inquiry, drawn Case) error {
+	a := attack{session: c.session, claim: q.claim}
+	found, err := a.try(ctx, drawn)
+	if err == nil && !found.Found() {
+		found, err = a.burst(ctx, drawn, c.usual, false)
+		if found.Found() {
+			c.burstsLeft = shrinkBursts
+			c.failures[keyOf(drawn)] = found
+		}
+	}
+	if err != nil {
+		return err
+	}
+	a.tally.Cases = 1
+	q.hunt.Count(len(drawn.Start), a.tally)
+	if found.Found() {
+		c.failure = found
+	}
+	return nil
+}
+
+func keyOf(c Case) string { return fmt.Sprint(c.Start, c.Picks, c.Strategy, c.Seed) }
+
+func (c *Campaign) stillViolated(ctx context.Context, drawn Case) (_ string, err error) {
+	a := attack{session: c.session, claim: c.failure.claim}
+	found := c.failures[keyOf(drawn)]
+	if !found.Found() {
+		found, err = a.try(ctx, drawn)
+	}
+	if err == nil && !found.Found() && c.burstsLeft > 0 {
+		c.burstsLeft--
+		found, err = a.burst(ctx, drawn, c.usual, true)
+		c.failures[keyOf(drawn)] = found
+	}
 	if found.Found() {
 		c.failure = found
 	}
@@ -94,25 +132,4 @@ func (c *Campaign) Report(ctx context.Context, completed bool) (Report, error) {
 		report.Results = append(report.Results, result)
 	}
 	return report, nil
-}
-
-// attack tries a case against the claim, and counts what it did.
-func (c *claim) attack(ctx context.Context, drawn Case) (none Finding, tally search.Result, _ error) {
-	p, err := c.At(ctx, len(drawn.Start))
-	if err != nil {
-		return none, tally, err
-	}
-	runner := search.NewRunner(ctx, p)
-	outcome, err := runner.Try(ctx, drawn.Case)
-	if err != nil {
-		return none, tally, err
-	}
-	tally = search.Result{Cases: 1, Fired: slices.Clone(runner.Fired())}
-	for _, moves := range tally.Fired {
-		tally.Moves += moves
-	}
-	if outcome.Witness == nil {
-		return none, tally, nil
-	}
-	return Finding{c, outcome.Witness}, tally, nil
 }

@@ -80,7 +80,7 @@ func (s *Session) Simpler(ctx context.Context, c Case) iter.Seq[Case] {
 	}
 }
 
-// resize cuts a case down to n processes, within the domains and the assumption there.
+// resize cuts or repeats a case to n processes, within the domains and the assumption there.
 func (s *Session) resize(ctx context.Context, c *Case, n int) error {
 	numbering, err := s.compiler.Numbering(ctx, n)
 	if err != nil {
@@ -88,7 +88,7 @@ func (s *Session) resize(ctx context.Context, c *Case, n int) error {
 	}
 	states := make([]engine.State, n)
 	for p := range states {
-		states[p] = c.Numbering.Convert(c.Start[p], numbering)
+		states[p] = c.Numbering.Convert(c.Start[p%len(c.Start)], numbering)
 	}
 	var picks []daemon.Pick
 	for _, pick := range c.Picks {

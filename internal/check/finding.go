@@ -24,22 +24,6 @@ func (f Finding) Property() string {
 	return f.claim.Spec.Name
 }
 
-// Compile fills the tables of every property at one size.
-func (s *Session) Compile(ctx context.Context, n int) error {
-	for _, c := range s.claims {
-		if _, err := c.At(ctx, n); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Attack tries a fuzzer's case against one property, by index.
-func (s *Session) Attack(ctx context.Context, c Case, property int) (Finding, error) {
-	found, _, err := s.claims[property].attack(ctx, c)
-	return found, err
-}
-
 // Conclude minimizes a finding within a budget, 0 for the default, and confirms it.
 func (s *Session) Conclude(ctx context.Context, f Finding, budget int) (Result, error) {
 	q := newInquiry(f.claim)

@@ -13,6 +13,8 @@ import (
 // Library describes a source of cases.
 type Library struct {
 	Name string
+	// Cases is how many it draws by default.
+	Cases int
 	// Unused are the variables, without their RINGCHECK_, that it cannot honour.
 	Unused []string
 }

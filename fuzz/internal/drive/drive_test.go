@@ -211,7 +211,7 @@ func TestShrinkingCannotSlipToAnotherProperty(t *testing.T) {
 	}
 	suite := fuzz.Suite[protocols.Token]{Protocol: protocols.DTC(), Properties: []properties.Property[protocols.Token]{notAt(2), notAt(5)}}
 	log, _ := testlog.Run("TestIt", func(tb testing.TB) {
-		check := drive.Begin(tb, &suite, drive.Library{})
+		check := drive.Begin(tb, &suite, drive.Library{Cases: 100})
 		defer check.End()
 		ringOf := func(n int) drive.Case {
 			return check.Generate(func(label string, _ int) int { return map[string]int{"size": n - 2}[label] })

@@ -31,7 +31,7 @@ var (
 	// drivers need modules that a project should fetch only if it imports them.
 	drivers = []string{"fuzz/ringgopter", "fuzz/ringrapid"}
 	// onlyForDevelopers are the benchmark and the tests' own helpers.
-	onlyForDevelopers = []string{"internal/bench", "internal/disguise", "internal/enginetest", "internal/modeltest"}
+	onlyForDevelopers = []string{"internal/bench", "internal/disguise", "internal/enginetest", "internal/modeltest", "internal/proof/prooftest"}
 )
 
 // findClone returns the folder that holds the library's source.
