@@ -87,13 +87,18 @@ func TestAnInterruptedCommandNeverSucceeds(t *testing.T) {
 	sandbox(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	interrupt()
+	ringcheck(t, violated, longTrace+" --out found")
+	require.NoError(t, os.WriteFile("shard.json", []byte(ringcheck(t, success, "check dtc --sizes 3 --shard 1/1 --json").stdout), 0o644))
 	for _, line := range []string{
+		"measure ssle --sizes 5", "merge shard.json", "show found/within-100.json --html page.html",
+		"replay found/within-100.json", "shrink found/within-100.json",
 		"check ssle", "prove ssle --sizes 5", "worst ssle --size 5", "mutate ssle", "simulate ssle --size 63 --steps 1000000000",
 	} {
 		o := execute(ctx, strings.Fields(line)...)
 		assert.Equal(t, inconclusive, o.status, line)
 		assert.Regexp(t, "cut short|interrupted", o.stdout+o.stderr, line)
 	}
+	assert.NoFileExists(t, "page.html")
 }
 
 func TestVersionAndCompletion(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -27,6 +28,8 @@ type app struct {
 	status         Status
 	// unsaved are the counterexamples that no file holds.
 	unsaved []*fuzz.Transcript
+	// brokenPipes takes SIGPIPE, once outliveReader has asked for it.
+	brokenPipes chan os.Signal
 }
 
 // raise sets the exit code, unless it is graver already.

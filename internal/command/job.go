@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/internal/catalog"
+	"github.com/ringcheck/ringcheck/internal/github"
 	"github.com/ringcheck/ringcheck/internal/names"
 	"github.com/ringcheck/ringcheck/internal/render"
 	"github.com/ringcheck/ringcheck/internal/settings"
@@ -36,6 +37,9 @@ func (a *app) newJob(cmd *cobra.Command) *job {
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
 		if err := j.readEnvironment(); err != nil {
 			return err
+		}
+		if j.output.wantsFiles() || github.Active() {
+			j.outliveReader()
 		}
 		return j.guardOutputs(args)
 	}

@@ -31,7 +31,7 @@ confirmed again if this program has its protocol and property.`,
 	j.outFlag()
 	j.reportFlags()
 	j.cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		shards, err := loadReports(j.guard.inputs)
+		shards, err := unlessInterrupted(cmd.Context(), func() ([]fuzz.Report, error) { return loadReports(j.guard.inputs) })
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/ringcheck/ringcheck/fuzz"
@@ -90,6 +91,10 @@ func (o *output) rivals() []string {
 
 func (o *output) wantsText() bool { return len(o.rivals()) == 0 }
 
+func (o *output) wantsFiles() bool {
+	return o.out != "" || slices.ContainsFunc(o.files, func(f *file) bool { return f.wanted() && !f.toStdout() })
+}
+
 // guardOutputs refuses, before any work, outputs that would lose something.
 func (j *job) guardOutputs(args []string) error {
 	if rivals := j.output.rivals(); len(rivals) > 1 {
@@ -150,19 +155,29 @@ func (j *job) writeFile(f *file, write func(io.Writer) error) {
 	if !f.wanted() {
 		return
 	}
+	content, err := j.output.draw(write)
+	j.deliver(f, content, err)
+}
+
+func (o *output) draw(write func(io.Writer) error) ([]byte, error) {
 	var content bytes.Buffer
 	var destination io.Writer = &content
-	if j.output.whole {
+	if o.whole {
 		destination = render.Whole(destination)
 	}
 	err := write(destination)
+	return content.Bytes(), err
+}
+
+// deliver takes what draw returned to its place.
+func (j *job) deliver(f *file, content []byte, err error) {
 	switch {
 	case err != nil:
 		j.fail(err)
 	case f.toStdout():
-		fmt.Fprint(j.stdout, content.String())
+		_, _ = j.stdout.Write(content) // Program.Run reports a failure
 	default:
-		j.store(f, func(path string) error { return record.WriteFile(path, content.Bytes()) })
+		j.store(f, func(path string) error { return record.WriteFile(path, content) })
 	}
 }
 

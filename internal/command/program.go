@@ -7,6 +7,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -62,7 +63,8 @@ func (p Program) Main() {
 
 // Run runs the words that follow the program's name.
 func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) Status {
-	a := &app{program: p, stdout: screenOf(stdout), stderr: screenOf(stderr)}
+	a := &app{program: p, stdout: screenOf(stdout), stderr: screenOf(stderr), brokenPipes: make(chan os.Signal, 1)}
+	defer signal.Stop(a.brokenPipes)
 	if err := catalog.Validate(p.Protocols); err != nil {
 		a.fail(err)
 		return a.status
@@ -70,9 +72,15 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 	root := a.root()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	a.fail(root.ExecuteContext(ctx))
-	if a.stdout.err != nil {
+	// A reader such as head has had all that it wants, unless a file failed too.
+	readerLeft := errors.Is(a.stdout.err, syscall.EPIPE) && a.status != Failed
+	if a.stdout.err != nil && !readerLeft {
 		a.rescue()
 		a.fail(fmt.Errorf("writing the output: %w", a.stdout.err))
 	}
 	return a.status
 }
+
+// outliveReader keeps the process from ending, with files unwritten, when the reader
+// of its output does.
+func (a *app) outliveReader() { signal.Notify(a.brokenPipes, syscall.SIGPIPE) }

@@ -57,6 +57,9 @@ func (j *job) revisit(ctx context.Context, paths []string, method revision) {
 		stale := errors.Is(err, fuzz.ErrStale)
 		if err != nil && !stale {
 			j.fail(err)
+			if ctx.Err() != nil {
+				break
+			}
 			continue
 		}
 		if len(whole.Results)+len(whole.Warnings) > 0 {
@@ -76,7 +79,7 @@ func (j *job) revisit(ctx context.Context, paths []string, method revision) {
 }
 
 func (j *job) revisitFile(ctx context.Context, path string, method revision) (fuzz.Result, error) {
-	t, err := fuzz.LoadTranscript(path)
+	t, err := loadTranscript(ctx, path)
 	if err != nil {
 		return fuzz.Result{}, err
 	}

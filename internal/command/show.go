@@ -1,9 +1,10 @@
 package command
 
 import (
-	"github.com/spf13/cobra"
+	"context"
+	"io"
 
-	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) show() *cobra.Command {
@@ -16,16 +17,38 @@ only the file, and confirms nothing: replay does that.`,
 	})
 	j.takeFiles(1)
 	j.pictureFlags()
-	j.cmd.RunE = func(_ *cobra.Command, args []string) error {
-		t, err := fuzz.LoadTranscript(args[0])
-		if err != nil {
+	j.cmd.RunE = func(cmd *cobra.Command, args []string) error { return j.showFile(cmd.Context(), args[0]) }
+	return j.cmd
+}
+
+func (j *job) showFile(ctx context.Context, path string) error {
+	t, err := loadTranscript(ctx, path)
+	if err != nil {
+		return err
+	}
+	o := &j.output
+	if o.wantsText() && (o.whole || !o.svg.wanted() && !o.html.wanted()) {
+		options := j.stdout.textOptions(o.whole)
+		writeText := func(w io.Writer) error { return t.WriteText(w, options) }
+		if err := j.showAs(ctx, &file{path: "-"}, writeText); err != nil {
 			return err
 		}
-		if j.output.whole || !j.output.svg.wanted() && !j.output.html.wanted() {
-			j.drawText(t.WriteText, j.output.whole)
-		}
-		j.writePictures(t)
+	}
+	if err := j.showAs(ctx, &o.svg, t.WriteSVG); err != nil {
+		return err
+	}
+	return j.showAs(ctx, &o.html, t.WriteHTML)
+}
+
+// showAs is writeFile, but gives up on an interrupt: the file can be drawn again.
+func (j *job) showAs(ctx context.Context, f *file, write func(io.Writer) error) error {
+	if !f.wanted() {
 		return nil
 	}
-	return j.cmd
+	content, err := unlessInterrupted(ctx, func() ([]byte, error) { return j.output.draw(write) })
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	j.deliver(f, content, err)
+	return nil
 }
