@@ -253,8 +253,7 @@ func TestSweepsAgreeWithExhaustion(t *testing.T) {
 		New:    func() proof.Prover { return new(Prover) },
 		Kinds:  kinds,
 		More:   []prooftest.Generator{lazyCase, lazyCase, lazyCase, lazyCase},
-		Sample: 500,
-		Whole:  6000,
+		Sample: 25,
 		Limits: small,
 		Check: func(t *testing.T, r prooftest.Result) {
 			// The search checks the premises too, so the checker never has to stop it.

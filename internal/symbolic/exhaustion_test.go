@@ -39,8 +39,7 @@ func TestSymbolicAgreesWithExhaustion(t *testing.T) {
 		},
 		Kinds:  tried,
 		More:   []prooftest.Generator{prooftest.Wide, prooftest.Wide},
-		Sample: 400,
-		Whole:  8000,
+		Sample: 40,
 		Limits: ample,
 		Check:  losesNothing,
 	}.Run(t)

@@ -35,8 +35,7 @@ func TestWalkAgreesWithExhaustion(t *testing.T) {
 		New:    func() proof.Prover { return Prover{} },
 		Kinds:  tried,
 		More:   []prooftest.Generator{prooftest.Wide},
-		Sample: 400,
-		Whole:  10000,
+		Sample: 45,
 		Limits: ample,
 		Check:  decidesAll,
 	}.Run(t)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,19 +35,17 @@ type Generator func(dice *rand.Rand, kind core.Kind, daemon ring.Daemon) Case
 
 // Comparison is a test of one prover.
 type Comparison struct {
-	// New returns a fresh prover for each case.
+	// New returns a fresh prover for each attempt.
 	New func() proof.Prover
 	// Kinds are drawn in turn, so one that is listed twice comes twice as often.
 	Kinds []core.Kind
 	// More are used in turn with [Mutant], [Random] and [Wide].
 	More []Generator
-	// Sample is the number of cases, and Whole the number if [Long]. Whole is at least 5,000.
-	Sample, Whole int
-	// LeastProved is the share of the cases that must be proved. The default is a tenth.
-	LeastProved float64
-	// Limits are the prover's. The default is [proof.Quick].
+	// Sample is the number of cases under each daemon. If [Long], it is 5,000 instead.
+	Sample int
+	// Limits are the prover's.
 	Limits proof.Limits
-	// Check, if set, makes further assertions on each case.
+	// Check, if set, makes further assertions on each case, even one that is declined.
 	Check func(t *testing.T, r Result)
 }
 
@@ -58,67 +57,86 @@ type Result struct {
 }
 
 const (
-	leastWhole         = 5000
-	leastFalse         = 0.15
-	defaultLeastProved = 0.1
+	longSample = 5000
+	// mostDraws is how many cases may be drawn for each that counts.
+	mostDraws = 10
+	// Under each daemon, these shares of the cases must be false, and proved.
+	leastFalse, leastProved = 0.15, 0.1
 )
 
-// exhaustion is what one case may cost. Those that need more are not counted.
+// exhaustion is what one case may cost.
 var exhaustion = proof.Limits{Work: 3e6, Memory: 64 << 20}
 
 // Run fails the test if the prover contradicts exhaustion on any case, if the checker
-// rejects one of its witnesses, or if too few cases are false or proved to tell.
+// rejects one of its witnesses, or if too few cases are false or proved to tell. A case
+// does not count if it is too large to exhaust, or if the prover declines it.
 func (c Comparison) Run(t *testing.T) {
 	t.Helper()
-	cases := c.Sample
+	sample := c.Sample
 	if Long() {
-		cases = max(c.Whole, leastWhole)
+		sample = longSample
 	}
 	generators := append([]Generator{Mutant, Random, Wide}, c.More...)
-	daemons := Daemons()
-	var seen score
-	for seed := 0; seen.cases < cases; seed++ {
-		require.Less(t, seed, 3*cases, "too many cases are too large to exhaust")
+	scores := map[ring.Daemon]score{}
+	wanted := Daemons()
+	for seed := 0; len(wanted) > 0; seed++ {
+		require.Less(t, seed, mostDraws*sample*len(Daemons()), "too few cases count under %v", wanted)
 		dice := rand.New(rand.NewPCG(uint64(seed), 0))
 		generate := generators[seed%len(generators)]
 		kind := c.Kinds[seed/len(generators)%len(c.Kinds)]
-		r, settled := c.try(t, generate(dice, kind, pick(dice, daemons...)))
-		if !settled {
+		drawn := generate(dice, kind, pick(dice, wanted...))
+		if !slices.Contains(wanted, drawn.Daemon) {
 			continue
 		}
-		r.requireAgreement(t, seed)
-		if c.Check != nil {
-			c.Check(t, r)
+		r, counts := c.compare(t, drawn, dice, fmt.Sprintf("seed %d: %v", seed, drawn))
+		if counts {
+			scores[drawn.Daemon] = scores[drawn.Daemon].with(r)
 		}
-		seen.add(r)
+		wanted = slices.DeleteFunc(wanted, func(d ring.Daemon) bool { return scores[d].cases == sample })
 	}
-	t.Log(seen)
-	leastProved := c.LeastProved
-	if leastProved == 0 {
-		leastProved = defaultLeastProved
+	for _, d := range Daemons() {
+		s := scores[d]
+		t.Logf("%s: %d cases, %d false, %d proved (not vacuously)", d, s.cases, s.untrue, s.proved)
+		assert.GreaterOrEqual(t, float64(s.untrue), leastFalse*float64(sample), "too few cases are false under %s", d)
+		assert.GreaterOrEqual(t, float64(s.proved), leastProved*float64(sample), "too few cases are proved under %s", d)
 	}
-	assert.GreaterOrEqual(t, float64(seen.untrue), leastFalse*float64(cases), "too few cases are false")
-	assert.GreaterOrEqual(t, float64(seen.answers[proof.Proved]-seen.vacuous), leastProved*float64(cases), "too few cases are proved")
 }
 
-func (c Comparison) try(t *testing.T, drawn Case) (r Result, settled bool) {
+// compare checks the prover's answer to one case, and reports whether the case counts.
+func (c Comparison) compare(t *testing.T, drawn Case, dice *rand.Rand, name string) (r Result, counts bool) {
 	t.Helper()
 	claim, problem := drawn.Compile(t)
 	truth, err := exact.Prover{}.Decide(t.Context(), problem, exhaustion)
-	require.NoError(t, err, drawn)
+	require.NoError(t, err, name)
 	if truth.Status != proof.Proved && truth.Status != proof.Refuted {
 		return r, false
 	}
-	limits := c.Limits
-	if limits == (proof.Limits{}) {
-		limits = proof.Quick
+	r = Result{Case: drawn, Truth: truth, Answer: drawn.decide(t, claim, problem, c.New(), c.Limits)}
+	r.requireAgreement(t, name)
+	if c.Check != nil {
+		c.Check(t, r)
 	}
-	return Result{Case: drawn, Truth: truth, Answer: drawn.decide(t, claim, problem, c.New(), limits)}, true
+	if r.Answer.Status == proof.Declined {
+		return r, false
+	}
+	// An attempt that runs out at any point must not take that for an answer.
+	starved := r
+	starved.Answer = drawn.decide(t, claim, problem, c.New(), c.tooLittle(dice, r.Answer.Work))
+	starved.requireAgreement(t, name+", with too little room")
+	return r, true
 }
 
-func (r Result) requireAgreement(t *testing.T, seed int) {
+// tooLittle draws limits below the work that an attempt took, or with little memory.
+func (c Comparison) tooLittle(dice *rand.Rand, work float64) proof.Limits {
+	const littleMemory = 64 << 10
+	if dice.IntN(4) == 0 {
+		return proof.Limits{Work: c.Limits.Work, Memory: dice.Int64N(littleMemory)}
+	}
+	return proof.Limits{Work: dice.Float64() * work, Memory: c.Limits.Memory}
+}
+
+func (r Result) requireAgreement(t *testing.T, name string) {
 	t.Helper()
-	name := fmt.Sprintf("seed %d: %v", seed, r.Case)
 	switch r.Answer.Status {
 	case proof.Proved:
 		require.Equal(t, proof.Proved, r.Truth.Status, "a false proof: %s", name)
@@ -135,29 +153,16 @@ func (r Result) requireAgreement(t *testing.T, seed int) {
 	}
 }
 
-// score counts the cases so far.
-type score struct {
-	cases, untrue, vacuous int
-	// untrueTried counts the false cases that the prover did not decline.
-	untrueTried int
-	answers     [proof.Refuted + 1]int
-}
+// score counts the cases under one daemon.
+type score struct{ cases, untrue, proved int }
 
-func (s *score) add(r Result) {
+func (s score) with(r Result) score {
 	s.cases++
-	s.answers[r.Answer.Status]++
-	if r.Answer.Vacuous {
-		s.vacuous++
-	}
 	if r.Truth.Status == proof.Refuted {
 		s.untrue++
 	}
-	if r.Truth.Status == proof.Refuted && r.Answer.Status != proof.Declined {
-		s.untrueTried++
+	if r.Answer.Status == proof.Proved && !r.Answer.Vacuous {
+		s.proved++
 	}
-}
-
-func (s score) String() string {
-	return fmt.Sprintf("%d cases, %d false (%d of them not declined): %d proved (%d vacuously), %d refuted, %d given up, %d declined",
-		s.cases, s.untrue, s.untrueTried, s.answers[proof.Proved], s.vacuous, s.answers[proof.Refuted], s.answers[proof.GaveUp], s.answers[proof.Declined])
+	return s
 }

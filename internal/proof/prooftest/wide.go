@@ -65,6 +65,8 @@ func (w *wide) lookup(s sight, n int) func(view) int {
 	for i := range results {
 		results[i] = w.dice.IntN(n)
 	}
+	// Some read the right neighbour in only a few views, which a table must still notice.
+	rightEvery := pick(w.dice, 1, 1, 1, 5)
 	return func(v view) int {
 		number := func(of state) int {
 			if s.shiftA {
@@ -79,11 +81,11 @@ func (w *wide) lookup(s sight, n int) func(view) int {
 			return of.A*w.values.B + of.B
 		}
 		place := (v.Role()*states+number(v.Left()))*states + number(v.Self())
-		place *= states
-		if s.right {
-			place += number(v.Right())
+		right := 0
+		if s.right && (place+1)%rightEvery == 0 {
+			right = number(v.Right())
 		}
-		return results[place]
+		return results[place*states+right]
 	}
 }
 
