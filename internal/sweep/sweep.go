@@ -94,6 +94,8 @@ func (p *Prover) attempt(m *meter, problem *engine.Problem) (vacuous bool, err e
 	if err != nil {
 		return false, err
 	}
+	// The checker gets this size's own table, so that it need not trust recall.
+	table := j.protocol.table
 	j.protocol = p.recall(j.protocol, m.limits)
 	m.held = p.bytes()
 	others := m.held - j.protocol.bytes
@@ -102,7 +104,7 @@ func (p *Prover) attempt(m *meter, problem *engine.Problem) (vacuous bool, err e
 	if err != nil {
 		return false, err
 	}
-	return vacuous, verify.Confirm(j.protocol.table, j.claim, cert, m)
+	return vacuous, verify.Confirm(table, j.claim, cert, m)
 }
 
 // recall returns the known protocol with the same table, or else keeps this one.

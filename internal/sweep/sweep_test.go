@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -130,6 +131,10 @@ func TestWhatIsNotCoveredIsDeclinedWithItsReason(t *testing.T) {
 			half := properties.Exactly(2000, "token", hasToken)
 			c.Property = properties.Converges(properties.And(half, half, half))
 		}},
+		{"fewer or smaller counts", 4001, func(c *claim) {
+			half := properties.Exactly(2000, "token", hasToken)
+			c.Property = properties.Attracts(properties.And(half, half, half), oneToken)
+		}},
 	}
 	sound := compile(t, tokens(func(*claim) {}), 5)
 	require.Equal(t, proof.Proved, decide(t, new(Prover), sound, small).Status)
@@ -155,6 +160,21 @@ func TestAProofIsNotCarriedToAnotherTableOrCount(t *testing.T) {
 	changes := map[string]func(*properties.Claim[state]){
 		"rule": func(c *properties.Claim[state]) {
 			c.Protocol.Actions[0].Guard = func(v view) bool { return hasToken(v) && v.N() != 9 }
+		},
+		"view": func(c *properties.Claim[state]) {
+			last := state{A: 1, B: 1}
+			c.Protocol.Actions[0].Guard = func(v view) bool {
+				return hasToken(v) && (v.N() != 9 || v.Left() != last || v.Self() != last)
+			}
+		},
+		"outcome": func(c *properties.Claim[state]) {
+			pass := c.Protocol.Actions[0].Do
+			c.Protocol.Actions[0].Do = func(v view, coins ring.Coins) state {
+				if v.N() == 9 {
+					return v.Self()
+				}
+				return pass(v, coins)
+			}
 		},
 		"label": func(c *properties.Claim[state]) {
 			c.Property = properties.Circulates("token", func(v view) bool { return hasToken(v) && v.N() != 9 })
@@ -196,6 +216,39 @@ func TestTheCheckerHasTheLastWord(t *testing.T) {
 	answer := decide(t, prover, compile(t, claim, 4), small)
 	assert.Equal(t, proof.GaveUp, answer.Status)
 	assert.Contains(t, answer.Why, "the certificate is rejected")
+}
+
+func TestOnlyAFewTablesAreKept(t *testing.T) {
+	claim := tokens(func(c *properties.Claim[state]) {
+		c.Protocol.Max = func(n int) state { return state{A: 1, B: n} }
+	})
+	prover := new(Prover)
+	for n := 2; n < 4+keptProtocols; n++ {
+		decide(t, prover, compile(t, claim, n), small)
+	}
+	assert.Len(t, prover.known, keptProtocols)
+	decide(t, prover, compile(t, claim, 2), proof.Limits{Work: small.Work, Memory: 1 << 10})
+	assert.Len(t, prover.known, 1)
+}
+
+func TestAnEmptyPremiseIsFlagged(t *testing.T) {
+	for count, empty := range map[int]bool{2: true, 3: false} { // an odd ring has an odd number of tokens
+		claim := tokens(func(c *properties.Claim[state]) {
+			c.Property = properties.Attracts(properties.Exactly(count, "token", hasToken), properties.Exactly(1, "token", hasToken))
+		})
+		answer := decide(t, new(Prover), compile(t, claim, 5), small)
+		assert.Equal(t, proof.Proved, answer.Status)
+		assert.Equal(t, empty, answer.Vacuous, "%d tokens", count)
+	}
+}
+
+func TestOnlyABoundedOrSynchronousDaemonServes(t *testing.T) {
+	serving := []ring.Daemon{ring.Synchronous, ring.Bounded(1), ring.Bounded(2)}
+	for _, daemon := range prooftest.Daemons() {
+		claim := tokens(func(c *properties.Claim[state]) { c.Daemon = daemon })
+		answer := decide(t, new(Prover), compile(t, claim, 5), small)
+		assert.Equal(t, slices.Contains(serving, daemon), answer.Status == proof.Proved, daemon)
+	}
 }
 
 func TestLimitsEndAnAttemptAndLargerOnesStartAfresh(t *testing.T) {

@@ -128,6 +128,13 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 			spoil(e)
 		}
 	}
+	const huge = 1<<30 + 1
+	thrice := func(count Formula) func(*example) {
+		return func(e *example) {
+			e.claim.N = huge
+			e.claim.Target = Formula{Op: Or, Parts: []Formula{exactly(1), count, count, count}}
+		}
+	}
 	tests := []struct {
 		reason string
 		spoil  func(*example)
@@ -136,6 +143,8 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		{"service is of an unknown kind", func(e *example) { e.cert.Service = 0 }},
 		{"claim is of an unknown kind", func(e *example) { e.claim.Kind = 0 }},
 		{"unknown operator", func(e *example) { e.claim.Target.Op = 0 }},
+		{"too many counts", thrice(Formula{Op: Count, Least: huge / 2, Most: huge})},
+		{"too many counts", thrice(Formula{Op: Count, Most: huge / 2})},
 		{"act for ever", func(e *example) { e.set(0, 0, []State{0, 1, 3}) }},
 		{"act for ever", func(e *example) { e.set(0, 0, []State{1, 3}, []State{0, 3}) }},
 		{"act for ever", func(e *example) { e.set(0, 1, []State{0}) }},
@@ -163,6 +172,7 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		{"not taken into the next set", func(e *example) { e.cert.Passes[0].Move[0] = 0 }},
 		{"not taken into the next set", func(e *example) { e.cert.Passes[0].First = true }},
 		{"not taken into the next set", func(e *example) { e.cert.Symmetries = nil }},
+		{"not taken into the next set", func(e *example) { e.cert.Passes[0].Into.Accepts[1] = false }},
 		{"not within the target", func(e *example) { e.claim.Target = exactly(0) }},
 		{"not within the target", func(e *example) { e.cert.Passes = nil }},
 		{"not within the target", func(e *example) {
@@ -191,10 +201,13 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		})},
 		{"not every state has a letter", func(e *example) { e.cert.LetterOf = e.cert.LetterOf[1:] }},
 		{"not every state has a letter", func(e *example) { e.cert.LetterOf[0] = 2 }},
+		{"not every state has a letter", func(e *example) { e.cert.Letters = states + 1 }},
 		{"does not map letters to letters", func(e *example) { e.cert.Symmetries[0][0] = -1 }},
 		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Move = nil }},
 		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into = Automaton{} }},
 		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into.Edges[0][0].To = 3 }},
+		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into.Edges[0][0].Letter = 2 }},
+		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into.Accepts = []bool{false, true} }},
 	}
 	for i, test := range tests {
 		e := newExample()
@@ -218,6 +231,21 @@ func TestCountsAreReadFromEitherEnd(t *testing.T) {
 				e.cert.Passes = nil // any odd number of processes may now be privileged
 				require.Equal(t, least <= 1 && n <= most, e.confirm() == nil, "any of %d in %d..%d", n, least, most)
 			}
+		}
+	}
+}
+
+func TestOperatorsCombineCounts(t *testing.T) {
+	confirms := func(op Op, parts ...Formula) bool {
+		e := newExample()
+		e.claim.Target = Formula{Op: op, Parts: parts}
+		return e.confirm() == nil
+	}
+	for _, a := range []int{1, 3} {
+		assert.Equal(t, a != 1, confirms(Not, exactly(a)), "not %d", a)
+		for _, b := range []int{1, 3} {
+			assert.Equal(t, a == 1 && b == 1, confirms(And, exactly(a), exactly(b)), "%d and %d", a, b)
+			assert.Equal(t, a == 1 || b == 1, confirms(Or, exactly(a), exactly(b)), "%d or %d", a, b)
 		}
 	}
 }
@@ -258,11 +286,14 @@ func (c *countdown) Spend(int) error {
 func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
 	e := newExample()
 	e.stabilizes()
-	whole := new(countdown)
-	require.NoError(t, Confirm(e.table, e.claim, e.cert, whole))
-	require.Negative(t, whole.calls)
-	for calls := 1; calls <= -whole.calls; calls++ {
-		require.ErrorIs(t, Confirm(e.table, e.claim, e.cert, &countdown{calls: calls}), errSpent, "at call %d", calls)
+	for _, kind := range []Kind{Stabilizes, Fair} {
+		e.claim.Kind = kind
+		whole := new(countdown)
+		require.NoError(t, Confirm(e.table, e.claim, e.cert, whole))
+		require.Negative(t, whole.calls)
+		for calls := 1; calls <= -whole.calls; calls++ {
+			require.ErrorIs(t, Confirm(e.table, e.claim, e.cert, &countdown{calls: calls}), errSpent, "at call %d", calls)
+		}
 	}
 }
 
