@@ -247,6 +247,11 @@ func TestFuzzSaysWhichVariablesItDoesNotUse(t *testing.T) {
 	output, err := childProcess(t, "-test.run=^FuzzSuite$/none", "-test.v").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Contains(t, string(output), "warning   Suite.Fuzz does not use RINGCHECK_SIZES")
+
+	t.Setenv("RINGCHECK_DAEMON", "central")
+	output, err = childProcess(t, "-test.run=^FuzzSuite$/none").CombinedOutput()
+	assert.Error(t, err)
+	assert.Contains(t, string(output), "unknown variable RINGCHECK_DAEMON")
 }
 
 func TestTheBytesAfterTheEndMarkSeedABurstAtAnySize(t *testing.T) {

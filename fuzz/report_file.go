@@ -16,6 +16,8 @@ type reportJSON struct {
 	Version  int          `json:"version"`
 	Results  []resultJSON `json:"results"`
 	Warnings []string     `json:"warnings,omitempty"`
+	// Unrounded gives away a tool that has rounded a wide seed.
+	Unrounded int64 `json:"unrounded,omitempty"`
 }
 
 type resultJSON struct {
@@ -30,6 +32,7 @@ func (r Report) MarshalJSON() (_ []byte, err error) {
 	stored := reportJSON{Version: reportVersion, Results: make([]resultJSON, len(r.Results)), Warnings: r.Warnings}
 	for i, result := range r.Results {
 		stored.Results[i] = resultJSON{Result: result, Share: result.share}
+		stored.Unrounded = max(stored.Unrounded, record.CanaryFor(result.Seed))
 		if cx := result.Counterexample; result.share != nil && cx != nil && cx.document != nil {
 			if stored.Results[i].Document, err = record.Encode(cx.document); err != nil {
 				return nil, err
@@ -54,6 +57,9 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 		return err
 	case stored.Version < 1 || len(stored.Results) == 0:
 		return errors.New(`this is not a ringcheck report: it needs a "version" and "results"`)
+	}
+	if err := record.CheckCanary(stored.Unrounded); err != nil {
+		return err
 	}
 	read := Report{Results: make([]Result, len(stored.Results)), Warnings: stored.Warnings}
 	for i, result := range stored.Results {

@@ -131,9 +131,9 @@ func (r Result) details() (lines []string) {
 		lines = append(lines, "vacuous at N="+sizes.Format(r.VacuousSizes)+": no configuration satisfies the premise")
 	}
 	if r.Cases > 0 {
-		line := fmt.Sprintf("searched N=%s: %s cases, %s moves", sizes.Format(r.SearchedSizes), grouped(r.Cases), grouped(r.Moves))
+		line := fmt.Sprintf("searched N=%s: %s, %s", sizes.Format(r.SearchedSizes), counted(r.Cases, "case"), counted(r.Moves, "move"))
 		if r.PremiseHeld > 0 {
-			line += ", premise held " + grouped(r.PremiseHeld) + " times"
+			line += ", premise held " + counted(r.PremiseHeld, "time")
 		}
 		if r.SlowRuns > 0 {
 			line += ", " + grouped(r.SlowRuns) + " finished by a random strategy"
@@ -194,4 +194,11 @@ func plainText(lines []string) string {
 		lines[i] = render.Plain(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
 }

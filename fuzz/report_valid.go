@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/check"
 	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/settings"
 	"github.com/ringcheck/ringcheck/internal/sizes"
 )
 
@@ -24,7 +26,10 @@ func (r Result) validate() error {
 	case (r.Verdict == Violated) != (r.Counterexample != nil):
 		return errors.New("a counterexample goes with the verdict violated, and only with it")
 	}
-	return cmp.Or(r.validateCounts(), r.validateLists(), r.validateProofs(), r.validateCounterexample(), r.validateShare())
+	if _, err := settings.ParseDaemon(string(r.Daemon)); err != nil {
+		return err
+	}
+	return cmp.Or(r.validateCounts(), r.validateLists(), r.validateProofs(), r.validateCounterexample(), r.validateShare(), r.validateGround())
 }
 
 func (r Result) validateCounts() error {
@@ -64,9 +69,11 @@ func (r Result) lists() map[string][]int {
 	}
 	if cx := r.Counterexample; cx != nil {
 		lists["counterexample.size"] = []int{cx.Size}
+		lists["counterexample.sizes"] = cx.Sizes
 	}
 	if r.share != nil {
 		lists["shard.untested"] = r.share.Untested
+		lists["shard.cramped"] = r.share.Cramped
 	}
 	return lists
 }
@@ -108,6 +115,24 @@ func (r Result) validateProofs() error {
 	return nil
 }
 
+// validateGround refuses a pass that rests on nothing. A shard may have had no cases.
+func (r Result) validateGround() error {
+	tested := r.SearchedSizes
+	if r.share != nil {
+		tested = sizes.Without(tested, r.share.Untested)
+	}
+	switch {
+	case r.Verdict == Proved && len(r.ProvedSizes) == 0:
+		return errors.New(`the verdict is proved, yet it has no "proved_sizes"`)
+	case r.Verdict != Passed:
+	case r.share == nil && len(tested) == 0:
+		return errors.New(`the verdict is passed, yet it has no "searched_sizes"`)
+	case len(tested) > 0 && r.Cases == 0:
+		return fmt.Errorf(`"searched_sizes" has %s, yet "cases" is 0`, sizes.Format(tested))
+	}
+	return nil
+}
+
 func (r Result) validateCounterexample() error {
 	switch cx := r.Counterexample; {
 	case cx == nil:
@@ -126,6 +151,9 @@ func (r Result) validateShare() error {
 	}
 	if share.Shard == (check.Shard{}) {
 		return errors.New("the shard has no number")
+	}
+	if share.Plan == "" {
+		return errors.New(`the shard has no "shard.plan"`)
 	}
 	if gap := firstGap(share); gap != "" && r.passes() {
 		return fmt.Errorf("the verdict is %s, yet it has %q", r.Verdict, "shard."+gap)
@@ -157,18 +185,31 @@ func (r Result) validatePlan() error {
 		return nil
 	}
 	lists := r.lists()
-	delete(lists, "counterexample.size") // a replayed one may be at any size
+	// A replayed counterexample may be at any size, and the search looks at small rings too.
+	delete(lists, "counterexample.size")
+	delete(lists, "counterexample.sizes")
+	delete(lists, "shard.cramped")
 	for _, key := range slices.Sorted(maps.Keys(lists)) {
 		if others := sizes.Without(lists[key], asked); len(others) > 0 {
 			return fmt.Errorf(`%q has %s, which "shard.plan" does not`, key, sizes.Format(others))
 		}
 	}
 	open := sizes.Without(asked, r.ProvedSizes)
+	forgotten := sizes.Without(sizes.Without(open, r.SearchedSizes), r.share.Untested)
+	byLibrary := strings.Contains(r.share.Plan, ", by ") // which need not draw every size
 	switch {
+	case r.Seed != seed && float64(r.Seed) == float64(seed):
+		return fmt.Errorf(`"seed" is %d, but %d in "shard.plan": a tool such as jq 1.6 may have rounded it`, r.Seed, seed)
 	case r.Seed != seed:
 		return fmt.Errorf(`"seed" is %d, but %d in "shard.plan"`, r.Seed, seed)
 	case r.Verdict == Proved && len(open) > 0:
 		return fmt.Errorf(`the verdict is proved, yet "proved_sizes" lacks %s`, sizes.Format(open))
+	case r.Verdict == Passed && len(open) == 0:
+		return errors.New(`the verdict is passed, yet "proved_sizes" has every size`)
+	case r.Verdict == Passed && len(forgotten) > 0 && !byLibrary:
+		return fmt.Errorf(`the verdict is passed, yet none of "proved_sizes", "searched_sizes" and "shard.untested" has %s`, sizes.Format(forgotten))
+	case r.passes() && len(r.ProvedSizes) > 0 && strings.Contains(r.share.Plan, "search only true"):
+		return errors.New(`it has "proved_sizes", yet "shard.plan" is to search only`)
 	}
 	return nil
 }

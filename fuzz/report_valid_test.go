@@ -59,11 +59,20 @@ func TestAResultThatContradictsItselfIsRefusedByName(t *testing.T) {
 			`"premise_held": -1`:                                 `"premise_held" is negative`,
 			`"fired.A": -1`:                                      `"fired.A" is negative`,
 			`"slow_runs": 26`:                                    `"slow_runs" is 26, of only 25 "cases"`,
-			`"seed": 8`:                                          `"seed" is 8, but 7 in "shard.plan"`,
-			`"shard.cut_short": true`:                            `passed, yet it has "shard.cut_short"`,
-			`"shard.unclosed": true`:                             `passed, yet it has "shard.unclosed"`,
-			`"shard.too_long": 41`:                               `passed, yet it has "shard.too_long"`,
-			`"shard.stalls": [{"batch": 1, "size": 41}]`:         `passed, yet it has "shard.stalls"`,
+			`"daemon": "nosuch"`:                                 `unknown daemon "nosuch"`,
+			`"cases": 0`:                                         `"searched_sizes" has 41, yet "cases" is 0`,
+			`"searched_sizes": []`:                               `none of "proved_sizes", "searched_sizes" and "shard.untested" has 41`,
+			`"searched_sizes": [], "proved_sizes": [3, 41]`:      `passed, yet "proved_sizes" has every size`,
+			`"searched_sizes": [], "shard": null`:                `passed, yet it has no "searched_sizes"`,
+			unsearched + `, "proved_sizes": [], "shard": null`:   `proved, yet it has no "proved_sizes"`,
+			`"shard.plan": ""`:                                   `no "shard.plan"`,
+			`"shard.plan": "seed 7, sizes 3, 41, cases 50, effort 1, search only true"`: `"shard.plan" is to search only`,
+			`"shard.cramped": [-3]`:                      `"shard.cramped" has -3`,
+			`"seed": 8`:                                  `"seed" is 8, but 7 in "shard.plan"`,
+			`"shard.cut_short": true`:                    `passed, yet it has "shard.cut_short"`,
+			`"shard.unclosed": true`:                     `passed, yet it has "shard.unclosed"`,
+			`"shard.too_long": 41`:                       `passed, yet it has "shard.too_long"`,
+			`"shard.stalls": [{"batch": 1, "size": 41}]`: `passed, yet it has "shard.stalls"`,
 		},
 		violatedResult: {
 			`"daemon": "central"`:             `"daemon" is "central", but "distributed" in its certificate`,
@@ -72,6 +81,7 @@ func TestAResultThatContradictsItselfIsRefusedByName(t *testing.T) {
 			`"counterexample.steps": 2`:       `steps 2, nodes 0, minimal true, but its certificate`,
 			`"counterexample.minimal": false`: `minimal false, but its certificate`,
 			`"counterexample.kind": "run"`:    `"counterexample.kind" is "run"`,
+			`"counterexample.sizes": [9, -3]`: `"counterexample.sizes" has -3`,
 			`"shard.batch": -1`:               `"shard.batch" is negative`,
 		},
 	} {
@@ -83,7 +93,7 @@ func TestAResultThatContradictsItselfIsRefusedByName(t *testing.T) {
 
 func TestShardsThatContradictEachOtherAreRefusedByName(t *testing.T) {
 	first := loadReport(t, v1("shard-1.json"))
-	other, err := editedShard(t, "shard-2.json", passedResult, `"proved_sizes": []`)
+	other, err := editedShard(t, "shard-2.json", passedResult, `"proved_sizes": [], "searched_sizes": [3, 41]`)
 	require.NoError(t, err)
 	assert.ErrorContains(t, second(fuzz.Merge(first, other)), `shard 1/2 has "proved_sizes" 3, yet shard 2/2 lists none`)
 

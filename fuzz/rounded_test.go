@@ -52,3 +52,26 @@ func TestAFileWithRoundedNumbersIsNotStale(t *testing.T) {
 		assert.NotErrorIs(t, err, fuzz.ErrStale)
 	}
 }
+
+func TestARoundedSeedIsRefused(t *testing.T) {
+	for _, seed := range []uint64{7, 1<<53 - 1, 1<<53 + 1, 1798277487123456789, 12345678901234567891, math.MaxUint64} {
+		s := fairDTC(2)
+		s.Seed = seed
+		for _, report := range []fuzz.Report{run(t, s), shardsOf(t, s, 2)[0]} {
+			text := asJSON(t, report)
+			var back fuzz.Report
+			require.NoError(t, back.UnmarshalJSON([]byte(text)))
+			assert.Equal(t, seed, back.Results[0].Seed)
+
+			var asFloats any
+			require.NoError(t, json.Unmarshal([]byte(text), &asFloats))
+			err := back.UnmarshalJSON([]byte(asJSON(t, asFloats)))
+			if seed < 1<<53 {
+				assert.NoError(t, err)
+				assert.NotContains(t, text, "unrounded")
+			} else {
+				assert.ErrorContains(t, err, "has rounded the numbers past 2^53", seed)
+			}
+		}
+	}
+}

@@ -73,6 +73,7 @@ func replayForDriver(t testing.TB, s *check.Session, warnings ...string) {
 	t.Helper()
 	ctx, stop := gotest.Context(t)
 	defer stop()
+	must(t, settings.CheckEnvironmentOfTest())
 	enter(t, s.Program.Name, 0)
 	forgotten, err := watch.Run(ctx, s.Validate)
 	must(t, err)

@@ -36,12 +36,28 @@ func toStore(d *Document) stored {
 }
 
 func (file stored) restore() (*Document, error) {
-	if file.Unrounded != 0 && file.Unrounded != canary {
-		return nil, fmt.Errorf("unrounded: %d should be %d: %w", file.Unrounded, int64(canary), errRounded)
+	if err := CheckCanary(file.Unrounded); err != nil {
+		return nil, err
 	}
 	d := &file.Document
 	d.looksRounded = file.Unrounded == 0 && d.hasWideValue() && d.survivesRounding()
 	return d, nil
+}
+
+// CanaryFor returns the "unrounded" key that a file with some number needs, or 0.
+func CanaryFor(n uint64) int64 {
+	if n < widestExact {
+		return 0
+	}
+	return canary
+}
+
+// CheckCanary refuses an "unrounded" key that has changed. 0 stands for none.
+func CheckCanary(unrounded int64) error {
+	if unrounded != 0 && unrounded != canary {
+		return fmt.Errorf("unrounded: %d should be %d: %w", unrounded, int64(canary), errRounded)
+	}
+	return nil
 }
 
 // BlameRounding returns err unless the file has no canary and every wide number in

@@ -66,8 +66,7 @@ func (s *Setting) FromEnvironment() (Change, error) {
 // ApplyEnvironment makes in a suite every change that the environment asks for. It
 // needs only the fields that have a variable.
 func ApplyEnvironment(suite Fields) error {
-	showNearMissesToTestCache()
-	mistakes := []error{CheckEnvironment()}
+	mistakes := []error{CheckEnvironmentOfTest()}
 	for _, s := range all {
 		change, err := s.FromEnvironment()
 		if change != nil {
@@ -101,6 +100,12 @@ func CheckEnvironment() error {
 		}
 	}
 	return errors.Join(mistakes...)
+}
+
+// CheckEnvironmentOfTest is CheckEnvironment where go test may cache the result.
+func CheckEnvironmentOfTest() error {
+	showNearMissesToTestCache()
+	return CheckEnvironment()
 }
 
 func checkName(name string) error {

@@ -71,10 +71,13 @@ func TestGoHearsOfNearMisses(t *testing.T) {
 		assert.Error(t, checkName(name), name)
 		assert.True(t, strings.Contains(string(logged), "getenv RINGCHECK_"+name+"\n"), name)
 	}
+	// docs/command.md names this one as refused only outside the cache.
+	assert.Error(t, checkName("SIZESSS"))
+	assert.NotContains(t, string(logged), "RINGCHECK_SIZESSS")
 }
 
 func TestOtherNamesAreFree(t *testing.T) {
-	for _, name := range []string{"LONG", "BENCH_JOB", "SCREENSHOTS", "SEED"} {
+	for _, name := range []string{"LONG", "BENCH_JOB", "SCREENSHOTS", "RING_SIZES", "SEED"} {
 		assert.NoError(t, checkName(name))
 	}
 }
