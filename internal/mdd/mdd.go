@@ -16,16 +16,17 @@ const (
 	firstInner
 )
 
-// Meter is charged for what a forest does and holds. Once either method has returned
-// false, both must go on doing so, and the forest's results mean nothing.
+// Meter is charged for what a forest does and holds. Once Spend or Hold has returned
+// false, or Stop is called, both must return false, and the forest's results mean nothing.
 type Meter interface {
 	Spend(work int) bool
 	Hold(bytes int64) bool
+	Stop(why string)
 }
 
 const (
 	firstCapacity = 1 << 8
-	maxCapacity   = 1 << 29
+	maxChildren   = 1 << 29 // so that a 32-bit machine can address them
 	nodeBytes     = 4
 	resultBytes   = 16
 )
@@ -78,13 +79,12 @@ func (f *Forest) index() {
 }
 
 func (f *Forest) grow() bool {
-	const maxChildren = 1 << 29 // so that a 32-bit machine can address them
-	bytes := f.bytes(2 * f.capacity)
-	if f.capacity > min(maxCapacity, maxChildren/f.letters)/2 {
-		bytes = 1 << 62
-	}
 	// The smaller arrays stay counted: the collector may not have freed them yet.
-	if !f.meter.Hold(bytes) {
+	if !f.meter.Hold(f.bytes(2 * f.capacity)) {
+		return false
+	}
+	if f.capacity > maxChildren/f.letters/2 {
+		f.meter.Stop("needs a larger diagram than it can hold, whatever the limit on memory")
 		return false
 	}
 	f.capacity *= 2

@@ -2,6 +2,7 @@ package mdd
 
 import (
 	"maps"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -33,6 +34,8 @@ func (m *meter) Hold(bytes int64) bool {
 	m.bytes += bytes
 	return m.within()
 }
+
+func (m *meter) Stop(string) { m.mostWork = -1 }
 
 func (m *meter) within() bool { return m.work <= m.mostWork && m.bytes <= m.mostBytes }
 
@@ -156,4 +159,12 @@ func TestAForestDoesNotGrowPastItsMeter(t *testing.T) {
 	}
 	assert.False(t, m.within())
 	assert.Equal(t, firstCapacity, f.capacity)
+}
+
+func TestAForestDoesNotGrowPastItsNumbers(t *testing.T) {
+	m := &meter{mostWork: math.MaxInt64, mostBytes: math.MaxInt64}
+	f := New(letters, m)
+	f.capacity = maxChildren / letters
+	assert.False(t, f.grow())
+	assert.False(t, m.within())
 }

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -55,6 +56,9 @@ func (m *Meter) Hold(bytes int64) bool {
 	}
 	return m.why == ""
 }
+
+// Stop ends the attempt for a reason of the prover's own, unless it has already ended.
+func (m *Meter) Stop(why string) { m.why = cmp.Or(m.why, why) }
 
 // Stopped reports whether a limit has been passed, or the context has ended.
 func (m *Meter) Stopped() bool { return m.why != "" }
