@@ -36,7 +36,6 @@ func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (pr
 	if t == nil {
 		return meter.Finish(proof.Answer{})
 	}
-	code := &userCode{evaluator: e, goal: goal}
 	a := attempt{
 		claim: claim{
 			kind:       kinds[goal.Kind],
@@ -44,10 +43,10 @@ func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (pr
 			from:       table.FormulaOf(e, goal.From),
 			to:         table.FormulaOf(e, goal.To),
 			hasPremise: goal.HasPremise,
-			each:       code,
+			each:       &userCondition{goal: goal, newEvaluator: func() *engine.Evaluator { return p.NewEvaluator(ctx) }},
 		},
 		solver: &solver{table: t, daemon: table.DaemonOf(p), meter: meter},
-		user:   code,
+		user:   userCode{evaluator: e, goal: goal},
 	}
 	answer := a.decide()
 	if err := e.Err(); err != nil {
@@ -59,28 +58,47 @@ func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (pr
 	return meter.Finish(answer)
 }
 
-// userCode is the user and the condition of a goal.
-type userCode struct {
-	evaluator *engine.Evaluator
-	goal      *engine.Goal
-	sawRight  bool
+// userCondition is the condition of a PreservesEach.
+type userCondition struct {
+	goal         *engine.Goal
+	newEvaluator func() *engine.Evaluator
+	evaluator    *engine.Evaluator // nil until needed, and after a fault
+	sawRight     bool
 }
 
-func (u *userCode) allows(before, after table.View) bool {
+// allows takes a panic for a breach. The walk also asks about views that no step from the
+// premise gives, and a panic is the user's fault only if a whole step bears it out.
+func (u *userCondition) allows(before, after table.View) bool {
+	if u.evaluator == nil {
+		u.evaluator = u.newEvaluator()
+	}
 	allowed := u.evaluator.AllowsEach(u.goal, before.Numbered(), after.Numbered())
 	u.sawRight = u.evaluator.ReadRight() || u.sawRight
+	if u.evaluator.Err() != nil {
+		u.evaluator = nil
+		return false
+	}
 	return allowed
 }
 
-func (u *userCode) readRight() bool { return u.sawRight }
+func (u *userCondition) readRight() bool { return u.sawRight }
 
-func (u *userCode) starts(configuration []table.Letter) bool {
+// userCode is the user of a goal.
+type userCode struct {
+	evaluator *engine.Evaluator
+	goal      *engine.Goal
+}
+
+func (u userCode) starts(configuration []table.Letter) bool {
 	e := u.evaluator
 	return table.Satisfies(e, engine.Both(e.Assume, u.goal.From), table.States(configuration))
 }
 
-func (u *userCode) refutation(found *example) proof.Answer {
+func (u userCode) refutation(found *example) proof.Answer {
 	w := &engine.Witness{Start: table.States(found.before)}
+	if u.goal.Kind == core.PreservesEach {
+		u.evaluator.Allows(u.goal, w.Start, table.States(found.after)) // to raise a panic that it meets
+	}
 	var step []engine.Move
 	for p, moved := range found.moved {
 		if moved {
@@ -94,7 +112,7 @@ func (u *userCode) refutation(found *example) proof.Answer {
 }
 
 // move finds the first action by which a process reaches a state.
-func (u *userCode) move(states []engine.State, p int, next engine.State) engine.Move {
+func (u userCode) move(states []engine.State, p int, next engine.State) engine.Move {
 	view := u.evaluator.ViewOf(states, p)
 	move := engine.Move{Process: p, Next: next}
 	for _, rule := range u.evaluator.Rules(view, u.evaluator.Cell(view)) {

@@ -175,6 +175,12 @@ func TestAConditionMayReadWhatTheTableDoesNot(t *testing.T) {
 	assert.Equal(t, proof.Refuted, each(func(before, after ring.View[int]) bool {
 		return before.Right() == after.Right() || before.Left() != after.Left()
 	}), "the right neighbour is not the left one")
+	for value := range 9 {
+		assert.Equal(t, proof.Refuted, each(func(before, after ring.View[int]) bool {
+			rare := before.Self() == value && before.Left() == value && after.Left() == value
+			return !rare || before.Right() == after.Right()
+		}), "the right neighbour is read only beside two of %d", value)
+	}
 	assert.Equal(t, proof.Refuted, each(func(before, after ring.View[int]) bool {
 		return before.Self() != 5 || after.Self() != 6
 	}), "the condition is not the same when shifted")
@@ -268,4 +274,32 @@ func TestErrorsAreNotAnswers(t *testing.T) {
 	}
 	assert.ErrorIs(t, errorIf(func() { panic("oops") }), ring.ErrMalformed)
 	assert.ErrorIs(t, errorIf(cancel), context.Canceled)
+}
+
+func TestAConditionMayRelyOnItsPremise(t *testing.T) {
+	t.Parallel()
+	claim := protocols.KStateClaims()[0]
+	answerGiven := func(premise properties.Predicate[int]) (proof.Answer, error) {
+		claim.Property = properties.PreservesEach("it", premise, func(before, _ ring.View[int]) bool {
+			if before.Self() != before.Left() {
+				panic("the ring is not level")
+			}
+			return true
+		})
+		_, problem := prooftest.Of(claim, 9).Compile(t)
+		return Prover{}.Decide(t.Context(), problem, ample)
+	}
+	uneven := func(v ring.View[int]) bool { return v.Self() != v.Left() }
+
+	answer, err := answerGiven(properties.AtMost(1, "uneven", uneven)) // no ring has just one
+	require.NoError(t, err)
+	assert.Equal(t, proof.Proved, answer.Status)
+
+	level := properties.Exactly(0, "uneven", uneven)
+	answer, err = answerGiven(properties.Where("level", level.Holds))
+	require.NoError(t, err)
+	assert.Equal(t, proof.Declined, answer.Status)
+
+	_, err = answerGiven(properties.AtMost(2, "uneven", uneven))
+	assert.ErrorContains(t, err, "the ring is not level")
 }
