@@ -7,9 +7,9 @@ import (
 
 // movers narrows the steps of the daemon. The zero value allows them all.
 type movers struct {
-	// from is the first process that may act, and led says that it does.
-	from int
-	led  bool
+	// from is the first process that may act, and fromMoves says that it does.
+	from      int
+	fromMoves bool
 }
 
 // imaging is one pass of successors.
@@ -69,7 +69,7 @@ func (i *imaging) add(draft []mdd.Node, p int, at place, pick table.Pick, self t
 	}
 	s := i.space
 	mayMove := p >= i.movers.from
-	mayStay := p != i.movers.from || !i.movers.led
+	mayStay := p != i.movers.from || !i.movers.fromMoves
 	for _, b := range behaviours {
 		s.meter.Spend(1 + len(b.row.Next))
 		stayed, legal := s.daemon.Stay(pick, b.row)

@@ -111,8 +111,10 @@ func TestStepsOnSetsAgreeWithPlainOnes(t *testing.T) {
 		require.Equal(t, w.canForce(many, many), w.flags(s.canForce(w.node(many), w.node(many))), name)
 		require.Equal(t, w.where(func(c int) bool { return len(w.graph.Picks[c]) == 0 }), w.flags(s.resting(s.all)), name)
 
-		m := movers{from: w.dice.IntN(2), led: w.dice.IntN(2) == 0}
-		allowed := func(pick prooftest.Pick) bool { return pick.Movers[0] == m.from || pick.Movers[0] > m.from && !m.led }
+		m := movers{from: w.dice.IntN(2), fromMoves: w.dice.IntN(2) == 0}
+		allowed := func(pick prooftest.Pick) bool {
+			return pick.Movers[0] == m.from || pick.Movers[0] > m.from && !m.fromMoves
+		}
 		require.Equal(t, w.successors(few, allowed), w.flags(s.successors(w.node(few), m)), name)
 
 		most := w.random(7)

@@ -148,4 +148,8 @@ func TestDeclinesSayWhatToDo(t *testing.T) {
 		assert.Equal(t, proof.Declined, answer.Status)
 		assert.Contains(t, answer.Why, want)
 	}
+
+	inRounds := properties.ConvergesIn("it", one, ring.Rounds, func(n int) int { return n })
+	claim := properties.Claim[int]{Protocol: protocols.KState(), Daemon: ring.Central, Property: inRounds}
+	assert.Contains(t, prooftest.Of(claim, 5).Decide(t, Prover{}, ample).Why, "but not rounds")
 }

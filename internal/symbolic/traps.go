@@ -35,14 +35,14 @@ func (s *space) trapped(region mdd.Node, alike bool) mdd.Node {
 	if s.daemon.Everyone || s.drawsCoins() {
 		return s.game(region)
 	}
-	leaders := s.n
+	firstMovers := s.n
 	if alike && s.table.Classes == 1 {
-		leaders = 1 // any trap can be rotated so that process 0 acts in it
+		firstMovers = 1 // any trap can be rotated so that process 0 acts in it
 	}
 	shifts := s.table.Shifts(s.meter)
 	scope := s.forest.Scope(s.slack)
-	for leader := 0; leader < leaders && !s.meter.Stopped(); leader++ {
-		left := s.rounds(region, leader, shifts)
+	for firstMover := 0; firstMover < firstMovers && !s.meter.Stopped(); firstMover++ {
+		left := s.rounds(region, firstMover, shifts)
 		if cycle := s.cycle(left); cycle != mdd.Empty {
 			return cycle
 		}
@@ -74,13 +74,13 @@ func (s *space) game(region mdd.Node) mdd.Node {
 	})
 }
 
-// rounds returns a part of a region that holds each of its traps in which leader is the
-// first process that ever acts. Within such a trap, every configuration can be reached
-// by a step in which the leader acts, followed by steps of later processes alone.
-func (s *space) rounds(region mdd.Node, leader int, shifts table.Shifts) mdd.Node {
+// rounds returns a part of a region that holds each of its traps in which firstMover
+// acts, and no process before it. Within such a trap, every configuration can be reached
+// by a step in which firstMover acts, followed by steps of later processes alone.
+func (s *space) rounds(region mdd.Node, firstMover int, shifts table.Shifts) mdd.Node {
 	left := s.iterate(s.bases(region, shifts), forever, func(x mdd.Node) mdd.Node {
-		led := s.toBases(s.successors(x, movers{from: leader, led: true}), shifts)
-		return s.following(s.forest.And(led, x), x, leader+1)
+		moved := s.toBases(s.successors(x, movers{from: firstMover, fromMoves: true}), shifts)
+		return s.following(s.forest.And(moved, x), x, firstMover+1)
 	})
 	if s.meter.Stopped() {
 		return left

@@ -82,3 +82,10 @@ func TestACounterAgreesWithCounting(t *testing.T) {
 		}
 	}
 }
+
+func TestAProjectionThatDoesNotFitHidesNothing(t *testing.T) {
+	whole, _ := read(t, prooftest.Of(protocols.SSLEClaims()[0], 4))
+	meter := proof.NewMeter(t.Context(), proof.Limits{Work: proof.Quick.Work})
+	assert.False(t, whole.Project(table.Atom(0), meter).Hides())
+	assert.True(t, meter.Stopped())
+}
