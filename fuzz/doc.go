@@ -1,6 +1,7 @@
-// Package fuzz tests self-stabilizing ring protocols. It plays the adversary:
-// it picks the ring size, the start and the schedule, leaves the coins fair, and
-// turns any failure into a confirmed, minimal, drawn counterexample.
+// Package fuzz tests self-stabilizing ring protocols. It proves what it can, and
+// plays the adversary for the rest: it picks the ring size, the start and the
+// schedule, leaves the coins fair, and turns any failure into a confirmed,
+// minimal, drawn counterexample.
 //
 // Write a protocol with package ring, state its properties with package
 // properties, and put both in a [Suite]:
@@ -33,10 +34,11 @@
 // # Measuring and reviewing
 //
 // [Suite.Measure] tabulates and plots the time to stabilize against the ring size.
-// [Suite.Worst] gives the worst-case expected steps to a predicate, and
-// [Suite.LeastProbability] the chance of reaching it in time. [Suite.Simulate]
-// runs one ring. [Suite.Mutate] shows whether the properties would notice a bad
-// change, and [Diff] shows what a change did.
+// [Suite.Worst] and [Suite.WorstIn] give the worst-case expected time to a
+// predicate, and [Suite.LeastProbability] the chance of reaching it in time.
+// [Suite.Simulate] runs one ring. [Suite.Mutate] shows whether the properties would
+// notice a bad change, and [Diff] shows what a change did. Package ringcmd puts
+// these on the command line, for your own suites.
 //
 // # Cases of your own
 //

@@ -69,10 +69,14 @@ func TestSearchAndShrinkingMatchTheExactSolver(t *testing.T) {
 func judgeAll[S comparable](t *testing.T, s *score, claims []properties.Claim[S]) {
 	p := claims[0].Protocol
 	supported := slices.DeleteFunc(sizes.Range(2, 13), func(n int) bool { return p.Supports != nil && !p.Supports(n) })
+	mutated := supported
+	if s.every > 1 {
+		mutated = supported[:2] // telling mutants apart at every size would be most of the work
+	}
 	for _, claim := range claims {
 		program := erase.Program(p, claim.Assume, []properties.Property[S]{claim.Property})
 		program.Query = program.Specs[len(program.Specs)-1]
-		mutants, err := mutate.All(t.Context(), program, supported)
+		mutants, err := mutate.All(t.Context(), program, mutated)
 		require.NoError(t, err)
 		for _, mutant := range mutants {
 			s.claims++
