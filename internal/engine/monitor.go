@@ -82,7 +82,7 @@ func (m *Monitor) Start() *Witness {
 		history: m.history[:0], before: m.before, service: service{held: m.service.held[:0]},
 	}
 	m.Owed = g.Target == goal.Reached && !g.HasPremise
-	m.inside = g.From != nil && m.ring.Holds(g.From)
+	m.inside = g.From != nil && m.meetsPremise()
 	m.inTarget = g.Target == goal.SettledIn && m.ring.Holds(g.To)
 	return m.admit(m.judgeConfiguration())
 }
@@ -93,7 +93,7 @@ func (m *Monitor) Observe() *Witness {
 	steps := r.Steps - m.seen
 	m.seen = r.Steps
 	if g.From != nil && (r.flipped != 0 || g.From.Opaque) {
-		m.inside = r.Holds(g.From)
+		m.inside = m.meetsPremise()
 	}
 	if g.Step != goal.AnyStep {
 		if !wasInside {
@@ -112,6 +112,13 @@ func (m *Monitor) Observe() *Witness {
 		w = m.judgeConfiguration()
 	}
 	return m.admit(w)
+}
+
+// meetsPremise reports whether From holds. A run tests nothing by meeting it only
+// outside the assumption, so the first meeting must be inside.
+func (m *Monitor) meetsPremise() bool {
+	r := m.ring
+	return r.Holds(m.Goal.From) && (m.Premise > 0 || r.Assumed(r.states, &r.tally))
 }
 
 func (m *Monitor) breaksStep() bool {

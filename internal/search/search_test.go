@@ -44,7 +44,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 		if truth.Verdict == modeltest.Holds {
 			require.Nil(t, h.Witness, "%d: %v", seed, c)
 			assert.True(t, len(h.Stalls) == 0 || !model.Closed(), "%d: a run stalled in %v", seed, c)
-			assert.False(t, truth.Vacuous && h.Tested > 0 && c.Claim().Assume.Name() == "", "%d: %v", seed, c)
+			assert.False(t, truth.Vacuous && h.Tested > 0, "%d: %v", seed, c)
 			continue
 		}
 		if h.Witness == nil {
