@@ -153,13 +153,16 @@ func (k *checker[S]) expectFair(nodes []position[S], taken [][]int) (err error) 
 		}
 	}
 	everyAction := make([]int, len(k.protocol.Actions))
-	for a := range everyAction {
-		everyAction[a] = a
+	promises := make([][]string, len(k.protocol.Actions))
+	for i := range k.protocol.Actions {
+		a := &k.protocol.Actions[i]
+		everyAction[i] = i
+		promises[i] = core.Promises(a, a.Name, a.Fair)
 	}
 	if p := shunned(everyAction, enabled, taken); p >= 0 {
 		return core.Errorf("the trap is not weakly fair: process %d is always enabled and never picked", p)
 	}
-	for _, actions := range k.protocol.FairActions() {
+	for _, actions := range core.FairActions(promises) {
 		if p := shunned(actions, enabled, taken); p >= 0 {
 			name := k.protocol.Actions[actions[0]].Name
 			return core.Errorf("the trap is not weakly fair: the fair action %q is always enabled at process %d and never taken", name, p)

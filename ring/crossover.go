@@ -68,7 +68,8 @@ func bracketed(name string) string {
 
 // together leaves a function nil if either part's is, for Validate to report.
 func together[W, S comparable](name string, w Action[W], s Action[S]) Action[Pair[W, S]] {
-	both := Action[Pair[W, S]]{Name: name, Fair: w.Fair || s.Fair, fairParts: append(owed("w", w.Name, w.Fair, w.fairParts), owed("s", s.Name, s.Fair, s.fairParts)...)}
+	both := Action[Pair[W, S]]{Name: name, Fair: w.Fair || s.Fair}
+	both.compound = core.Join(core.Promises(w.compound, w.Name, w.Fair), core.Promises(s.compound, s.Name, s.Fair))
 	if w.Guard != nil && s.Guard != nil {
 		both.Guard = func(v View[Pair[W, S]]) bool { return s.Guard(strongView(&v)) && w.Guard(weakView(&v)) }
 	}

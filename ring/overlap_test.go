@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -42,8 +43,11 @@ func TestACrossoverCarriesChoicesFairnessAndMin(t *testing.T) {
 	assert.Len(t, outcomes, 4)
 
 	// A fair part is owed once, with any partner: owing each pair would force the partners too.
-	var owed [][]string
-	for _, actions := range both.FairActions() {
+	var promises, owed [][]string
+	for _, a := range both.Actions {
+		promises = append(promises, core.Promises(a, a.Name, a.Fair))
+	}
+	for _, actions := range core.FairActions(promises) {
 		var names []string
 		for _, a := range actions {
 			names = append(names, both.Actions[a].Name)

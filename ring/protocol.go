@@ -43,9 +43,11 @@ type Action[S comparable] struct {
 	// is taken in the end. It matters only with [Protocol.Overlap].
 	Fair bool
 
-	// fairParts names the fair actions that a cross-over's action is made of.
-	fairParts []string
+	compound
 }
+
+// compound is an unexported name to embed core.Compound under.
+type compound = core.Compound
 
 // Config returns the configuration with these states, from process 0 on.
 func (p Protocol[S]) Config(states ...S) Config[S] {
@@ -60,52 +62,6 @@ func (p Protocol[S]) Enabled(v View[S]) bool {
 		}
 	}
 	return false
-}
-
-// FairActions lists what a fair daemon owes each process besides being picked:
-// if some action of a list is always enabled there, one of them is taken in the
-// end. A list has one index into Actions, or in a [Crossover] all those that
-// include the same fair action of a part.
-func (p Protocol[S]) FairActions() [][]int {
-	promises := make([][]string, len(p.Actions))
-	for i := range p.Actions {
-		a := &p.Actions[i]
-		promises[i] = owed("", a.Name, a.Fair, a.fairParts)
-	}
-	return keepers(promises)
-}
-
-// owed names, after a prefix, the promises that taking an action keeps.
-//
-//go:noinline
-func owed(prefix, action string, fair bool, parts []string) (names []string) {
-	switch {
-	case !fair:
-		return nil
-	case parts == nil:
-		return []string{prefix + "=" + action}
-	}
-	for _, name := range parts {
-		names = append(names, prefix+name)
-	}
-	return names
-}
-
-// keepers turns the promises of each action into the actions of each promise.
-//
-//go:noinline
-func keepers(promises [][]string) (lists [][]int) {
-	place := map[string]int{}
-	for action, names := range promises {
-		for _, name := range names {
-			if _, known := place[name]; !known {
-				place[name] = len(lists)
-				lists = append(lists, nil)
-			}
-			lists[place[name]] = append(lists[place[name]], action)
-		}
-	}
-	return lists
 }
 
 // Validate checks what can be checked at size n without running an action:

@@ -13,7 +13,7 @@ type Model struct {
 	Name    string
 	N       int
 	Actions []string
-	// Overlap and FairActions are as in ring.Protocol.
+	// Overlap and FairActions are as in Program.
 	Overlap     bool
 	FairActions [][]int
 	// Roles lists the distinct roles, and Class gives each process's place in it.

@@ -14,7 +14,7 @@ type Program struct {
 	Name    string
 	Actions []string
 	Overlap bool
-	// FairActions is as in ring.Protocol.
+	// FairActions is what core.FairActions gives.
 	FairActions [][]int
 	// Supports and Role are the user's own, and may be nil.
 	Supports func(n int) bool

@@ -33,13 +33,14 @@ func Program[S comparable](
 	p ring.Protocol[S], assume properties.Predicate[S], claimed []properties.Property[S], query ...properties.Property[S],
 ) *engine.Program {
 	s := &source[S]{protocol: p, assume: core.Predicate[S](assume).Optional()}
-	program := &engine.Program{
-		Name: p.Name, Overlap: p.Overlap, FairActions: p.FairActions(), Supports: p.Supports, Role: p.Role,
-		Assume: s.predicate(s.assume), Source: s,
-	}
+	program := &engine.Program{Name: p.Name, Overlap: p.Overlap, Supports: p.Supports, Role: p.Role, Assume: s.predicate(s.assume), Source: s}
+	promises := make([][]string, len(p.Actions))
 	for i := range p.Actions {
-		program.Actions = append(program.Actions, p.Actions[i].Name)
+		a := &p.Actions[i]
+		program.Actions = append(program.Actions, a.Name)
+		promises[i] = core.Promises(a, a.Name, a.Fair)
 	}
+	program.FairActions = core.FairActions(promises)
 	if s.assume != nil {
 		program.Specs = append(program.Specs, s.spec(properties.Closed(assume)))
 	}
