@@ -194,6 +194,29 @@ func TestATraceTooLongToKeepIsRefused(t *testing.T) {
 	assert.Equal(t, holds, compile(t, protocols.DTC(), "", properties.Fair[protocols.Token]("huge", huge), 4).decide())
 }
 
+// Lucky coins let one process overtake the other for ever, unless the daemon is bounded.
+func TestALongTraceOfALooserDaemonRefutesNothing(t *testing.T) {
+	resting := func(v ring.View[int]) int { return (v.Left() + v.Role()) % 3 }
+	p := ring.Protocol[int]{
+		Name: "turns", Max: func(int) int { return 2 }, Role: func(index, _ int) int { return 2 * index },
+		Actions: []ring.Action[int]{{
+			Name:  "draw",
+			Guard: func(v ring.View[int]) bool { return v.Self() != resting(v) },
+			Do: func(v ring.View[int], c ring.Coins) int {
+				contending := (resting(v) + 2) % 3 // both are enabled then
+				if v.Self() == contending && c.Flip() {
+					return resting(v)
+				}
+				return contending
+			},
+		}},
+	}
+	huge := properties.Fair[int]("huge", func(int) int { return math.MaxInt })
+	_, err := decide(t.Context(), compile(t, p, ring.Distributed, huge, 2).problem, ample)
+	require.ErrorIs(t, err, errLongTrace)
+	assert.Equal(t, holds, compile(t, p, ring.Bounded(1), huge, 2).decide())
+}
+
 // A race would keep a stage for each node and each count up to the bound.
 func TestALongBoundNeedsNoMoreMemory(t *testing.T) {
 	long := func(int) int { return 20 * longBound }

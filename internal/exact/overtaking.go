@@ -4,23 +4,19 @@ import (
 	"context"
 	"iter"
 
+	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/watch"
 )
 
 // overtaking finds a trace in which a process acts, and then another acts more
 // often than the goal allows. Up to longBound it is a shortest one.
 func (g *graph) overtaking(ctx context.Context) (finding, error) {
+	if g.goal.Bound > longBound {
+		return g.longOvertaking(ctx)
+	}
 	var best []hop
 	for victim := range g.suspects() {
 		held, paths := g.budget.bytes.Load(), make([][]hop, g.problem.N)
-		if g.goal.Bound > longBound {
-			if path, err := g.longOvertaking(ctx, victim); err != nil {
-				return nil, err
-			} else if path != nil {
-				return g.traceOf(g.NodeOf(path[0].pick), path, false), nil
-			}
-			continue
-		}
 		err := watch.Each(ctx, g.problem.N, func(ctx context.Context) func(int) error {
 			return func(rival int) (err error) {
 				if rival != victim {
@@ -46,8 +42,9 @@ func (g *graph) overtaking(ctx context.Context) (finding, error) {
 }
 
 // longOvertaking needs no more memory for a larger bound, as a race would.
-func (g *graph) longOvertaking(ctx context.Context, victim int) ([]hop, error) {
-	for rival := range g.problem.N {
+func (g *graph) longOvertaking(ctx context.Context) (finding, error) {
+	for pair := range g.suspects() * g.problem.N {
+		victim, rival := pair/g.problem.N, pair%g.problem.N
 		if err := g.budget.spend(g.Picks()+len(g.To), 0); err != nil {
 			return nil, err
 		}
@@ -57,12 +54,23 @@ func (g *graph) longOvertaking(ctx context.Context, victim int) ([]hop, error) {
 		}
 		for first := range g.actionsOf(ctx, victim) {
 			if g.live.Has(first.to) && suffices(d.of[first.to], d.course.enough) {
-				rest, err := d.path(first.to)
-				return append([]hop{first}, rest...), err
+				return d.traceAfter(first), nil
 			}
 		}
 	}
 	return nil, ctx.Err()
+}
+
+// traceAfter is the finding that a hop begins a run which is deep enough. That the
+// run is too long to keep must not show sooner, since a stricter daemon may forbid it.
+func (d depths) traceAfter(first hop) finding {
+	return func(ctx context.Context) (*engine.Witness, bool, error) {
+		rest, err := d.path(first.to)
+		if err != nil {
+			return nil, false, err
+		}
+		return d.graph.traceOf(d.graph.NodeOf(first.pick), append([]hop{first}, rest...), false)(ctx)
+	}
 }
 
 // rivalry counts the actions of the rival while the victim has none.
