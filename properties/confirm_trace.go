@@ -109,7 +109,7 @@ func expectCostAbove(bound int, unit ring.Unit, steps []ring.Step, rounds int) e
 	case ring.Rounds:
 		cost = rounds
 	default:
-		return core.Malformed("unknown unit %q: use steps, moves or rounds", unit)
+		return core.Errorf("the checker does not know the unit %q", unit)
 	}
 	if cost <= bound {
 		return core.Errorf("the trace takes %d %s, which is within the bound of %d", cost, unit, bound)

@@ -124,6 +124,13 @@ func TestTheCheckerRejectsAKindThatItDoesNotKnow(t *testing.T) {
 	assert.ErrorContains(t, claim.Confirm(staying(choosing(states(0, 1), move(0, wait)))), "does not know the kind")
 }
 
+func TestAnUnknownUnitIsNamedEvenWithATrap(t *testing.T) {
+	claim := properties.Claim[int]{Protocol: choosy, Property: properties.ConvergesIn("one", allUp, "laps", constant(1))}
+	err := claim.Confirm(staying(choosing(states(0, 1), move(0, wait))))
+	assert.ErrorIs(t, err, ring.ErrMalformed)
+	assert.ErrorContains(t, err, `unknown unit "laps"`)
+}
+
 func TestCountsAndKeys(t *testing.T) {
 	c := choosy.Config(-1, 0, 0)
 	for p, want := range map[properties.Predicate[int]]bool{

@@ -1,6 +1,9 @@
 package core
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is the form of a property. Package goal says what each demands, and the
 // checker in package properties says it again, independently.
@@ -55,6 +58,8 @@ func (s Statement) Validate() error {
 		return s.Flaw
 	case strings.HasSuffix(s.Name, ":"):
 		return Malformed("property %q has no name", s.Name)
+	case !slices.Contains([]string{"", "steps", "moves", "rounds"}, s.Unit):
+		return Malformed("property %q: unknown unit %q: use steps, moves or rounds", s.Name, s.Unit)
 	}
 	return nil
 }

@@ -146,9 +146,6 @@ func (s *Spec) Validate() error {
 	if _, known := goal.Of(s.Kind); !known {
 		return core.Malformed("property %q is of an unknown kind", s.Name)
 	}
-	if _, err := goal.ParseUnit(s.Unit); err != nil {
-		return core.Malformed("property %q: %v", s.Name, err)
-	}
 	return nil
 }
 
