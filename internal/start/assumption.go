@@ -45,6 +45,12 @@ func NewAssumption(e *engine.Evaluator) *Assumption {
 // Check returns an error unless some configuration satisfies the assumption.
 func (a *Assumption) Check(ctx context.Context) error {
 	e := a.eval
+	for _, id := range a.identifiers {
+		if keys := id.countKeys(ctx, e); keys < e.N {
+			return cmp.Or(e.Err(), ctx.Err(), core.Malformed("protocol %s: no configuration satisfies the assumption %s at N=%d: "+
+				"only %d different keys were found for %s: widen the domains, or leave out the size", e.Name, e.Assume.Name, e.N, keys, id.formula.Name))
+		}
+	}
 	if e.Assume == nil || a.seekExample(ctx) != nil || e.Err() != nil || ctx.Err() != nil {
 		return cmp.Or(e.Err(), ctx.Err())
 	}
@@ -74,8 +80,8 @@ const (
 	listLimit = 1 << 20
 )
 
-// Arrange moves a configuration inside, which needs Check to have passed. It leaves
-// alone one that is there already.
+// Arrange moves a configuration inside, unless Check would fail. It leaves alone one
+// that is there already.
 func (a *Assumption) Arrange(states []engine.State, dice *engine.Dice) {
 	if a.Holds(states) || a.repair(states, dice) || a.anyInside() == nil {
 		return

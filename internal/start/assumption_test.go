@@ -99,8 +99,15 @@ func TestARareWhereIsFoundAndAnEmptyAssumptionNamed(t *testing.T) {
 	b := identified(t, 4, engine.TableViews, properties.Where("only", func(c ring.Config[state]) bool { return slices.Equal(c.States(), only) }))
 	assert.Equal(t, only, erase.Decode[state](b.eval.Numbering, b.Build(Random, 1)))
 
+	never := properties.Or[state]()
+	assert.EqualError(t, identified(t, 4, 0, never).Assumption.Check(t.Context()),
+		"protocol idle: no configuration satisfies the assumption false at N=4")
+	assert.ErrorContains(t, identified(t, 9, 0, never).Assumption.Check(t.Context()), "at N=9, as far as a search can tell")
+}
+
+// A search for an arrangement would take minutes to give up.
+func TestTooFewKeysAreNamedAtOnce(t *testing.T) {
 	tooFew := properties.Distinct("phases", func(s state) int { return s.A })
-	assert.EqualError(t, identified(t, 4, 0, tooFew).Assumption.Check(t.Context()),
-		"protocol idle: no configuration satisfies the assumption distinct-phases at N=4")
-	assert.ErrorContains(t, identified(t, 9, 0, tooFew).Assumption.Check(t.Context()), "at N=9, as far as a search can tell")
+	assert.ErrorContains(t, identified(t, 2000, 0, properties.And(oneToken, tooFew)).Assumption.Check(t.Context()),
+		"at N=2000: only 3 different keys were found for distinct-phases")
 }

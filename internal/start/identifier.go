@@ -2,6 +2,7 @@ package start
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
@@ -36,6 +37,20 @@ func newIdentifier(e *engine.Evaluator, f *engine.Formula) identifier {
 		}
 	}
 	return id
+}
+
+// countKeys counts different keys, up to one for each process. It draws states, which
+// is quick where keys are plenty, and then lists them, up to a limit.
+func (id identifier) countKeys(ctx context.Context, e *engine.Evaluator) int {
+	keys, dice := map[int]bool{}, engine.NewDice()
+	wanted := func() bool { return len(keys) < e.N && e.Err() == nil && ctx.Err() == nil }
+	for draws := listLimit + 2*keyDraws*e.N; draws > 0 && wanted(); draws-- {
+		keys[e.Key(id.formula, dice.Below(e.States))] = true
+	}
+	for s := engine.State(0); s < min(e.States, listLimit) && wanted(); s++ {
+		keys[e.Key(id.formula, s)] = true
+	}
+	return len(keys)
 }
 
 // withKeyOf returns a state with the key's variables taken from another.
