@@ -19,7 +19,7 @@ import (
 type Difference[S comparable] struct {
 	// Sizes were compared. At the Sampled ones there were too many views to try all.
 	Sizes, Sampled []int
-	// Notes says where the supported sizes or the domains differ.
+	// Notes says where the supported sizes, the domains or the fair actions differ.
 	Notes []string
 	// Count is the number of views that differ, and Views the first hundred. Views
 	// that differ only in a right neighbour that nobody reads count as one.

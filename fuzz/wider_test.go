@@ -3,6 +3,7 @@ package fuzz_test
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +13,7 @@ import (
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
+	"github.com/ringcheck/ringcheck/shrink"
 )
 
 // dithering lets a process below 0 wait or, by a fair action, rise. One at 0 or
@@ -172,6 +174,25 @@ func TestCasesAndSimulationsKeepToTheAssumption(t *testing.T) {
 	}
 }
 
+func TestAGivenStartNeedsNoSearchForTheAssumption(t *testing.T) {
+	start := []int{0, 1, 1, 0, 1, 0, 0, 0, 1, 1, 1, 0, 1, 0, 0, 1, 1, 0}
+	s := anchored(ring.FairCentral)
+	s.Assume = properties.Where("given", func(c ring.Config[int]) bool { return slices.Equal(c.States(), start) })
+	_, err := s.Simulate(t.Context(), fuzz.Scenario[int]{Size: len(start)})
+	require.ErrorContains(t, err, "as far as a search can tell")
+	_, err = s.Worst(t.Context(), len(start), risen)
+	require.ErrorContains(t, err, "as far as a search can tell")
+
+	_, err = s.Simulate(t.Context(), fuzz.Scenario[int]{Start: start, Check: true})
+	require.NoError(t, err)
+	_, err = s.Try(fuzz.Case[int]{Start: start})
+	require.NoError(t, err)
+	claim := properties.Claim[int]{Protocol: s.Protocol, Assume: s.Assume, Property: properties.NoDeadlock[int]()}
+	small, err := shrink.Minimize(t.Context(), claim, properties.Counterexample[int]{Start: start}, shrink.Options{Sizes: []int{2, 3}})
+	require.NoError(t, err)
+	assert.Equal(t, start, small.Counterexample.Start)
+}
+
 // A daemon that starves a process lets no round end, so waiting for ever is free.
 func TestRoundsAreBoundedUnderAFairDaemonWhereStepsAreNot(t *testing.T) {
 	p := doing(1, func(view, ring.Coins) int { return 1 })
@@ -224,6 +245,29 @@ func TestDiffAndMutateSeeTheDaemonsChoices(t *testing.T) {
 	assert.Contains(t, m.String(), "caught    action rise is dropped: converges:all-risen at N=2")
 	assert.Contains(t, m.String(), "caught    action rise writes x one too high: closed:one-anchor at N=2")
 	assert.Contains(t, m.String(), "SURVIVED  action wait is dropped")
+}
+
+// Each view offers the same choices, but neither half of the action stays enabled.
+func TestDiffSeesAFairActionSplitInTwo(t *testing.T) {
+	split := dithering()
+	whole, half := split.Actions[0], split.Actions[0]
+	half.Name = "rise-too"
+	half.Guard = func(v view) bool { return whole.Guard(v) && v.Left() < 0 }
+	split.Actions[0].Guard = func(v view) bool { return whole.Guard(v) && v.Left() >= 0 }
+	split.Actions = append(split.Actions, half)
+	d, err := fuzz.Diff(t.Context(), dithering(), split, 3)
+	require.NoError(t, err)
+	assert.False(t, d.Identical())
+	assert.Contains(t, d.String(), "N=3: the fair action rise is owed before, but nothing like it after")
+
+	// Without a rival, a fair action is owed no more than its process is.
+	alone := dithering()
+	alone.Actions = alone.Actions[:1]
+	unmarked := dithering()
+	unmarked.Actions = []ring.Action[int]{{Name: "rise", Guard: whole.Guard, Do: whole.Do}}
+	d, err = fuzz.Diff(t.Context(), alone, unmarked, 3)
+	require.NoError(t, err)
+	assert.True(t, d.Identical(), d)
 }
 
 func TestDiffCoversTheSizesOfASuite(t *testing.T) {

@@ -105,6 +105,7 @@ type comparison struct {
 	sameDomains bool
 	// sawRight is set if either version read the right neighbour in the last view.
 	sawRight bool
+	debts    debts
 }
 
 func (c *comparison) run(ctx context.Context) error {
@@ -112,7 +113,13 @@ func (c *comparison) run(ctx context.Context) error {
 	if c.shared.States == 0 {
 		return nil
 	}
-	if whole, err := c.compareAll(ctx); whole || err != nil {
+	c.debts = newDebts(c.before.Model, c.after.Model)
+	differing := c.result.Count
+	whole, err := c.compareAll(ctx)
+	if whole && c.result.Count == differing {
+		c.noteDebts()
+	}
+	if whole || err != nil {
 		return err
 	}
 	c.result.Sampled = append(c.result.Sampled, c.shared.N)
@@ -204,8 +211,12 @@ func (c *comparison) compare(ctx context.Context, v engine.View) error {
 	c.readRight() // describing the last view may have read it
 	before, after := c.before.Rules(then), c.after.Rules(now)
 	c.sawRight = c.readRight()
-	if err := cmp.Or(c.before.User.Err(), c.after.User.Err(), ctx.Err()); err != nil || c.sameChoices(before, after) {
+	if err := cmp.Or(c.before.User.Err(), c.after.User.Err(), ctx.Err()); err != nil {
 		return err
+	}
+	if c.sameChoices(before, after) {
+		c.compareDebts(before, after)
+		return nil
 	}
 	c.result.Count++
 	if len(c.result.Views) < diffListed {

@@ -129,7 +129,7 @@ func OpenAt(ctx context.Context, p *engine.Program, settings Settings, n, tableV
 		return nil, err
 	}
 	s.declared = declared
-	return s, s.admit(ctx, n)
+	return s, nil
 }
 
 // Asked returns the sizes to check, whether the protocol supports them or not.
@@ -175,7 +175,8 @@ func (s *Session) report(p Progress) {
 	}
 }
 
-// admit rejects a size at which nothing satisfies the assumption.
+// admit rejects a size at which nothing satisfies the assumption. A job that is given
+// its start does without it, since that may be a start which no search would find.
 func (s *Session) admit(ctx context.Context, n int) (err error) {
 	if _, known := s.admitted.Load(n); known || s.Program.Assume == nil {
 		return nil

@@ -87,7 +87,7 @@ func (s *Session) simulation(ctx context.Context, scenario Scenario) (o simulate
 	}
 	slices.SortStableFunc(o.Faults, func(a, b simulate.Fault) int { return cmp.Compare(a.Step, b.Step) })
 	if scenario.Start == nil {
-		return o, nil
+		return o, s.admit(ctx, n)
 	}
 	if scenario.Start.N != n {
 		return o, fmt.Errorf("the start has %d processes, but the size is %d", scenario.Start.N, n)

@@ -82,6 +82,9 @@ func (s *Session) findWorst(ctx context.Context, q *inquiry, p *engine.Problem, 
 // the assumption, so that is checked first.
 func (s *Session) measured(ctx context.Context) (*claim, *engine.Problem, error) {
 	c, err := s.newClaim(s.Program.Query)
+	if err == nil {
+		err = s.admit(ctx, s.Sizes[0])
+	}
 	if err != nil {
 		return nil, nil, err
 	}
