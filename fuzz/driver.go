@@ -45,6 +45,7 @@ type driver struct {
 	warnings []string
 	// cutShort is set if ctx ended the cases, and malformed if an error did.
 	cutShort, malformed bool
+	ended               bool
 }
 
 func beginDriver(t testing.TB, suite any, library drive.Library) drive.Check {
@@ -74,6 +75,7 @@ func beginDriver(t testing.TB, suite any, library drive.Library) drive.Check {
 		saveReport(t, d.number, replayed)
 		t.FailNow()
 	}
+	t.Cleanup(d.End)
 	return d
 }
 
@@ -118,6 +120,10 @@ func (d *driver) endOn(err error) {
 
 func (d *driver) End() {
 	d.t.Helper()
+	if d.ended {
+		return
+	}
+	d.ended = true
 	d.stop()
 	failed := d.campaign.Failed()
 	if d.malformed && !failed {

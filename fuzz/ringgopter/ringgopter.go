@@ -85,7 +85,6 @@ var library = drive.Library{Name: "gopter", Cases: defaultCases, Unused: []strin
 func check(t testing.TB, suite any) {
 	t.Helper()
 	check := drive.Begin(t, suite, library)
-	defer check.End()
 	settings := check.Settings()
 	// Parameters of its own, with one worker: gopter's share a random source.
 	params := gopter.DefaultTestParametersWithSeed(int64(settings.Seed))
@@ -105,6 +104,7 @@ func check(t testing.TB, suite any) {
 	default:
 		t.Errorf("[gopter] %v after %d cases: %v\n%s", result.Status, result.Succeeded, result.Error, result.ErrorStack)
 	}
+	check.End()
 }
 
 // wideSource uses all of a seed. gopter's own source takes it modulo 2³¹−1.

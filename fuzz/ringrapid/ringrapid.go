@@ -76,7 +76,6 @@ func check(t testing.TB, suite any) {
 		t.Fatal("ringcheck: rapid cannot run in a test that has already failed")
 	}
 	check := drive.Begin(t, suite, library)
-	defer check.End()
 	cases := rapid.Custom(func(t *rapid.T) drive.Case { return check.Generate(evenSizes(t)) })
 	rapid.Check(withoutDeadline{t}, func(t *rapid.T) {
 		if property := check.Violated(cases.Draw(t, "case")); property != "" {
@@ -84,6 +83,7 @@ func check(t testing.TB, suite any) {
 			t.Fatalf("%s is violated", property)
 		}
 	})
+	check.End()
 }
 
 // choices draws from rapid. Its integers lean to small values, which suits sizes

@@ -37,7 +37,8 @@ type Check interface {
 	// only that one counts, so that shrinking cannot slip to another failure.
 	Violated(c Case) string
 	// End reports, and minimizes, saves and draws the last failure, which is the
-	// library's simplest. Defer it: libraries end the goroutine when they fail.
+	// library's simplest. If the goroutine ends first, as rapid has it do on a
+	// failure, a cleanup calls End: deferred, it would log under a line of panic.go.
 	End()
 }
 
