@@ -98,7 +98,9 @@ func (s *Session) concludeAlone(ctx context.Context, q *inquiry) (Result, error)
 	smaller := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(declared))), func(n int) bool { return n < 2 || n >= d.Size })
 	smaller, err = s.compiler.Supported(ctx, smaller)
 	if len(smaller) > 0 {
-		d.Minimal, d.Open, d.Sizes = false, "no smaller ring was looked at", sizes.Format(append(smaller, d.Size))
+		d.Minimal = false
+		d.Open = "no smaller ring was looked at"
+		d.Sizes = sizes.Format(append(smaller, d.Size))
 	}
 	return r, err
 }

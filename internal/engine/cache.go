@@ -29,7 +29,7 @@ func (c *cache[V]) get(ctx context.Context, n int, build func() (V, int, error))
 		c.mu.Lock()
 		entry, known := c.entries[n]
 		if !known {
-			entry = (&cacheEntry[V]{ready: make(chan struct{})})
+			entry = &cacheEntry[V]{ready: make(chan struct{})}
 			if c.entries == nil {
 				c.entries = map[int]*cacheEntry[V]{}
 			}
@@ -61,7 +61,7 @@ func (c *cache[V]) fill(n int, entry *cacheEntry[V], build func() (V, int, error
 			return
 		}
 		c.order = append(c.order, n)
-		c.weight = c.weight + entry.weight
+		c.weight += entry.weight
 		for c.weight > cacheCells && len(c.order) > 2 {
 			c.weight -= c.entries[c.order[0]].weight
 			delete(c.entries, c.order[0])

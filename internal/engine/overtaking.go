@@ -75,8 +75,8 @@ func (o *overtaking) alone(c change) bool {
 	}
 	o.log[o.tail&mask] = c
 	o.anchor = o.head
-	o.head = o.head + 1
-	o.tail = o.tail + 1
+	o.head++
+	o.tail++
 	p.end, p.moves, next.moves = o.tail, 1, 0
 	o.peak = max(o.peak, 1)
 	return o.violated()

@@ -36,7 +36,7 @@ func (e *Evaluator) Progress(f *Formula, states []State, tally *Tally, p int, ru
 			cell := e.Cell(e.ViewOf(states, q))
 			after.Add(before[i].Labels(), -1)
 			after.Add(cell.Labels(), 1)
-			disabled += int(min(1, uint32(before[i]))) - int(min(1, uint32(cell)))
+			disabled += before[i].enabledCount() - cell.enabledCount()
 		}
 		closer := far - f.Distance(&after)
 		if f != nil && closer == 0 && !f.Opaque {

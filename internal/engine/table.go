@@ -16,6 +16,9 @@ const labelShift = 32
 // Enabled reports whether a guard holds.
 func (c Cell) Enabled() bool { return uint32(c) != 0 }
 
+// enabledCount is Enabled as 1 or 0.
+func (c Cell) enabledCount() int { return int(min(1, uint32(c))) }
+
 // Labels returns the atoms that hold, as a bit set.
 func (c Cell) Labels() uint32 { return uint32(c >> labelShift) }
 

@@ -51,8 +51,8 @@ type budget struct {
 
 // check says whether the job can afford something more.
 func (b *budget) check(work, bytes float64) error {
-	work = work + float64(b.work.Load())
-	bytes = bytes + float64(b.bytes.Load())
+	work += float64(b.work.Load())
+	bytes += float64(b.bytes.Load())
 	switch {
 	case bytes > float64(b.limits.Memory):
 		return tooLarge("needs about %s, past the limit of %s", byteSize(bytes), byteSize(float64(b.limits.Memory)))

@@ -272,8 +272,7 @@ func (s *sampler) sample(states []engine.State, dice *engine.Dice, budget *int) 
 		return false
 	}
 	// Marks close together are where faults hide, so some samples crowd them.
-	crowding, turn := 1<<dice.IntN(4), 0
-	crowding = crowding * crowding
+	crowding, turn := 1<<(2*dice.IntN(4)), 0
 	if s.eval.Anonymous() {
 		turn = dice.IntN(s.eval.N)
 	}

@@ -170,9 +170,7 @@ func (g *game) newMaze(c *component) maze {
 // home, and adds as few nodes as it can. Without coins that is the shortest cycle
 // through home.
 func (g *game) around(m maze, home uint32) *component {
-	c := m.component
-	graph := m.graph
-	picks := m.gamePicks
+	c, graph, picks := m.component, m.graph, m.gamePicks
 	distance := m.distancesTo(home)
 	in, queue := mdp.NewSet(len(c.nodes)), []uint32{home}
 	in.Add(home)
