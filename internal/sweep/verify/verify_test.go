@@ -148,12 +148,14 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		{"act for ever", func(e *example) { e.set(0, 0, []State{0, 1, 3}) }},
 		{"act for ever", func(e *example) { e.set(0, 0, []State{1, 3}, []State{0, 3}) }},
 		{"act for ever", func(e *example) { e.set(0, 1, []State{0}) }},
+		{"act for ever", func(e *example) { e.set(3, 3, []State{0, 2, 3}) }},
 		{"is terminal", func(e *example) { e.claim.N = 6 }},
 		{"is terminal", func(e *example) { e.claim.N = 2 }},
 		{"is not lazy", func(e *example) { e.set(0, 0, []State{3}) }},
 		{"is not lazy", func(e *example) { e.set(0, 0, []State{1, 3}, []State{3}) }},
 		{"do not determine the labels", func(e *example) { e.table.Labels[1] = 0 }},
 		{"not a permutation", func(e *example) { e.cert.Symmetries[0] = []Letter{0, 0} }},
+		{"not a permutation", func(e *example) { e.cert.Symmetries = append(e.cert.Symmetries, []Letter{0, 0}) }},
 		{"symmetry changes a label", func(e *example) { clear(e.table.Labels[:2*states]) }},
 		{"symmetry changes a sure move", func(e *example) { e.set(0, 0, []State{1}) }},
 		{"symmetry changes a possible move", func(e *example) { e.set(0, 2, []State{1, 3}) }},
@@ -183,6 +185,14 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 			e.claim.Kind = Unique
 			e.claim.Atom = 1
 		}},
+		{"not within the target", func(e *example) {
+			e.claim.Kind = Unique
+			e.cert.Passes = nil // at least one process leads
+		}},
+		{"process 0 is not a holder", func(e *example) {
+			e.claim.Kind = Circulates
+			e.claim.Atom = 1
+		}},
 		{"process 0 is not a holder", func(e *example) {
 			e.stabilizes()
 			e.claim.Kind = Circulates
@@ -192,8 +202,17 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 			e.stabilizes()
 			e.claim.Kind = Unique
 		}},
+		{"changes who leads", func(e *example) {
+			e.stabilizes()
+			e.claim.Kind = Unique
+			e.claim.Atom = 1
+			for view := range e.table.Labels {
+				e.table.Labels[view] <<= 1
+			}
+		}},
 		{"less than N-1", fair(func(e *example) { e.claim.Bound = 3 })},
 		{"leaves its process enabled", fair(func(e *example) { e.set(0, 0, []State{1}, []State{2}) })},
+		{"leaves its process enabled", fair(func(e *example) { e.set(3, 3, []State{0, 1}) })},
 		{"is terminal", fair(func(e *example) { e.claim.N = 4 })},
 		{"nothing shows that everybody acts", fair(func(e *example) {
 			e.claim.Prompt = true
@@ -247,6 +266,21 @@ func TestOperatorsCombineCounts(t *testing.T) {
 			assert.Equal(t, a == 1 && b == 1, confirms(And, exactly(a), exactly(b)), "%d and %d", a, b)
 			assert.Equal(t, a == 1 || b == 1, confirms(Or, exactly(a), exactly(b)), "%d or %d", a, b)
 		}
+	}
+}
+
+func TestADeadlockIsFoundAtJustItsSizes(t *testing.T) {
+	e := newExample()
+	for left := range State(states) {
+		rest := left%3 + 1 // so the ring 1 2 3 1 2 3 is terminal
+		for self := range State(states) {
+			e.set(left, self, []State{rest})
+		}
+		e.set(left, rest)
+	}
+	for n := 2; n <= 20; n++ {
+		e.claim = Claim{Kind: Fair, N: n, Bound: n - 1}
+		assert.Equal(t, n%3 != 0, e.confirm() == nil, "N=%d", n)
 	}
 }
 
