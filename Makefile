@@ -14,7 +14,7 @@ ACTIONLINT    := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 APIDIFF       := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 TAGS          := bench,browser,realfuzz
 
-.PHONY: test race long fuzz realfuzz browser bench bench-test lint vet vet32 tools api-check dist
+.PHONY: test race long fuzz realfuzz browser bench planted bench-test lint vet vet32 tools api-check dist
 
 test:
 	go test ./...
@@ -25,7 +25,7 @@ race:
 	go test -race -short -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/exact ./internal/search ./internal/record
 
 long:
-	RINGCHECK_LONG=1 go test -timeout 0 ./...
+	RINGCHECK_LONG=1 go test -tags bench -timeout 0 ./...
 
 # A count, not a duration: golang/go#75804 can fail a timed run spuriously.
 fuzz:
@@ -40,6 +40,10 @@ browser:
 bench:
 	go run -tags bench ./internal/bench/cmd/bench $(BENCH)
 	go run -tags bench ./internal/bench/cmd/bench $(BENCH) -heldout recall drivers baselines shrinking
+
+# The benchmark's planted faults and a sample of the mutants, as tests.
+planted:
+	go test -tags bench ./internal/bench/faults ./internal/bench/mutants
 
 bench-test:
 	go test -tags bench ./internal/bench ./internal/bench/gofuzz ./internal/bench/plain ./internal/bench/spin

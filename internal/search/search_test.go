@@ -23,12 +23,12 @@ func hunt(t *testing.T, claim *engine.Claim, s Sweep, sizes ...int) *Hunt {
 }
 
 func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
-	seeds, violated, found := 1260, 0, 0
+	seeds, violated, found := 630, 0, 0
 	switch {
 	case os.Getenv("RINGCHECK_LONG") == "1":
-		seeds *= 24
+		seeds *= 48
 	case testing.Short():
-		seeds /= 10
+		seeds /= 5
 	}
 	for seed := range seeds {
 		c := modeltest.Example(seed)

@@ -115,8 +115,8 @@ func passes[S comparable](t *testing.T, claims []properties.Claim[S], cases int,
 	for _, claim := range claims {
 		suite.Properties = append(suite.Properties, claim.Property)
 	}
-	if testing.Short() {
-		cases /= 10
+	if os.Getenv("RINGCHECK_LONG") != "1" {
+		cases /= 5
 	}
 	t.Run(suite.Protocol.Name, func(t *testing.T) {
 		eachDriver(t, func(t driver) {

@@ -1,3 +1,5 @@
+//go:build bench
+
 // Package mutants_test holds the search and the shrinker to the exact solver's
 // answers, on the mutants of the shipped protocols. It takes a sample; with
 // RINGCHECK_LONG=1 it takes them all, and with -v it prints the score.
