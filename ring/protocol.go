@@ -99,7 +99,7 @@ func (p *Protocol[S]) domain(n int) (d core.Domain[S], err error) {
 		return d, core.Errorf("ring size %d is outside 2..%d", n, core.MaxSize)
 	}
 	if p.Max == nil {
-		return d, p.malformed("Max is nil")
+		return d, p.malformed("Max is nil: it must return the greatest value of each integer variable, and is needed even if there is none")
 	}
 	defer func() {
 		switch r := recover(); {

@@ -54,7 +54,7 @@ func readGoal(p *engine.Problem) (job, error) {
 		return j, refuse("covers only Converges, Attracts, Stabilizes, EventuallyUnique, Circulates and Fair")
 	}
 	if goal.Opaque() {
-		return j, refuse("cannot see into a Where or a Distinct: write the predicate with Exactly, All, AtMost or AtLeast")
+		return j, refuse("cannot see into a Where or a Distinct: write a Where with Exactly, All, AtMost or AtLeast")
 	}
 	if goal.To != nil {
 		j.claim.Target = readFormula(goal.To)

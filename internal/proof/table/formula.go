@@ -80,6 +80,9 @@ func (f Formula) Conjuncts() []Formula {
 
 // Unseen says, for an opaque part, why it stops a prover that works from the table.
 func (f Formula) Unseen() string {
+	if f.Keys != nil {
+		return fmt.Sprintf("cannot see into the Distinct %q", f.Name)
+	}
 	return fmt.Sprintf("cannot see into %q: state it with Exactly, All, AtMost and AtLeast", f.Name)
 }
 
