@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
@@ -14,7 +15,10 @@ const narrowValues = 64
 // boundaries gives the wide variables values at which arithmetic tends to go wrong,
 // with neighbours that are equal, one apart, or apart in one bit.
 func (l *layer) boundaries(states []engine.State, anchor int, dice *engine.Dice) {
-	n := len(states)
+	if len(l.wide) > 1 && oneIn(dice, 2) {
+		l.digitBoundaries(states, anchor, dice)
+		return
+	}
 	var base int64
 	for i := range l.eval.Variables {
 		v := &l.eval.Variables[i]
@@ -25,13 +29,42 @@ func (l *layer) boundaries(states []engine.State, anchor int, dice *engine.Dice)
 		if v.Values <= narrowValues {
 			value = dice.Below(v.Values)
 		}
-		seams := anyOf(dice, []int{0, 1, 2, n})
-		for at := range n {
-			p := (anchor + at) % n
-			states[p] += value * v.Stride
-			if seams > 0 && at == 0 || dice.IntN(n) < seams {
-				value = nearby(v, value, dice)
-			}
+		spread(states, anchor, v, value, dice)
+	}
+}
+
+// digitBoundaries reads the wide variables as the digits of one number, in either
+// order, and gives that a boundary value.
+func (l *layer) digitBoundaries(states []engine.State, anchor int, dice *engine.Dice) {
+	number := core.Variable{Values: 1, Stride: 1}
+	digits := slices.Clone(l.wide)
+	if oneIn(dice, 2) {
+		slices.Reverse(digits)
+	}
+	for _, v := range digits {
+		number.Values *= v.Values
+	}
+	spread(states, anchor, &number, number.Wrap(boundary(&number, dice)), dice)
+	others := dice.Below(l.eval.States)
+	for p, rest := range states {
+		states[p] = others
+		for _, v := range digits {
+			states[p] = v.Set(states[p], rest%v.Values)
+			rest /= v.Values
+		}
+	}
+}
+
+// spread gives a variable, so far at its least everywhere, one value from the anchor
+// on, and nearby ones after some seams.
+func spread(states []engine.State, anchor int, v *core.Variable, value uint64, dice *engine.Dice) {
+	n := len(states)
+	seams := anyOf(dice, []int{0, 1, 2, n})
+	for at := range n {
+		p := (anchor + at) % n
+		states[p] += value * v.Stride
+		if seams > 0 && at == 0 || dice.IntN(n) < seams {
+			value = nearby(v, value, dice)
 		}
 	}
 }

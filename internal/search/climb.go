@@ -106,6 +106,7 @@ func (c *climber) restart(from *Case) {
 	c.drawStart()
 	if from != nil {
 		copy(c.next.start, from.Start)
+		c.script.left = nil
 		if from.Strategy.Tactic > AnyOne {
 			c.next.strategy = from.Strategy
 		}
@@ -125,11 +126,14 @@ func (c *climber) drawStart() {
 	r := c.runner
 	anchor := r.layer.anchor(c.dice)
 	c.next.strategy.Victim = anchor
+	r.layer.rota = nil
 	if r.goal.HasPremise || oneIn(c.dice, 3) {
 		c.next.start = r.anyStart(anchor, c.dice)
 	} else {
 		c.next.start = r.ruleStart(anchor, c.dice)
 	}
+	// Other moves may be enabled in a wave too, and a strategy could not tell them apart.
+	c.script.left = r.layer.rota
 }
 
 // ascend plays the next attempt, some other starts, and then edits of the best, until

@@ -43,7 +43,7 @@ func (r *Runner) generate(dice *engine.Dice) Case {
 // anyStart draws a start. One that has a seam has it at the anchor.
 func (r *Runner) anyStart(anchor int, dice *engine.Dice) []engine.State {
 	switch {
-	case r.layer.wide && oneIn(dice, 3):
+	case len(r.layer.wide) > 0 && oneIn(dice, 3):
 		return r.laid(anchor, dice, (*layer).boundaries)
 	case r.goal.HasPremise && !oneIn(dice, 5):
 		return r.shaped(start.Inside, dice)
@@ -63,6 +63,9 @@ func (r *Runner) ruleStart(anchor int, dice *engine.Dice) []engine.State {
 	}
 	switch dice.IntN(4) {
 	case 0:
+		if r.layer.weaves() && oneIn(dice, 2) {
+			return r.laid(anchor, dice, (*layer).weave)
+		}
 		return r.laid(anchor, dice, (*layer).allDominoes)
 	case 1:
 		return r.tiled(anchor, dice)

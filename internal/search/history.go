@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/ringcheck/ringcheck/internal/engine"
 	"github.com/ringcheck/ringcheck/internal/start"
 )
@@ -12,6 +14,9 @@ type history struct {
 	states []engine.State
 	// rests are those in which a move left it disabled: one for each wave that passed.
 	rests []engine.State
+	// arrivals are the whole ring, each time that a wave came to the process. They are
+	// kept only where roles may name the same value differently.
+	arrivals [][]engine.State
 	// usesLeft spreads the cost of the run over several starts.
 	usesLeft int
 }
@@ -43,12 +48,21 @@ func (r *Runner) renewHistory(dice *engine.Dice) {
 	strategy.habit.thrifty = false
 	r.reset(Case{Start: r.shaped(anyOf(dice, historyShapes), dice), Strategy: strategy, Seed: dice.Uint64()}, engine.FairCoins)
 	watched := dice.IntN(ring.N)
+	mixed := r.layer.mixed()
+	if mixed {
+		watched = r.layer.anchor(dice)
+	}
+	h.arrivals = h.arrivals[:0]
 	h.states = append(h.states[:0], ring.Config()[watched])
 	h.rests = h.rests[:0]
 	wanted := statesWanted * ring.N
 	moves := int(min(int64(wanted)*int64(ring.N), r.budget.historyMoves))
 	for len(h.states) < wanted && len(h.rests) < restsWanted*ring.N && len(ring.Enabled()) > 0 && ring.Moves < moves {
+		waited := !ring.CellOf(watched).Enabled()
 		ring.Step(r.player.pick())
+		if mixed && waited && ring.CellOf(watched).Enabled() && len(h.arrivals)*ring.N < historyWork {
+			h.arrivals = append(h.arrivals, slices.Clone(ring.Config()))
+		}
 		state := ring.Config()[watched]
 		if state == h.states[len(h.states)-1] {
 			continue
@@ -72,15 +86,35 @@ func (h *history) sampled(dice *engine.Dice) (past []engine.State, stride int) {
 	return h.states, anyOf(dice, []int{1, movesAWave, 2 * movesAWave, 1 + dice.IntN(2*movesAWave)})
 }
 
+// recovers reports whether the history begins with a long stretch of states that do not
+// come again. That is a recovery from a fault, and laid along a ring of n it may chase
+// its own tail.
+func (h *history) recovers(n int) bool {
+	midway := n / 2
+	return midway < len(h.states) && !slices.Contains(h.states[midway+1:], h.states[midway])
+}
+
 // wave lays the history along the ring from the anchor, the way that moves spread. The
 // anchor is where its two ends meet, so it often gets a domino instead.
 func (l *layer) wave(states []engine.State, anchor int, dice *engine.Dice) {
 	past, stride := l.history.sampled(dice)
+	length := len(past)
+	stateAt := func(_, time int) engine.State { return past[time] }
+	if arrivals := l.history.arrivals; len(arrivals) > 1 && !oneIn(dice, 3) {
+		// Each process takes a state from its own past.
+		length = len(arrivals)
+		stride = anyOf(dice, []int{1, 1, 2})
+		stateAt = func(p, time int) engine.State { return arrivals[time][p] }
+	}
 	span := stride * (len(states) - 1)
-	at := span + dice.IntN(max(1, len(past)-span))
+	at := span + dice.IntN(max(1, length-span))
+	if l.history.recovers(len(states)) && !oneIn(dice, 3) {
+		const firstMoves = 6 // the recovery begins at one of these
+		at = span + dice.IntN(1+dice.IntN(firstMoves))
+	}
 	rightward := l.downstream(dice)
 	for p, laid := anchor, 0; laid < len(states); laid++ {
-		states[p] = past[at%len(past)]
+		states[p] = stateAt(p, at%length)
 		at -= stride
 		p = neighbour(l.eval.Model, p, rightward)
 	}

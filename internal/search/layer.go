@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/core"
 	"github.com/ringcheck/ringcheck/internal/engine"
 )
 
@@ -11,11 +12,14 @@ type layer struct {
 	eval *engine.Evaluator
 	// members lists the processes of each role.
 	members [][]int
-	// wide is set if a variable has too many values for luck to find a special one.
-	wide bool
-	// flow is found on first use.
+	// wide lists the variables with too many values for luck to find a special one.
+	wide []core.Variable
+	// flow and weaver are found on first use.
 	flow    flow
+	weaver  *weaver
 	history history
+	// rota is the order of moves for the last start that was woven, if its ends met.
+	rota []scheduled
 	// sprouts are all from smaller rings.
 	sprouts []sprout
 	// lookups counts the views evaluated, as a measure of work.
@@ -28,7 +32,9 @@ func newLayer(e *engine.Evaluator) layer {
 		l.members[class] = append(l.members[class], p)
 	}
 	for _, v := range e.Variables {
-		l.wide = l.wide || v.Values > narrowValues
+		if v.Values > narrowValues {
+			l.wide = append(l.wide, v)
+		}
 	}
 	return l
 }
@@ -41,6 +47,13 @@ func (l *layer) anchor(dice *engine.Dice) int {
 		one = other
 	}
 	return anyOf(dice, one)
+}
+
+// mixed reports whether the roles are more than a root or two ends, and the rest.
+func (l *layer) mixed() bool {
+	const ends = 2
+	commonest := slices.MaxFunc(l.members, func(a, b []int) int { return len(a) - len(b) })
+	return len(commonest) < l.eval.N-ends
 }
 
 // flow is the way that one move leads to the next.

@@ -47,11 +47,20 @@ func (c *climber) longestRun() int {
 func (c *climber) outlive(ctx context.Context) {
 	r := c.runner
 	c.stuck = true
-	if c.unit == "" && r.ring.Moves >= c.longestRun() {
-		const mostBoost = 32
-		r.allowance = int(min(max(0, c.end-r.work())/trapCost, mostBoost*int64(r.budget.traps)))
+	if c.unit != "" || r.ring.Moves < c.longestRun() {
+		return
+	}
+	c.witness, c.err = r.unfoldedTrap(ctx, c.workForTrap()/2)
+	if c.witness == nil && c.err == nil {
+		r.allowance = int(c.workForTrap() / trapCost)
 		c.witness, c.err = r.seekTrap(ctx, true)
 	}
+}
+
+// workForTrap returns what may be spent on a run that did not end.
+func (c *climber) workForTrap() int64 {
+	const mostBoost = 32
+	return min(max(0, c.end-c.runner.work()), mostBoost*trapCost*int64(c.runner.budget.traps))
 }
 
 // takeStep takes the next step, unless that needs a toss that the attempt may not make.

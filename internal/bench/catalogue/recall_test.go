@@ -109,9 +109,9 @@ func tossing(seed uint64) fuzz.Suite[int] {
 	}
 }
 
-// Not every such table is found: where the twin is in many places, the trap is huge.
+// In the last two, one run meets too little of the trap to guide the solver round it.
 func TestALivelockIsFoundThoughCoinsFallInIt(t *testing.T) {
-	for _, seed := range []uint64{3, 4} {
+	for _, seed := range []uint64{3, 7, 19} {
 		report, err := tossing(seed).Run(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, fuzz.Violated, report.Results[0].Verdict, "table %d", seed)
