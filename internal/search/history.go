@@ -14,8 +14,8 @@ type history struct {
 	states []engine.State
 	// rests are those in which a move left it disabled: one for each wave that passed.
 	rests []engine.State
-	// arrivals are the whole ring, each time that a wave came to the process. They are
-	// kept only where roles may name the same value differently.
+	// arrivals are the whole ring, each time that a wave came to its landmark. An
+	// anonymous ring has none.
 	arrivals [][]engine.State
 	// usesLeft spreads the cost of the run over several starts.
 	usesLeft int
@@ -48,19 +48,17 @@ func (r *Runner) renewHistory(dice *engine.Dice) {
 	strategy.habit.thrifty = false
 	r.reset(Case{Start: r.shaped(anyOf(dice, historyShapes), dice), Strategy: strategy, Seed: dice.Uint64()}, engine.FairCoins)
 	watched := dice.IntN(ring.N)
-	mixed := r.layer.mixed()
-	if mixed {
-		watched = r.layer.anchor(dice)
-	}
+	landmark := r.layer.landmark()
 	h.arrivals = h.arrivals[:0]
 	h.states = append(h.states[:0], ring.Config()[watched])
 	h.rests = h.rests[:0]
 	wanted := statesWanted * ring.N
+	mostArrivals := min(wanted, historyWork/ring.N) * count(!ring.Anonymous())
 	moves := int(min(int64(wanted)*int64(ring.N), r.budget.historyMoves))
 	for len(h.states) < wanted && len(h.rests) < restsWanted*ring.N && len(ring.Enabled()) > 0 && ring.Moves < moves {
-		waited := !ring.CellOf(watched).Enabled()
+		waited := !ring.CellOf(landmark).Enabled()
 		ring.Step(r.player.pick())
-		if mixed && waited && ring.CellOf(watched).Enabled() && len(h.arrivals)*ring.N < historyWork {
+		if waited && ring.CellOf(landmark).Enabled() && len(h.arrivals) < mostArrivals {
 			h.arrivals = append(h.arrivals, slices.Clone(ring.Config()))
 		}
 		state := ring.Config()[watched]
@@ -86,6 +84,21 @@ func (h *history) sampled(dice *engine.Dice) (past []engine.State, stride int) {
 	return h.states, anyOf(dice, []int{1, movesAWave, 2 * movesAWave, 1 + dice.IntN(2*movesAWave)})
 }
 
+// renames reports whether a wave leaves many processes unlike their neighbours. Then
+// they may each have their own name for a value, and one's past means nothing to another.
+func (h *history) renames() bool {
+	if len(h.arrivals) < 2 {
+		return false
+	}
+	const fewSeams = 4 // a root or two ends may differ from the rest
+	states := h.arrivals[len(h.arrivals)-1]
+	seams := 0
+	for p := 1; p < len(states); p++ {
+		seams += count(states[p] != states[p-1])
+	}
+	return seams > fewSeams
+}
+
 // recovers reports whether the history begins with a long stretch of states that do not
 // come again. That is a recovery from a fault, and laid along a ring of n it may chase
 // its own tail.
@@ -100,8 +113,9 @@ func (l *layer) wave(states []engine.State, anchor int, dice *engine.Dice) {
 	past, stride := l.history.sampled(dice)
 	length := len(past)
 	stateAt := func(_, time int) engine.State { return past[time] }
-	if arrivals := l.history.arrivals; len(arrivals) > 1 && !oneIn(dice, 3) {
+	if l.history.renames() && oneIn(dice, 2) {
 		// Each process takes a state from its own past.
+		arrivals := l.history.arrivals
 		length = len(arrivals)
 		stride = anyOf(dice, []int{1, 1, 2})
 		stateAt = func(p, time int) engine.State { return arrivals[time][p] }

@@ -49,13 +49,6 @@ func (l *layer) anchor(dice *engine.Dice) int {
 	return anyOf(dice, one)
 }
 
-// mixed reports whether the roles are more than a root or two ends, and the rest.
-func (l *layer) mixed() bool {
-	const ends = 2
-	commonest := slices.MaxFunc(l.members, func(a, b []int) int { return len(a) - len(b) })
-	return len(commonest) < l.eval.N-ends
-}
-
 // flow is the way that one move leads to the next.
 type flow uint8
 

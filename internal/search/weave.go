@@ -39,31 +39,23 @@ type column [columnMoves]stitch
 const (
 	// A rule is sparse if it enables at most one view in so many.
 	sparseOneIn = 5
-	// mostWovenViews bounds the views that are listed.
-	mostWovenViews = 1 << 18
 	// looksPerPair, times N², bounds the work on one start, as mostLooks does.
 	looksPerPair, mostLooks = 32, 1 << 15
 )
 
 func newWeaver(e *engine.Evaluator) *weaver {
 	w := &weaver{}
-	views := e.Views(e.ReadsRight())
-	if !e.Tabled() || views > mostWovenViews || e.N < 3 || columnMoves*e.N > mostLooks || !isSparse(e) {
+	if !e.Tabled() || e.N < 3 || columnMoves*e.N > mostLooks || !isSparse(e) {
 		return w
 	}
-	var enabled []engine.View
+	enabled := enabledViews(e)
 	var readsLeft, readsRight bool
-	for i := range uint64(views) {
-		v := e.NthView(i, e.ReadsRight())
-		noLeft, noRight := v, v
-		noLeft.Left = 0
-		noRight.Right = 0
-		on := e.Cell(v).Enabled()
-		readsLeft = readsLeft || on != e.Cell(noLeft).Enabled()
-		readsRight = readsRight || on != e.Cell(noRight).Enabled()
-		if on {
-			enabled = append(enabled, v)
-		}
+	for _, v := range enabled {
+		otherLeft, otherRight := v, v
+		otherLeft.Left = (v.Left + 1) % e.States
+		otherRight.Right = (v.Right + 1) % e.States
+		readsLeft = readsLeft || !e.Cell(otherLeft).Enabled()
+		readsRight = readsRight || !e.Cell(otherRight).Enabled()
 	}
 	w.rightward = readsLeft || !readsRight
 	w.twoSided = readsLeft && readsRight
@@ -75,6 +67,27 @@ func newWeaver(e *engine.Evaluator) *weaver {
 		w.list(e, v)
 	}
 	return w
+}
+
+// enabledViews lists them. A right neighbour that nobody reads is in the left one's state.
+func enabledViews(e *engine.Evaluator) (enabled []engine.View) {
+	rights := engine.State(1)
+	if e.ReadsRight() {
+		rights = e.States
+	}
+	for pair := range uint64(e.Views(false)) {
+		v := e.NthView(pair, false)
+		for range rights {
+			if e.Cell(v).Enabled() {
+				enabled = append(enabled, v)
+			}
+			v.Right++
+			if v.Right == e.States {
+				v.Right = 0
+			}
+		}
+	}
+	return enabled
 }
 
 // isSparse judges by a sample.

@@ -65,6 +65,22 @@ func TestAWaveIsFoundThoughRolesNameItsValuesDifferently(t *testing.T) {
 	assertFound(t, converging(p, ring.Distributed, 1), n, 1000)
 }
 
+// The same fault, where every follower adds seven to what it copies.
+func TestAWaveIsFoundThoughEachProcessShiftsItsValues(t *testing.T) {
+	const n, values, shift = 21, 20, 7
+	p := changing(values, func(v ring.View[int]) int {
+		switch {
+		case v.Role() != 0:
+			return (v.Left() + shift) % values
+		case v.Left() == (v.Self()+shift*(n-1))%values:
+			return (v.Self() + 1) % values
+		}
+		return v.Self()
+	})
+	p.Role = func(index, _ int) int { return min(index, 1) }
+	assertFound(t, disguise.Suite(disguised(1), converging(p, ring.Distributed, 1)), n, 0)
+}
+
 // changing is the protocol in which a process is enabled if next differs from its state.
 func changing(values int, next func(ring.View[int]) int) ring.Protocol[int] {
 	return ring.Protocol[int]{Name: "changing", Max: func(int) int { return values - 1 }, Actions: []ring.Action[int]{{
