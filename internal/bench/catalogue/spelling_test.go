@@ -3,6 +3,7 @@ package catalogue_test
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -136,9 +137,19 @@ func TestALivelockIsWovenFromTheMovesOfASparseTable(t *testing.T) {
 
 // With too short a tail, the clocks' way back from a reset fits round the ring.
 func TestARecoveryThatChasesItsOwnTailIsFound(t *testing.T) {
-	const n = 18
+	const n = 24
+	p := protocols.UnisonWith(func(n int) int { return n - 3 })
+	actions := p.Actions
+	holding := func(v ring.View[int]) int {
+		return slices.IndexFunc(actions, func(a ring.Action[int]) bool { return a.Guard(v) })
+	}
+	p.Actions = []ring.Action[int]{{
+		Name:  "any", // with one action, no strategy can put off just the resets
+		Guard: func(v ring.View[int]) bool { return holding(v) >= 0 },
+		Do:    func(v ring.View[int], c ring.Coins) int { return actions[holding(v)].Do(v, c) },
+	}}
 	s := fuzz.Suite[int]{
-		Protocol: protocols.UnisonWith(func(n int) int { return n - 3 }), Daemon: ring.Central,
+		Protocol: p, Daemon: ring.Central,
 		Properties: []properties.Property[int]{properties.Converges(protocols.UnisonLegitimate())},
 	}
 	assertFound(t, disguise.Suite(disguised(1), s), n, 0)
