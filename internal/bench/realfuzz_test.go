@@ -54,9 +54,9 @@ func TestRealFuzzing(t *testing.T) {
 	caught("dtc-n-2-fair", []int{11}, 11, false)
 	caught("ctc-distributed", []int{15}, 15, false)
 
-	// The seeds keep to the first nine sizes, at which these hold.
+	// The seeds keep to the first nine sizes, at which these hold, and none carries its burst to the last.
 	caught("ctc-increments", []int{3, 5, 7, 9, 11, 13, 15, 17, 19, 20}, 20, true)
-	caught("ssctc-m-capped-at-3", []int{2, 3, 4, 5, 7, 8, 9, 10, 11, 12}, 12, true)
+	caught("ssctc-m-capped-at-3", []int{2, 3, 4, 5, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17, 18}, 18, true)
 }
 
 func TestRealFuzzingOfThePlainHarness(t *testing.T) {
