@@ -52,7 +52,7 @@ func (r *Ring) advanceUnlabelled(end int, anyOne bool) {
 // neighbour, as it does in a token ring that has stabilized. Each step is then a
 // round, and all that changes fits in registers.
 func (r *Ring) passToken(end int) {
-	t, states := r.views, r.states
+	t, states, rules := r.views, r.states, r.rules
 	processes := r.processes[:len(states)]
 	p := r.enabled[0]
 	cell := processes[p].cell
@@ -60,9 +60,9 @@ func (r *Ring) passToken(end int) {
 	steps, coins := r.Steps, r.Coins
 	// The last step is left to the caller, which keeps a record of it.
 	for steps < end-1 {
-		rule := &r.rules[uint32(cell)]
-		rolled := coins
-		next := rule.eighths[rolled.roll(rule.tosses)>>61]
+		rule := &rules[uint32(cell)]
+		// Peeking lets the processor toss while it still waits for the rule.
+		next := rule.eighths[coins.peek()>>61]
 		q := p + 1
 		if q == len(states) {
 			q = 0
@@ -75,7 +75,7 @@ func (r *Ring) passToken(end int) {
 			break
 		}
 		steps++
-		coins = rolled
+		coins.roll(rule.tosses)
 		r.Fired[rule.Action]++
 		states[p] = next
 		mover.cell, mover.since = self, steps

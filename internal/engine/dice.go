@@ -27,6 +27,12 @@ func (d *Dice) roll(by uint64) uint64 {
 	return hi ^ lo
 }
 
+// peek returns what Uint64 would, and stays where it is.
+func (d *Dice) peek() uint64 {
+	ahead := *d
+	return ahead.Uint64()
+}
+
 // Below returns a number in 0..n-1.
 func (d *Dice) Below(n uint64) uint64 {
 	hi, _ := bits.Mul64(d.Uint64(), n)
