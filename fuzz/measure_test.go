@@ -71,6 +71,7 @@ func TestAWeaklyFairDaemonCanDelayWithoutATrap(t *testing.T) {
 }
 
 func TestPastExhaustionWorstIsALowerBound(t *testing.T) {
+	skipIfShort(t)
 	s, cleared := tossing()
 	s.Cases = 25
 	w := worst(t, s, 40, cleared)

@@ -51,6 +51,7 @@ func encode[S comparable](t *testing.T, runner *fuzz.Runner[S], seed uint64) (in
 }
 
 func TestCasesRoundTripThroughBytes(t *testing.T) {
+	skipIfShort(t)
 	for _, most := range []int{1, 255, 256, huge} {
 		runner := runnerOf(t, levelling(most, 2, 5, 300))
 		for seed := range uint64(50) {
@@ -255,6 +256,7 @@ func TestFuzzSaysWhichVariablesItDoesNotUse(t *testing.T) {
 }
 
 func TestTheBytesAfterTheEndMarkSeedABurstAtAnySize(t *testing.T) {
+	skipIfShort(t)
 	inEmptyFolder(t)
 	// Only the larger ring has too few values.
 	p := protocols.KStateWith(func(n int) int { return n - n/14 })

@@ -37,6 +37,7 @@ func searchedColouring(sizes ...int) fuzz.Suite[int] {
 }
 
 func TestAPassWarnsOfRingsTooLargeForTraps(t *testing.T) {
+	skipIfShort(t)
 	s := searchedColouring(8, 2000, 2001)
 	whole, err := s.Run(t.Context())
 	require.NoError(t, err)

@@ -228,6 +228,7 @@ func TestAShardThatReplaysAnothersFindStillMerges(t *testing.T) {
 }
 
 func TestShardsOfVersionsThatDifferAtOneSizeDoNotMerge(t *testing.T) {
+	skipIfShort(t)
 	version := func(changed string) fuzz.Suite[int] {
 		at := func(part string, n int) int {
 			if part == changed && n == 20 {

@@ -125,6 +125,7 @@ func TestASizeThatDoesNotConvergeIsARow(t *testing.T) {
 }
 
 func TestRunsThatAreCutOffMakeLowerBounds(t *testing.T) {
+	skipIfShort(t)
 	suite := fuzz.Suite[int]{Protocol: protocols.Huang(), Daemon: ring.Synchronous, Sizes: []int{3}}
 	row := measured(t, suite, ring.Steps, protocols.HuangLegitimate())[0]
 	assert.Positive(t, row.CutRuns)

@@ -52,6 +52,7 @@ func judged(t *testing.T, s fuzz.Suite[int]) (report fuzz.Report, all []fuzz.Ver
 }
 
 func TestAFairDaemonOwesAFairAction(t *testing.T) {
+	skipIfShort(t)
 	for d, want := range map[ring.Daemon]fuzz.Verdict{
 		ring.Central: fuzz.Violated, ring.Synchronous: fuzz.Violated, ring.Bounded(1): fuzz.Violated,
 		ring.FairCentral: fuzz.Proved, ring.WeaklyFair: fuzz.Proved,
@@ -175,6 +176,7 @@ func TestCasesAndSimulationsKeepToTheAssumption(t *testing.T) {
 }
 
 func TestAGivenStartNeedsNoSearchForTheAssumption(t *testing.T) {
+	skipIfShort(t)
 	start := []int{0, 1, 1, 0, 1, 0, 0, 0, 1, 1, 1, 0, 1, 0, 0, 1, 1, 0}
 	s := anchored(ring.FairCentral)
 	s.Assume = properties.Where("given", func(c ring.Config[int]) bool { return slices.Equal(c.States(), start) })

@@ -37,8 +37,11 @@ func neverAlarms[S comparable](claims []properties.Claim[S]) func(*testing.T) {
 			seeds = 20
 		}
 		for seed := range seeds {
-			if s.Seed = uint64(seed); !longRun {
-				s.Sizes, s.Cases, s.SearchOnly = []int{3, 4 + seed%6, 9 + 6*seed}, 12, true
+			s.Seed = uint64(seed)
+			s.SearchOnly = true // a proof would leave the search no chance to raise one
+			if !longRun {
+				s.Sizes = []int{3, 4 + seed%6, 9 + 6*seed}
+				s.Cases = 12
 			}
 			report, err := s.Run(t.Context())
 			require.NoError(t, err)
