@@ -280,3 +280,18 @@ func TestDiffCoversTheSizesOfASuite(t *testing.T) {
 	require.False(t, d.Identical())
 	assert.Equal(t, 9, d.Views[0].View.N())
 }
+
+func TestAStepOutOfTheAssumptionBreaksNoOtherClosure(t *testing.T) {
+	is := func(value int) func(ring.View[int]) bool {
+		return func(v ring.View[int]) bool { return v.Self() == value }
+	}
+	s := fuzz.Suite[int]{
+		Protocol: ring.Protocol[int]{Name: "rise", Max: func(int) int { return 2 }, Actions: []ring.Action[int]{{
+			Name: "rise", Guard: is(0), Do: func(ring.View[int], ring.Coins) int { return 1 },
+		}}},
+		Assume:     properties.Exactly(0, "one", is(1)),
+		Properties: []properties.Property[int]{properties.Closed(properties.Exactly(0, "two", is(2)))},
+		Sizes:      []int{3}, Cases: 50, SearchOnly: true,
+	}
+	assert.Equal(t, []fuzz.Verdict{fuzz.Violated, fuzz.Inconclusive}, verdicts(run(t, s)))
+}

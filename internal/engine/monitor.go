@@ -118,7 +118,7 @@ func (m *Monitor) Observe() *Witness {
 // outside the assumption, so the first meeting must be inside.
 func (m *Monitor) meetsPremise() bool {
 	r := m.ring
-	return r.Holds(m.Goal.From) && (m.Premise > 0 || r.Assumed(r.states, &r.tally))
+	return r.Holds(m.Goal.From) && (m.inside || m.Premise > 0 || r.Assumed(r.states, &r.tally))
 }
 
 func (m *Monitor) breaksStep() bool {
