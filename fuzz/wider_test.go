@@ -293,5 +293,7 @@ func TestAStepOutOfTheAssumptionBreaksNoOtherClosure(t *testing.T) {
 		Properties: []properties.Property[int]{properties.Closed(properties.Exactly(0, "two", is(2)))},
 		Sizes:      []int{3}, Cases: 50, SearchOnly: true,
 	}
-	assert.Equal(t, []fuzz.Verdict{fuzz.Violated, fuzz.Inconclusive}, verdicts(run(t, s)))
+	report, err := s.Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []fuzz.Verdict{fuzz.Violated, fuzz.Inconclusive}, verdicts(report))
 }
