@@ -15,11 +15,7 @@ const (
 // BurstShare spreads the guided search's default budget over the cases that a library
 // draws evenly from some sizes. One case in every gets a burst of so much work.
 func BurstShare(p *engine.Problem, sizes []int, cases int) (work, every int) {
-	var weights int64
-	for _, n := range sizes {
-		weights += shareWeight(n)
-	}
-	share := min(sharedWork*shareWeight(p.N)/weights, workAtOneSize)
+	share := shareOf(p.N, sizes)
 	if !hasLifetime(&p.Goals[0]) {
 		share /= unguidedPart
 	}

@@ -36,15 +36,11 @@ func (plan Plan) at(p *engine.Problem, h *Hunt) Plan {
 		return plan
 	}
 	plan.Cases = DefaultCases(h.Sizes...)
-	var weights, boosts int64
-	for _, n := range h.Sizes {
-		weights += shareWeight(n)
-	}
+	var boosts int64
 	for batch := range Batches(plan.Cases) {
 		boosts += int64(boostOf(batch))
 	}
-	share := min(sharedWork*shareWeight(p.N)/weights, workAtOneSize)
-	share = min(share, workPerConfiguration*configurations(p))
+	share := min(shareOf(p.N, h.Sizes), workPerConfiguration*configurations(p))
 	plan.work = max(1, share/boosts/BatchSize)
 	return plan
 }
@@ -85,6 +81,15 @@ func configurations(p *engine.Problem) int64 {
 		total *= int64(min(p.States, sharedWork))
 	}
 	return total
+}
+
+// shareOf returns the part of the default budget that one of some sizes gets.
+func shareOf(n int, sizes []int) int64 {
+	var weights int64
+	for _, size := range sizes {
+		weights += shareWeight(size)
+	}
+	return min(sharedWork*shareWeight(n)/weights, workAtOneSize)
 }
 
 func shareWeight(n int) int64 {
