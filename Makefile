@@ -21,8 +21,8 @@ test:
 
 # Only the library's concurrent parts: under the detector, everything takes ten minutes.
 race:
-	go test -race -short ./fuzz ./internal/watch
-	go test -race -short -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/exact ./internal/search ./internal/record
+	go test -race -short ./fuzz ./internal/base/watch
+	go test -race -short -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/prove/exact ./internal/search ./internal/output/record
 
 long:
 	RINGCHECK_LONG=1 go test -tags bench -timeout 0 ./...
@@ -35,18 +35,18 @@ realfuzz:
 	go test -tags bench,realfuzz -run RealFuzz $$(grep -rl --include='*_test.go' '^//go:build realfuzz' . | xargs -n1 dirname | sort -u)
 
 browser:
-	go test -tags browser ./internal/render ./internal/curve
+	go test -tags browser ./internal/output/render ./internal/output/curve
 
 bench:
-	go run -tags bench ./internal/bench/cmd/bench $(BENCH)
-	go run -tags bench ./internal/bench/cmd/bench $(BENCH) -heldout recall drivers baselines shrinking
+	go run -tags bench ./bench/cmd/bench $(BENCH)
+	go run -tags bench ./bench/cmd/bench $(BENCH) -heldout recall drivers baselines shrinking
 
 # The benchmark's planted faults and a sample of the mutants, as tests.
 planted:
-	go test -tags bench ./internal/bench/faults ./internal/bench/mutants
+	go test -tags bench ./bench/faults ./bench/mutants
 
 bench-test:
-	go test -tags bench ./internal/bench ./internal/bench/gofuzz ./internal/bench/plain ./internal/bench/spin
+	go test -tags bench ./bench ./bench/gofuzz ./bench/plain ./bench/spin
 
 vet:
 	go vet -tags $(TAGS) ./...

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/erase"
-	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
@@ -49,7 +49,7 @@ func describeCase(n, picks int, s Strategy, own bool, seed uint64) string {
 	if own {
 		strategy = "own strategy"
 	}
-	return fmt.Sprintf("ring of %d, %s, then %s, seed %d", n, render.Count(picks, "pick"), strategy, seed)
+	return fmt.Sprintf("ring of %d, %s, then %s, seed %d", n, words.Count(picks, "pick"), strategy, seed)
 }
 
 //go:noinline

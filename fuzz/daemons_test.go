@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/ringcheck/ringcheck/internal/settings"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )

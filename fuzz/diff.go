@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"strings"
 
+	ringsizes "github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/behaviour"
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/erase"
-	ringsizes "github.com/ringcheck/ringcheck/internal/sizes"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -59,7 +60,7 @@ func describeDifference(d behaviour.Difference, identical bool) string {
 	if identical {
 		return "identical at N=" + ringsizes.Format(d.Sizes)
 	}
-	headline := fmt.Sprintf("%s views differ at N=%s", grouped(d.Count), ringsizes.Format(d.Sizes))
+	headline := fmt.Sprintf("%s views differ at N=%s", words.Grouped(d.Count), ringsizes.Format(d.Sizes))
 	switch {
 	case len(d.Sizes) == 0:
 		headline = "the versions have no size in common"
@@ -74,9 +75,9 @@ func describeDifference(d behaviour.Difference, identical bool) string {
 		lines = append(lines, strings.Split(v.Text, "\n")...)
 	}
 	if d.Count > shown {
-		lines = append(lines, fmt.Sprintf("and %s more", grouped(d.Count-shown)))
+		lines = append(lines, fmt.Sprintf("and %s more", words.Grouped(d.Count-shown)))
 	}
-	return plainText(lines)
+	return words.PlainLines(lines)
 }
 
 // Diff compares two versions of a protocol view by view, at some ring sizes: by

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/gotest"
-	"github.com/ringcheck/ringcheck/internal/render"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 )
 
 func init() { drive.Begin = beginDriver }
@@ -139,7 +139,7 @@ func (d *driver) End() {
 	case report.Verdict() == Violated:
 		shown.Results = slices.DeleteFunc(slices.Clone(report.Results), func(r Result) bool { return r.Verdict != Violated })
 	case d.cutShort:
-		d.t.Errorf("ringcheck: stopped after %s, by an interrupt or ahead of go test's deadline", render.Count(d.campaign.Drawn(), "case"))
+		d.t.Errorf("ringcheck: stopped after %s, by an interrupt or ahead of go test's deadline", words.Count(d.campaign.Drawn(), "case"))
 	case empty:
 		d.t.Error("ringcheck: no case was tried, so nothing has passed: raise the number of checks, which -short divides by 5")
 		shown.Results = nil

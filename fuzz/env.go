@@ -1,6 +1,6 @@
 package fuzz
 
-import "github.com/ringcheck/ringcheck/internal/settings"
+import "github.com/ringcheck/ringcheck/internal/jobs/settings"
 
 // WithEnv returns the suite with the fields that the environment sets:
 //

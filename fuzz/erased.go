@@ -3,9 +3,9 @@ package fuzz
 import (
 	"context"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/ring"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ringcheck/ringcheck/internal/gotest"
-	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 // savedRoot holds a folder for each test, as docs/formats.md lays down.

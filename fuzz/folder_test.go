@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/record"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 func named(name string, body func(testing.TB)) *fakeTest { return (&fakeTest{name: name}).run(body) }

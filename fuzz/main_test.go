@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/bench/testlog"
+	"github.com/ringcheck/ringcheck/internal/testkit/testlog"
 )
 
 var (

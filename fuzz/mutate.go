@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/check"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 )
 
 // Mutation says which small faults a suite notices.
@@ -47,7 +48,7 @@ func (m Mutation) String() string {
 	for _, mutant := range m.Survivors() {
 		lines = append(lines, "SURVIVED  "+mutant.Change)
 	}
-	return plainText(append(lines, fmt.Sprintf("%s: %d mutants, %d caught, %d survived", m.Protocol, len(m.Mutants), caught, len(m.Survivors()))))
+	return words.PlainLines(append(lines, fmt.Sprintf("%s: %d mutants, %d caught, %d survived", m.Protocol, len(m.Mutants), caught, len(m.Survivors()))))
 }
 
 // Mutate runs the suite on mutants of its protocol: each action dropped, each

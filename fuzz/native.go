@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ringcheck/ringcheck/internal/gotest"
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
 )
 
 // notForFuzzing are the variables that Suite.Fuzz cannot honour.

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 )
 
 // This file tells pictures what the terminal prints beside a run, and its file
@@ -53,7 +54,7 @@ func (s Simulation) recoveryMoments(run check.Simulation) (moments []render.Mome
 		}
 		for _, r := range s.Recoveries[i*perStretch:][:perStretch] {
 			if r.Reached {
-				text := fmt.Sprintf("reached %s %s after step %d", r.Predicate, render.Count(r.Steps, "step"), r.From)
+				text := fmt.Sprintf("reached %s %s after step %d", r.Predicate, words.Count(r.Steps, "step"), r.From)
 				moments = append(moments, render.Moment{Kind: render.Recovery, Row: start + r.Steps, Text: text})
 			}
 		}
@@ -79,7 +80,7 @@ func (w figure) annotate(seed uint64, arrived bool) {
 	t.notes.Captions = append(captions, fmt.Sprintf("One run from %s, under %s, seed %d", start, strategy, seed))
 	t.notes.Moments = []render.Moment{{Kind: render.Start, Text: start}}
 	if arrived {
-		text := fmt.Sprintf("reached %s after %s", w.To, render.Count(t.Steps, "step"))
+		text := fmt.Sprintf("reached %s after %s", w.To, words.Count(t.Steps, "step"))
 		t.notes.Moments = append(t.notes.Moments, render.Moment{Kind: render.Recovery, Row: t.Steps, Text: text})
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 	"github.com/ringcheck/ringcheck/ring"
 )
 

@@ -5,11 +5,11 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/render"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 )
 
 // TextOptions says how to draw as text.
@@ -64,11 +64,11 @@ func (r Report) footer() string {
 			tried = tried || rest[0].Configurations+rest[0].Cases > 0
 		}
 		if tried {
-			fmt.Fprintln(&text, render.Plain("fired     "+protocol+": "+firings(fired)))
+			fmt.Fprintln(&text, words.Plain("fired     "+protocol+": "+firings(fired)))
 		}
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintln(&text, render.Plain("warning   "+warning))
+		fmt.Fprintln(&text, words.Plain("warning   "+warning))
 	}
 	return text.String()
 }
@@ -82,7 +82,7 @@ func addFired(total, more map[string]int) {
 func firings(fired map[string]int) string {
 	var items []string
 	for _, action := range slices.Sorted(maps.Keys(fired)) {
-		items = append(items, action+" "+grouped(fired[action]))
+		items = append(items, action+" "+words.Grouped(fired[action]))
 	}
 	return strings.Join(items, "; ")
 }
@@ -102,7 +102,7 @@ func (r Result) writeText(w io.Writer, o TextOptions) error {
 	if o.Color {
 		label = "\x1b[" + verdictColors[r.Verdict] + "m" + label + "\x1b[0m"
 	}
-	fmt.Fprintln(w, label, render.Plain(r.headline()))
+	fmt.Fprintln(w, label, words.Plain(r.headline()))
 	if cx := r.Counterexample; cx != nil && cx.document != nil {
 		if err := render.Text(w, cx.document, render.TextOptions(o)); err != nil || cx.File == "" {
 			return err
@@ -111,12 +111,12 @@ func (r Result) writeText(w io.Writer, o TextOptions) error {
 		if cx.replayed {
 			verb = "replayed"
 		}
-		_, err := fmt.Fprintf(w, "\n%-9s %s\n", verb, render.Plain(cx.File))
+		_, err := fmt.Fprintf(w, "\n%-9s %s\n", verb, words.Plain(cx.File))
 		return err
 	}
 	for _, line := range append([]string{r.Reason}, r.details()...) {
 		if line != "" {
-			fmt.Fprintf(w, "%10s%s\n", "", render.Plain("- "+line))
+			fmt.Fprintf(w, "%10s%s\n", "", words.Plain("- "+line))
 		}
 	}
 	return nil
@@ -131,12 +131,12 @@ func (r Result) details() (lines []string) {
 		lines = append(lines, "vacuous at N="+sizes.Format(r.VacuousSizes)+": no configuration satisfies the premise")
 	}
 	if r.Cases > 0 {
-		line := fmt.Sprintf("searched N=%s: %s, %s", sizes.Format(r.SearchedSizes), counted(r.Cases, "case"), counted(r.Moves, "move"))
+		line := fmt.Sprintf("searched N=%s: %s, %s", sizes.Format(r.SearchedSizes), words.Count(r.Cases, "case"), words.Count(r.Moves, "move"))
 		if r.PremiseHeld > 0 {
-			line += ", premise held " + counted(r.PremiseHeld, "time")
+			line += ", premise held " + words.Count(r.PremiseHeld, "time")
 		}
 		if r.SlowRuns > 0 {
-			line += ", " + grouped(r.SlowRuns) + " finished by a random strategy"
+			line += ", " + words.Grouped(r.SlowRuns) + " finished by a random strategy"
 		}
 		lines = append(lines, line)
 	}
@@ -162,14 +162,6 @@ func (r Result) methods() string {
 	return " (" + strings.Join(clauses, "; ") + ")"
 }
 
-// grouped writes a count with commas.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
 // WriteHTML writes the report, with pictures, as one self-contained page.
 func (r Report) WriteHTML(w io.Writer) error {
 	rows := make([]render.Row, len(r.Results))
@@ -186,19 +178,4 @@ func (r Report) WriteHTML(w io.Writer) error {
 		}
 	}
 	return render.Report(w, rows, r.Warnings)
-}
-
-// plainText joins lines, made safe for terminals and CI logs.
-func plainText(lines []string) string {
-	for i, line := range lines {
-		lines[i] = render.Plain(line)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
 }

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/settings"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
 func (r Result) passes() bool { return r.Verdict == Proved || r.Verdict == Passed }
@@ -73,7 +73,7 @@ func (r Result) lists() map[string][]int {
 	}
 	if r.share != nil {
 		lists["shard.untested"] = r.share.Untested
-		lists["shard.cramped"] = r.share.Cramped
+		lists["shard.cramped"] = r.share.TrapSearchLimited
 	}
 	return lists
 }

@@ -12,11 +12,11 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/record"
-	"github.com/ringcheck/ringcheck/internal/render"
-	"github.com/ringcheck/ringcheck/internal/settings"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 // checkAfter is what follows the replays: nothing, if a saved counterexample still
@@ -114,7 +114,7 @@ func (r *replayer) replayFile(ctx context.Context, f folder, path string) error 
 		return err
 	}
 	if why := r.foreign(f, saved); why != "" {
-		r.t.Log(render.Plain(fmt.Sprintf("%s: not replayed: it is for %s, and tests with like names may share this folder", path, why)))
+		r.t.Log(words.Plain(fmt.Sprintf("%s: not replayed: it is for %s, and tests with like names may share this folder", path, why)))
 		return nil
 	}
 	result, err := watch.Run(ctx, func(ctx context.Context) (Result, error) { return revisit(ctx, r.session, saved, r.how) })

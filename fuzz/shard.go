@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/settings"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
 // Shard is share number Index, from 1, of Count. The zero value is the whole.

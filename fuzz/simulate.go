@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/erase"
-	"github.com/ringcheck/ringcheck/internal/render"
-	"github.com/ringcheck/ringcheck/internal/simulate"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/simulate"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -133,7 +133,7 @@ func (s Simulation) String() string {
 	for _, r := range s.Recoveries {
 		if r.Reached {
 			lines = append(lines, fmt.Sprintf("reached   %s %s after step %d (%s, %s)",
-				r.Predicate, render.Count(r.Steps, "step"), r.From, render.Count(r.Moves, "move"), render.Count(r.Rounds, "round")))
+				r.Predicate, words.Count(r.Steps, "step"), r.From, words.Count(r.Moves, "move"), words.Count(r.Rounds, "round")))
 		} else {
 			lines = append(lines, fmt.Sprintf("not yet   %s, from step %d", r.Predicate, r.From))
 		}
@@ -144,5 +144,5 @@ func (s Simulation) String() string {
 	if s.CutShort {
 		lines = append(lines, "the run was cut short")
 	}
-	return plainText(lines)
+	return words.PlainLines(lines)
 }

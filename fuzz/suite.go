@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/erase"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/render"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 )
 
 // Go's fuzzer takes an input that lasts ten seconds for a crash.
@@ -122,7 +122,7 @@ func (f *fuzzTarget) fail(ctx, timed context.Context, found check.Finding) (stri
 	case known != "" && f.isWorker:
 		return known, nil // only a worker's last failure is shown
 	case known != "":
-		return render.Plain("this input too violates " + name + ", as drawn above"), nil
+		return words.Plain("this input too violates " + name + ", as drawn above"), nil
 	}
 	budget := 0
 	if f.isWorker {

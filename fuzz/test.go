@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/erase"
-	"github.com/ringcheck/ringcheck/internal/github"
-	"github.com/ringcheck/ringcheck/internal/gotest"
-	"github.com/ringcheck/ringcheck/internal/render"
-	"github.com/ringcheck/ringcheck/internal/settings"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
+	"github.com/ringcheck/ringcheck/internal/output/github"
 )
 
 // Test checks the suite as [Suite.Run] does, and fails the test unless every
@@ -117,7 +117,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func plainLines(err error) string { return plainText(strings.Split(err.Error(), "\n")) }
+func plainLines(err error) string { return words.PlainLines(strings.Split(err.Error(), "\n")) }
 
 // announce logs what passed, and fails the test for the rest. ctx is that of the
 // work which is reported.
@@ -134,7 +134,7 @@ func announce(ctx context.Context, t testing.TB, report Report) {
 	text := passed.String() + report.footer()
 	if github.Active() {
 		for _, warning := range report.Warnings {
-			text += github.Warning(render.Plain(warning)) + "\n"
+			text += github.Warning(words.Plain(warning)) + "\n"
 		}
 	}
 	if text != "" {
@@ -161,16 +161,16 @@ func failure(test string, r Result, hurried bool) string {
 		fmt.Fprintf(&text, "\nnot saved %s\n", plainLines(err))
 	}
 	command := settings.Assignments() + gotest.Command(test)
-	fmt.Fprintln(&text, render.Plain("rerun     "+command))
+	fmt.Fprintln(&text, words.Plain("rerun     "+command))
 	if hurried && file != "" && !r.Counterexample.Minimal {
-		fmt.Fprintln(&text, render.Plain("shrink    RINGCHECK_SHRINK=1 "+command))
+		fmt.Fprintln(&text, words.Plain("shrink    RINGCHECK_SHRINK=1 "+command))
 	}
 	if github.Active() {
-		title := render.Plain(fmt.Sprintf("%s %s", r.Verdict, r.headline()))
+		title := words.Plain(fmt.Sprintf("%s %s", r.Verdict, r.headline()))
 		if err := github.Summarize(title, text.String()); err != nil {
 			fmt.Fprintln(&text, plainLines(err))
 		}
-		fmt.Fprintln(&text, github.Annotation(file, title, render.Plain(r.Reason)))
+		fmt.Fprintln(&text, github.Annotation(file, title, words.Plain(r.Reason)))
 	}
 	return "\n" + strings.TrimRight(text.String(), "\n")
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/bench/testlog"
+	"github.com/ringcheck/ringcheck/internal/testkit/testlog"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"

@@ -6,9 +6,9 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/ringcheck/ringcheck/internal/record"
-	"github.com/ringcheck/ringcheck/internal/render"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 	"github.com/ringcheck/ringcheck/ring"
 )
 

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ringcheck/ringcheck/internal/gotest"
-	"github.com/ringcheck/ringcheck/internal/record"
-	"github.com/ringcheck/ringcheck/internal/settings"
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 // testScope is what the suites of one running test have in common.

@@ -7,12 +7,12 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/ringcheck/ringcheck/internal/check"
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/erase"
-	"github.com/ringcheck/ringcheck/internal/record"
-	"github.com/ringcheck/ringcheck/internal/render"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -122,7 +122,7 @@ func (w figure) inUnit() figure {
 
 func (w figure) text() string {
 	w = w.inUnit()
-	subject := render.Plain(fmt.Sprintf("%s at N=%d, to %s under the %s daemon: ", w.Protocol, w.Size, w.To, w.Daemon))
+	subject := words.Plain(fmt.Sprintf("%s at N=%d, to %s under the %s daemon: ", w.Protocol, w.Size, w.To, w.Daemon))
 	switch {
 	case w.Trap != nil:
 		return subject + "infinite: the daemon has a trap"

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )

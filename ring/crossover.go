@@ -3,7 +3,7 @@ package ring
 import (
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/base/core"
 )
 
 // Pair is the local state of a cross-over.

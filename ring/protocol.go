@@ -3,7 +3,7 @@ package ring
 import (
 	"fmt"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/base/core"
 )
 
 // ErrMalformed matches, under errors.Is, the errors that blame a protocol or a

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/base/core"
 )
 
 // Move is one process's part in a step.

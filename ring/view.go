@@ -1,6 +1,6 @@
 package ring
 
-import "github.com/ringcheck/ringcheck/internal/core"
+import "github.com/ringcheck/ringcheck/internal/base/core"
 
 // View is all that a process can see: its state, its neighbours', and N.
 // Views cannot be compared: key a table by the states that it needs.

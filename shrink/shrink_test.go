@@ -9,12 +9,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/bench/faults"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/enginetest"
-	"github.com/ringcheck/ringcheck/internal/erase"
-	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/bench/faults"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/search"
+	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
+	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -25,8 +25,8 @@ import (
 func raw[S comparable](t *testing.T, c properties.Claim[S], n, cases int, seed uint64) (cx properties.Counterexample[S], found bool) {
 	t.Helper()
 	claim := enginetest.Claim(t, c, engine.TableViews)
-	hunt := &search.Hunt{Problem: claim.At, Sizes: []int{n}}
-	require.NoError(t, search.Sweep{Plan: search.Plan{Seed: seed, Cases: cases}}.Run(t.Context(), hunt))
+	hunt := &search.Task{Problem: claim.At, Sizes: []int{n}}
+	require.NoError(t, search.Scheduler{Plan: search.Plan{Seed: seed, Cases: cases}}.Run(t.Context(), hunt))
 	if hunt.Witness == nil {
 		return cx, false
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/catalog"
+	"github.com/ringcheck/ringcheck/internal/cli/catalog"
 )
 
 const ctcTrap = "check ctc --daemon distributed --property converges:one-privilege"

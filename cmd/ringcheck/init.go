@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/scaffold"
-	"github.com/ringcheck/ringcheck/internal/command"
+	"github.com/ringcheck/ringcheck/internal/cli/command"
 )
 
 func initialize() *cobra.Command {

@@ -19,7 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/cmd/ringcheck/internal/shipped"
-	"github.com/ringcheck/ringcheck/internal/command"
+	"github.com/ringcheck/ringcheck/internal/cli/command"
 )
 
 // release is set by make dist.

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/command"
+	"github.com/ringcheck/ringcheck/internal/cli/command"
 )
 
 type status = command.Status

@@ -17,8 +17,8 @@ import (
 	"strings"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/catalog"
-	"github.com/ringcheck/ringcheck/internal/command"
+	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/cli/command"
 	"github.com/ringcheck/ringcheck/properties"
 )
 

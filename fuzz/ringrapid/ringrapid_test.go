@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/ringcheck/ringcheck/bench/faults"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/fuzz/ringrapid"
-	"github.com/ringcheck/ringcheck/internal/bench/faults"
-	"github.com/ringcheck/ringcheck/internal/bench/testlog"
+	"github.com/ringcheck/ringcheck/internal/testkit/testlog"
 	"github.com/ringcheck/ringcheck/protocols"
 )
 

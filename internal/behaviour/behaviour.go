@@ -6,7 +6,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // Subject is a protocol at one ring size, for one goroutine.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // A debt is one list of a version's FairActions. A fair daemon owes it only while it

@@ -8,8 +8,8 @@ import (
 	"hash/fnv"
 	"io"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // A fingerprint covers so many views of each size, and so many in all.

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/goal"
-	"github.com/ringcheck/ringcheck/internal/proof"
-	"github.com/ringcheck/ringcheck/internal/sizes"
-	"github.com/ringcheck/ringcheck/internal/trap"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/search/trap"
 )
 
 // Task says what shrinking has to work with.

@@ -3,8 +3,8 @@ package minimize
 import (
 	"context"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/search"
 )
 
@@ -30,10 +30,10 @@ func (s *shrinker) searchSmaller(ctx context.Context, n int) error {
 }
 
 func (s *shrinker) search(ctx context.Context, n int, simplest bool) error {
-	hunt := &search.Hunt{Problem: s.task.Problem, Sizes: []int{n}}
+	hunt := &search.Task{Problem: s.task.Problem, Sizes: []int{n}}
 	// Small rings are cheap, and are where a miss would cost most.
 	cases := min(max(200_000/n/n, 100), 3000, 1+s.budget/n/n/8)
-	err := search.Sweep{Plan: search.Plan{Seed: ^s.task.Seed, Cases: cases, Simplest: simplest}}.Run(ctx, hunt)
+	err := search.Scheduler{Plan: search.Plan{Seed: ^s.task.Seed, Cases: cases, Simplest: simplest}}.Run(ctx, hunt)
 	s.budget -= hunt.Moves + hunt.Cases*n*trapCost
 	if hunt.Witness != nil && hunt.Witness.Compare(s.best) < 0 {
 		s.best = hunt.Witness

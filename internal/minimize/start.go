@@ -3,7 +3,7 @@ package minimize
 import (
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
+	"github.com/ringcheck/ringcheck/internal/base/core"
 )
 
 // tryStart tries the script with one variable changed at processes from..to.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // script is a trace in a form that survives edits: its moves name coin outcomes,

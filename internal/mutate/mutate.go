@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/behaviour"
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // Mutant is a program with one small change to its protocol.

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/erase"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/mutate"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"

@@ -7,10 +7,10 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/goal"
-	"github.com/ringcheck/ringcheck/internal/start"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
+	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
 // BatchSize is the number of cases that share an allowance, and what they learn of
@@ -45,8 +45,8 @@ type Result struct {
 	// Stalled is set if the last case stalled even under the uniform strategy, or
 	// else was TooLong to be a trace.
 	Stalled, TooLong bool
-	// Cramped is set if a limit kept the batch from looking for traps, or from following one.
-	Cramped bool
+	// TrapSearchLimited is set if a limit kept the batch from looking for traps, or from following one.
+	TrapSearchLimited bool
 	// Cases counts the cases run, Tested those that met the goal's premise, and
 	// Slow those that went on under the uniform strategy.
 	Cases, Tested, Slow int
@@ -79,7 +79,7 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 		err = r.explore(ctx, &result, &dice, work, plan.byWork() || plan.Endless, boost)
 	}
 	result.Stalled = result.Stalled && result.Witness == nil
-	result.Cramped = r.goal.RefutedByTrap() && (r.cramped || r.tooLargeForTraps())
+	result.TrapSearchLimited = r.goal.RefutedByTrap() && (r.cramped || r.tooLargeForTraps())
 	r.countMoves(&result)
 	return result, cmp.Or(r.Err(), err, ctx.Err())
 }

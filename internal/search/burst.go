@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
 )
 
 // Burst runs a case, and then a short guided search that the case seeds: fresh cases

@@ -3,10 +3,10 @@ package search
 import (
 	"math"
 
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/start"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
 // Case is one run to try.

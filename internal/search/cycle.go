@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/goal"
-	"github.com/ringcheck/ringcheck/internal/trap"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
+	"github.com/ringcheck/ringcheck/internal/search/trap"
 )
 
 // cycleFinder notices when a run comes back to a configuration by steps whose outcome

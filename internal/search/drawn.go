@@ -1,6 +1,6 @@
 package search
 
-import "github.com/ringcheck/ringcheck/internal/engine"
+import "github.com/ringcheck/ringcheck/internal/model/engine"
 
 const (
 	// A burst with less work than leastBurst is over before its climb gets anywhere. One

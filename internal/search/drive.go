@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/goal"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
 )
 
 // drive runs on until the goal is violated, or its promise shown, or the daemon

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/enginetest"
-	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
+	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -19,7 +19,7 @@ import (
 func found[S comparable](t *testing.T, c properties.Claim[S], n, cases int) *engine.Witness {
 	t.Helper()
 	claim := enginetest.Claim(t, c, engine.TableViews)
-	w := hunt(t, claim, Sweep{Plan: Plan{Cases: cases}}, n).Witness
+	w := hunt(t, claim, Scheduler{Plan: Plan{Cases: cases}}, n).Witness
 	require.NotNil(t, w)
 	_, err := claim.Certify(t.Context(), w)
 	require.NoError(t, err)
@@ -83,7 +83,7 @@ func TestASlowWayIntoAWhereIsFound(t *testing.T) {
 	}
 	fixed := properties.All("fixed", func(v ring.View[int]) bool { return v.Self() == v.Role() })
 	claim := properties.Claim[int]{Protocol: slow, Daemon: ring.Synchronous, Property: properties.Attracts(properties.Where("fixed", fixed.Holds), fixed)}
-	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: BatchSize}}, 16)
+	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Scheduler{Plan: Plan{Cases: BatchSize}}, 16)
 	assert.Positive(t, h.Tested)
 	assert.Empty(t, h.Stalls)
 }
@@ -95,7 +95,7 @@ func TestGlancingRaisesNoAlarmOnAPredicateThatIsNotClosed(t *testing.T) {
 	}}
 	noon := properties.Where("noon", func(c ring.Config[int]) bool { return c.State(0) == 12 })
 	claim := properties.Claim[int]{Protocol: clock, Daemon: ring.Synchronous, Property: properties.Converges(noon)}
-	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Sweep{Plan: Plan{Cases: 100}}, 2, 8, 25)
+	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Scheduler{Plan: Plan{Cases: 100}}, 2, 8, 25)
 	assert.Nil(t, h.Witness)
 	assert.Empty(t, h.Stalls)
 }

@@ -3,8 +3,8 @@ package search
 import (
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/start"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
 // history is the states that one process went through in some run. In a travelling

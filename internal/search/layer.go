@@ -3,8 +3,8 @@ package search
 import (
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // layer lays states along the ring, by asking the rule what would follow from them.

@@ -3,8 +3,8 @@ package search
 import (
 	"math"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // patrol is the search's own tactic. It goes round the ring from the victim, one

@@ -3,7 +3,7 @@ package search
 import (
 	"context"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // Record runs a case with fair coins for up to some steps and moves, checking

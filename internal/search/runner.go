@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/goal"
-	"github.com/ringcheck/ringcheck/internal/start"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
+	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
 // Runner runs cases against a problem's one goal, on one goroutine.

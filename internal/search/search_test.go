@@ -7,17 +7,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/enginetest"
-	"github.com/ringcheck/ringcheck/internal/modeltest"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
+	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-func hunt(t *testing.T, claim *engine.Claim, s Sweep, sizes ...int) *Hunt {
+func hunt(t *testing.T, claim *engine.Claim, s Scheduler, sizes ...int) *Task {
 	t.Helper()
-	h := &Hunt{Problem: claim.At, Sizes: sizes}
+	h := &Task{Problem: claim.At, Sizes: sizes}
 	require.NoError(t, s.Run(t.Context(), h))
 	return h
 }
@@ -40,7 +40,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 			violated++
 		}
 		claim := enginetest.Claim(t, c.Claim(), []int{0, engine.TableViews, engine.TableViews, engine.TableViews}[seed%4])
-		h := hunt(t, claim, Sweep{Plan: plan}, c.N)
+		h := hunt(t, claim, Scheduler{Plan: plan}, c.N)
 		if truth.Verdict == modeltest.Holds {
 			require.Nil(t, h.Witness, "%d: %v", seed, c)
 			assert.True(t, len(h.Stalls) == 0 || !model.Closed(), "%d: a run stalled in %v", seed, c)
@@ -97,10 +97,10 @@ func TestAFreshRunnerWithoutTablesRunsABatchAsAUsedOneDoes(t *testing.T) {
 func TestShardsShareOutEveryBatchOnce(t *testing.T) {
 	claim := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews)
 	plan := Plan{Cases: 6*BatchSize + 3}
-	whole := hunt(t, claim, Sweep{Plan: plan}, 5, 8, 9)
+	whole := hunt(t, claim, Scheduler{Plan: plan}, 5, 8, 9)
 	var cases, moves int
 	for shard := range 4 {
-		h := hunt(t, claim, Sweep{Plan: plan, Shard: shard, Shards: 4}, 5, 8, 9)
+		h := hunt(t, claim, Scheduler{Plan: plan, Shard: shard, Shards: 4}, 5, 8, 9)
 		cases, moves = cases+h.Cases, moves+h.Moves
 	}
 	assert.Equal(t, 3*plan.Cases, whole.Cases)
@@ -124,7 +124,7 @@ func TestClimbingComesNearTheWorstCase(t *testing.T) {
 		Protocol: protocols.KState(), Property: properties.ConvergesWithin("120", one, func(int) int { return 120 }),
 	}, engine.TableViews)
 	plan := Plan{Cases: DefaultCases(12)}
-	h := hunt(t, within, Sweep{Plan: plan}, 12)
+	h := hunt(t, within, Scheduler{Plan: plan}, 12)
 	require.NotNil(t, h.Witness)
 	_, err := within.Certify(t.Context(), h.Witness)
 	require.NoError(t, err)

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // DefaultCases returns the cases a size that run to their end under the default
@@ -30,7 +30,7 @@ const (
 
 // at returns the plan for one of a hunt's problems. Under the default budget the hunt's
 // sizes share the work, so a proved size leaves its part to the rest.
-func (plan Plan) at(p *engine.Problem, h *Hunt) Plan {
+func (plan Plan) at(p *engine.Problem, h *Task) Plan {
 	plan.sprouts = h.sprouts
 	if plan.Cases > 0 {
 		return plan

@@ -3,8 +3,8 @@ package search
 import (
 	"math"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // Tactic is a way to choose among enabled processes. Package fuzz documents

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/core"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/start"
-	"github.com/ringcheck/ringcheck/internal/watch"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
 // LargestScouted is the largest ring on which a hunt looks for something to stretch.
@@ -34,7 +34,7 @@ type sprout struct {
 
 // scout fills in the sprouts of a hunt for something with a lifetime. Nobody asked
 // about these sizes, so neither a violation nor a fault at one of them is reported.
-func (h *Hunt) scout(ctx context.Context, plan Plan) error {
+func (h *Task) scout(ctx context.Context, plan Plan) error {
 	if len(h.Smaller) == 0 || len(h.Sizes) == 0 || slices.Max(h.Sizes) <= LargestScouted {
 		return nil
 	}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
-	"github.com/ringcheck/ringcheck/internal/goal"
-	"github.com/ringcheck/ringcheck/internal/trap"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
+	"github.com/ringcheck/ringcheck/internal/search/trap"
 )
 
 // unfoldedTrap looks for a trap in which the patrol that is under way goes on as it

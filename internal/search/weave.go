@@ -3,8 +3,8 @@ package search
 import (
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/daemon"
-	"github.com/ringcheck/ringcheck/internal/engine"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // weaver lays starts for a rule that enables few views, where guesses seldom fit.

@@ -7,7 +7,7 @@ import (
 	"iter"
 	"testing"
 
-	"github.com/ringcheck/ringcheck/internal/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 )
 
 // Library describes a source of cases.

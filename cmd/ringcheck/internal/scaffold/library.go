@@ -30,8 +30,8 @@ var (
 	libraryParts = []string{"go.mod", "go.sum", "fuzz", "internal", "properties", "protocols", "ring", "shrink"}
 	// drivers need modules that a project should fetch only if it imports them.
 	drivers = []string{"fuzz/ringgopter", "fuzz/ringrapid"}
-	// onlyForDevelopers are the benchmark and the tests' own helpers.
-	onlyForDevelopers = []string{"internal/bench", "internal/disguise", "internal/enginetest", "internal/modeltest", "internal/proof/prooftest"}
+	// onlyForDevelopers are the tests' own helpers.
+	onlyForDevelopers = []string{"internal/testkit"}
 )
 
 // findClone returns the folder that holds the library's source.

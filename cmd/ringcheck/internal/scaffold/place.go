@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/ringcheck/ringcheck/internal/names"
+	"github.com/ringcheck/ringcheck/internal/base/names"
 )
 
 // place is where a project stands. Its paths are absolute.

@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/ringcheck/ringcheck/internal/names"
+	"github.com/ringcheck/ringcheck/internal/base/names"
 )
 
 // Options are the flags of ringcheck init.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/catalog"
+	"github.com/ringcheck/ringcheck/internal/cli/catalog"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"

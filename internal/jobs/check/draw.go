@@ -1,0 +1,115 @@
+package check
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/search"
+)
+
+// Draw builds a case from a source of choices, which it calls on the caller's
+// goroutine. So it puts the user's code under watch itself.
+func (s *Session) Draw(ctx context.Context, source search.Chooser) (Case, error) {
+	choose := func(label string, n int) int { return int(uint(source(label, n)) % uint(n)) }
+	n := s.Sizes[choose("size", len(s.Sizes))]
+	guide := s.claims[choose("property", len(s.claims))]
+	p, err := watch.Run(ctx, func(ctx context.Context) (*engine.Problem, error) {
+		if err := s.admit(ctx, n); err != nil {
+			return nil, err
+		}
+		return guide.At(ctx, n)
+	})
+	if err != nil {
+		return Case{}, err
+	}
+	recipe := search.Draw(choose, n, p.Variables)
+	return watch.Run(ctx, func(ctx context.Context) (Case, error) {
+		runner := search.NewRunner(ctx, p)
+		return Case{runner.Build(recipe), p.Numbering}, runner.Err()
+	})
+}
+
+// Simpler yields cases a little simpler than c, the boldest first, and all inside
+// the assumption. Like Draw, it puts the user's code under watch itself.
+func (s *Session) Simpler(ctx context.Context, c Case) iter.Seq[Case] {
+	return func(yield func(Case) bool) {
+		going := true
+		offer := func(edit func(context.Context, *Case) error) {
+			if !going {
+				return
+			}
+			simpler, err := watch.Run(ctx, func(ctx context.Context) (Case, error) {
+				edited := c
+				err := edit(ctx, &edited)
+				return edited, err
+			})
+			going = err != nil || yield(simpler)
+		}
+		for _, n := range s.Sizes {
+			if n < len(c.Start) {
+				offer(func(ctx context.Context, c *Case) error { return s.resize(ctx, c, n) })
+			}
+		}
+		simpler := c
+		for keep := 0; keep < len(c.Picks) && going; keep += (len(c.Picks) - keep + 1) / 2 {
+			simpler.Picks = c.Picks[:keep:keep]
+			going = yield(simpler)
+		}
+		simpler = c
+		if going && c.Strategy != (search.Strategy{}) {
+			simpler.Strategy = search.Strategy{}
+			going = yield(simpler)
+		}
+		for p, state := range c.Start {
+			if state != 0 {
+				offer(func(ctx context.Context, c *Case) error {
+					c.Start = slices.Replace(slices.Clone(c.Start), p, p+1, 0)
+					return s.requireAssumed(ctx, c.Start)
+				})
+			}
+		}
+		simpler = c
+		if going && c.Seed != 0 {
+			simpler.Seed = 0
+			yield(simpler)
+		}
+	}
+}
+
+// resize cuts or repeats a case to n processes, within the domains and the assumption there.
+func (s *Session) resize(ctx context.Context, c *Case, n int) error {
+	numbering, err := s.compiler.Numbering(ctx, n)
+	if err != nil {
+		return err
+	}
+	states := make([]engine.State, n)
+	for p := range states {
+		states[p] = c.Numbering.Convert(c.Start[p%len(c.Start)], numbering)
+	}
+	var picks []daemon.Pick
+	for _, pick := range c.Picks {
+		pick = slices.Clone(pick)
+		for i := range pick {
+			pick[i].Process %= n
+		}
+		picks = append(picks, pick)
+	}
+	c.Numbering = numbering
+	c.Start = states
+	c.Picks = picks
+	c.Strategy.Victim %= n
+	if s.Program.Assume == nil {
+		return nil
+	}
+	a, _, err := s.assumption(ctx, n)
+	if err != nil {
+		return err
+	}
+	dice := engine.NewDice()
+	a.Arrange(states, &dice)
+	return s.requireAssumed(ctx, states)
+}

@@ -1,0 +1,118 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// Read returns the certificate in a valid document, unconfirmed, or says how the
+// protocol's variables or actions have changed since it was written. Both are
+// matched by name, so their order is free to change.
+func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx engine.Certificate, _ error) {
+	r := newReader(d, p.Actions, numbering.Variables)
+	if len(d.Variables) != len(r.columns) || slices.Contains(r.columns, -1) {
+		var then, now []string
+		for _, v := range d.Variables {
+			then = append(then, v.Name)
+		}
+		for _, v := range numbering.Variables {
+			now = append(now, v.Name)
+		}
+		return cx, fmt.Errorf("the variables changed, from %s to %s", strings.Join(then, ", "), strings.Join(now, ", "))
+	}
+	cx.Start = r.states(d.Start)
+	for i, step := range d.Steps {
+		moves := make(ring.Step, len(step.Moves))
+		for j, m := range step.Moves {
+			moves[j] = ring.Move{Process: m.Process, Action: r.action("step", i+1, m.Action), Coins: m.Coins}
+		}
+		cx.Steps = append(cx.Steps, moves)
+	}
+	for i, node := range d.Trap {
+		read := properties.Node[engine.State]{States: r.states(node.Configuration)}
+		for _, c := range node.Counts {
+			read.Counts = append(read.Counts, properties.Count(c))
+		}
+		for _, pick := range node.Picks {
+			read.Picks = append(read.Picks, pick.Processes)
+			if !p.Overlap && !d.Overlap {
+				continue // the guards decide
+			}
+			var actions []int
+			for _, name := range pick.Actions {
+				actions = append(actions, r.action("node", i, name))
+			}
+			read.Actions = append(read.Actions, actions)
+		}
+		cx.Trap = append(cx.Trap, read)
+	}
+	return cx, r.misfit
+}
+
+// Salvage returns as much of a stale document as can still begin a run: its
+// start, with new variables at their least and values wrapped, and its picks.
+func Salvage(d *record.Document, m *engine.Model) (start []engine.State, picks []daemon.Pick) {
+	r := newReader(d, m.Actions, m.Variables)
+	for i, step := range d.Steps {
+		var pick daemon.Pick
+		for _, move := range step.Moves {
+			pick = append(pick, daemon.Mover{Process: move.Process, Action: r.action("step", i+1, move.Action)})
+		}
+		picks = append(picks, pick)
+	}
+	return r.states(d.Start), picks
+}
+
+// reader matches a document's names and values to a protocol's.
+type reader struct {
+	actions   []string
+	variables []core.Variable
+	// columns gives each variable's place in the document, or -1.
+	columns []int
+	// misfit is the first thing that did not match.
+	misfit error
+}
+
+func newReader(d *record.Document, actions []string, variables []core.Variable) *reader {
+	r := &reader{actions: actions, variables: variables}
+	for _, v := range variables {
+		r.columns = append(r.columns, slices.IndexFunc(d.Variables, func(saved record.Variable) bool { return saved.Name == v.Name }))
+	}
+	return r
+}
+
+// action returns the index of an action, or daemon.AnyAction if it is gone.
+func (r *reader) action(place string, number int, name string) int {
+	if action := slices.Index(r.actions, name); action >= 0 {
+		return action
+	}
+	if r.misfit == nil {
+		r.misfit = fmt.Errorf("%s %d: the protocol no longer has an action %q", place, number, name)
+	}
+	return daemon.AnyAction
+}
+
+func (r *reader) states(c record.Configuration) []engine.State {
+	numbers := make([]engine.State, len(c.States))
+	for p, state := range c.States {
+		for i := range r.variables {
+			if r.columns[i] < 0 {
+				continue
+			}
+			v, value := &r.variables[i], state[r.columns[i]]
+			if (value < v.Min || value > v.Max()) && r.misfit == nil {
+				r.misfit = fmt.Errorf("the domains changed: %s = %d is now outside %d..%d", v.Name, value, v.Min, v.Max())
+			}
+			numbers[p] += v.Wrap(value) * v.Stride
+		}
+	}
+	return numbers
+}

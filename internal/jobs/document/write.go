@@ -1,0 +1,301 @@
+// Package document carries counterexamples and runs between the engine and the
+// documents of package record.
+package document
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/output/render"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// Write describes a confirmed counterexample to a claim. The program's other
+// properties only lend their marks.
+func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record.Document, error) {
+	w, err := newWriter(ctx, c.Compiler, c.Daemon, c.Spec, cx.Start, fairnessMarks(c, cx)...)
+	if err != nil {
+		return nil, err
+	}
+	w.doc.Kind = record.Trace
+	w.doc.Property = c.Spec.Name
+	var beforeLast []engine.State
+	for i, step := range cx.Steps {
+		if i == len(cx.Steps)-1 {
+			beforeLast = slices.Clone(w.states)
+		}
+		w.step(step)
+	}
+	why := failure{doc: w.doc, spec: c.Spec, culprit: w.culprit(c.Spec, beforeLast)}
+	if len(cx.Trap) > 0 && w.err() == nil {
+		w.doc.Kind = record.Trap
+		w.writeTrap(cx.Trap, c.Daemon.Bound > 0)
+	}
+	why.bound, err = w.model.Callbacks().Watched(w.probe, c.Spec.Statement).BoundAt(w.model.N)
+	if err := cmp.Or(w.err(), err); err != nil {
+		return nil, fmt.Errorf("drawing the counterexample to %s: %w", c.Spec.Name, err)
+	}
+	w.doc.Reason = why.explain()
+	return w.doc, nil
+}
+
+// WriteRun describes stretches of a run, with a fault between each two.
+func WriteRun(ctx context.Context, c *engine.Compiler, d daemon.Daemon, stretches ...*engine.Witness) (*record.Document, error) {
+	w, err := newWriter(ctx, c, d, c.Program.Query, stretches[0].Start)
+	if err != nil {
+		return nil, err
+	}
+	for _, stretch := range stretches {
+		spelt, err := c.AddCoinsToRun(ctx, stretch)
+		if err != nil {
+			return nil, err
+		}
+		w.fault(spelt.Start)
+		for _, step := range spelt.Steps {
+			w.step(step)
+		}
+	}
+	return w.doc, w.err()
+}
+
+// writer builds one document, step by step, by the reference semantics.
+type writer struct {
+	doc   *record.Document
+	model *engine.Model
+	user  *engine.Caller
+	probe *watch.Probe
+	marks []mark
+
+	states     []engine.State
+	holds      [][]bool // by mark and process
+	labelError error
+}
+
+// newWriter begins a run at a start. The marks of first, which may be nil, come
+// before those of the program's properties, and the extra ones after.
+func newWriter(ctx context.Context, c *engine.Compiler, d daemon.Daemon, first *engine.Spec, start []engine.State, extra ...mark) (*writer, error) {
+	m, user, err := c.Caller(ctx, len(start))
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{doc: header(c.Program, m, d), model: m, user: user, probe: watch.ProbeOf(ctx)}
+	w.addMark(mark{name: record.Enabled})
+	for _, s := range slices.Concat([]*engine.Spec{first}, c.Program.Specs, c.Program.Unchecked) {
+		for _, mark := range marksOf(s) {
+			w.addMark(mark)
+		}
+	}
+	for _, mark := range extra {
+		w.addMark(mark)
+	}
+	w.doc.Start = w.place(start)
+	return w, nil
+}
+
+// header declares what a document uses, in the first version that can say it.
+func header(p *engine.Program, m *engine.Model, d daemon.Daemon) *record.Document {
+	doc := &record.Document{
+		Format: record.Format, Kind: record.Run, Protocol: p.Name, Daemon: d.String(), Size: m.N,
+		Actions: slices.Clone(p.Actions), Overlap: p.Overlap, Steps: []record.Step{},
+	}
+	for _, v := range m.Variables {
+		doc.Variables = append(doc.Variables, record.Variable{Name: v.Name, Min: v.Min, Max: v.Max()})
+	}
+	for action, name := range p.Actions {
+		if p.Overlap && slices.ContainsFunc(p.FairActions, func(fair []int) bool { return slices.Contains(fair, action) }) {
+			doc.FairActions = append(doc.FairActions, name)
+		}
+	}
+	for i := 0; i < m.N && p.Role != nil; i++ {
+		doc.Roles = append(doc.Roles, m.RoleOf(i, m.N))
+	}
+	if p.Assume != nil {
+		doc.Assume = p.Assume.Name
+	}
+	doc.Version = doc.LeastVersion()
+	return doc
+}
+
+func (w *writer) err() error { return cmp.Or(w.user.Err(), w.labelError) }
+
+// mark is something that pictures show at a process.
+type mark struct {
+	name string
+	// atom is nil for the mark of enabled processes, or of one enabled action.
+	atom    *engine.Atom
+	negated bool
+	action  *int
+}
+
+// markName keeps the atom that a reason speaks of apart from the built-in mark.
+func markName(a *engine.Atom) string {
+	if a.Name == record.Enabled {
+		return "own-" + a.Name
+	}
+	return a.Name
+}
+
+// marksOf lists what is worth marking. For All, that is the exceptions.
+func marksOf(s *engine.Spec) (marks []mark) {
+	if s == nil {
+		return nil
+	}
+	if s.Atom != nil {
+		marks = append(marks, mark{name: markName(s.Atom), atom: s.Atom})
+	}
+	for _, p := range s.Predicates() {
+		if p.Op == core.OpCount {
+			marks = append(marks, mark{name: p.Atom.Name, atom: p.Atom})
+		}
+		if p.Op == core.OpAll {
+			marks = append(marks, mark{name: "not-" + p.Atom.Name, atom: p.Atom, negated: true})
+		}
+	}
+	return marks
+}
+
+// fairnessMarks show where each fair action is enabled, so that a trap can say
+// why a fair daemon may stay in it.
+func fairnessMarks(c *engine.Claim, cx engine.Certificate) (marks []mark) {
+	program := c.Compiler.Program
+	if !c.Daemon.Fair || !program.Overlap || len(cx.Trap) == 0 {
+		return nil
+	}
+	for _, owed := range program.FairActions {
+		if len(owed) == 1 { // a longer list is owed as a whole, and no mark of one action shows that
+			marks = append(marks, mark{name: render.ActionMark(program.Actions[owed[0]]), action: &owed[0]})
+		}
+	}
+	return marks
+}
+
+func (w *writer) addMark(m mark) {
+	if !slices.Contains(w.doc.Marks, m.name) {
+		w.doc.Marks = append(w.doc.Marks, m.name)
+		w.marks = append(w.marks, m)
+		w.holds = append(w.holds, make([]bool, w.model.N))
+	}
+}
+
+func (w *writer) view(p int) engine.View { return w.model.ViewOf(w.states, p) }
+
+func (w *writer) enabled(p int) bool { return len(w.user.Actions(w.view(p))) > 0 }
+
+func (w *writer) has(m mark, p int) bool {
+	if m.action != nil {
+		return slices.Contains(w.user.Actions(w.view(p)), *m.action)
+	}
+	if m.atom == nil {
+		return w.enabled(p)
+	}
+	return w.user.Holds(m.atom, w.view(p)) != m.negated
+}
+
+// place moves the writer to a configuration, and describes it.
+func (w *writer) place(states []engine.State) record.Configuration {
+	w.states = slices.Clone(states)
+	c := record.Configuration{States: make([]record.State, len(states)), Marks: record.Marked{}}
+	for p, s := range states {
+		c.States[p] = w.values(s)
+		for i, m := range w.marks {
+			w.holds[i][p] = w.has(m, p)
+			if w.holds[i][p] {
+				c.Marks[m.name] = append(c.Marks[m.name], p)
+			}
+		}
+	}
+	return c
+}
+
+// values returns the variables of a state, and labels those that are new.
+func (w *writer) values(s engine.State) record.State {
+	values := make(record.State, len(w.model.Variables))
+	for i := range values {
+		v, described := &w.model.Variables[i], &w.doc.Variables[i]
+		values[i] = v.Value(s)
+		if _, known := described.Labels[values[i]]; known || !v.HasLabels() {
+			continue
+		}
+		if described.Labels == nil {
+			described.Labels = map[int64]string{}
+		}
+		described.Labels[values[i]] = w.label(v, values[i])
+	}
+	return values
+}
+
+func (w *writer) label(v *core.Variable, value int64) string {
+	defer func() {
+		if r := recover(); r != nil && w.labelError == nil {
+			w.labelError = core.Malformed("protocol %s: the String method of field %s panics for the value %d: %v", w.model.Name, v.Name, value, r)
+		}
+	}()
+	return watch.Func1(w.probe, "the String method of field "+v.Name, v.Label)(value)
+}
+
+// step adds a legal step.
+func (w *writer) step(step ring.Step) {
+	moves := make([]record.Move, len(step))
+	next := make([]engine.State, len(step))
+	for i, m := range step {
+		moves[i] = record.Move{Process: m.Process, Action: w.model.Actions[m.Action], Coins: m.Coins}
+		next[i] = w.user.Next(w.view(m.Process), m)
+	}
+	w.write(record.Step{Moves: moves}, next)
+}
+
+// fault adds a transient fault that leaves the ring in a configuration.
+func (w *writer) fault(after []engine.State) {
+	var next []engine.State
+	step := record.Step{Fault: true}
+	for p := range after {
+		if after[p] != w.states[p] {
+			step.Moves = append(step.Moves, record.Move{Process: p})
+			next = append(next, after[p])
+		}
+	}
+	if len(next) > 0 {
+		w.write(step, next)
+	}
+}
+
+func (w *writer) write(step record.Step, next []engine.State) {
+	var near []int
+	for i := range step.Moves {
+		p := step.Moves[i].Process
+		w.states[p] = next[i]
+		step.Moves[i].State = w.values(next[i])
+		near = append(near, w.model.Left(p), p, w.model.Right(p))
+	}
+	slices.Sort(near)
+	for _, p := range slices.Compact(near) {
+		for i, m := range w.marks {
+			if w.has(m, p) == w.holds[i][p] {
+				continue
+			}
+			w.holds[i][p] = !w.holds[i][p]
+			if step.Toggled == nil {
+				step.Toggled = record.Marked{}
+			}
+			step.Toggled[m.name] = append(step.Toggled[m.name], p)
+		}
+	}
+	w.doc.Steps = append(w.doc.Steps, step)
+}
+
+// culprit returns a process whose views fail a PreservesEach in the last step, or -1.
+func (w *writer) culprit(s *engine.Spec, before []engine.State) int {
+	for p := 0; p < len(before) && s.Kind == core.PreservesEach; p++ {
+		if !w.user.AllowsEach(s, w.model.ViewOf(before, p), w.view(p)) {
+			return p
+		}
+	}
+	return -1
+}

@@ -1,0 +1,141 @@
+// Package prove tries the methods of proof on one property, a ring size at a time,
+// and remembers what each made of it.
+package prove
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/search"
+)
+
+// Claim is a property with what the provers have made of it so far.
+type Claim struct {
+	*engine.Claim
+
+	mu       sync.Mutex
+	provers  []*prover // by method
+	attempts map[int]Attempt
+}
+
+// Attempt is what the provers made of one size.
+type Attempt struct {
+	proof.Answer
+	allowance Allowance
+	// Method names the one that settled it. Otherwise WhyNot has a clause from each.
+	Method string
+	WhyNot []string
+}
+
+// Settled reports whether the size is proved or refuted.
+func (a Attempt) Settled() bool { return a.Status == proof.Proved || a.Status == proof.Refuted }
+
+// NewClaim returns a claim that no prover has tried yet.
+func NewClaim(compiled *engine.Claim) *Claim {
+	c := &Claim{Claim: compiled, attempts: map[int]Attempt{}}
+	for _, m := range methods {
+		c.provers = append(c.provers, &prover{method: m, decider: m.newProver()})
+	}
+	return c
+}
+
+// Decide has the provers try a size, unless they already have, with as much room.
+func (c *Claim) Decide(ctx context.Context, n int, allowed Allowance) (Attempt, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	known, tried := c.attempts[n]
+	if tried && (known.Settled() || known.allowance.covers(allowed)) {
+		known.Work = 0
+		return known, nil
+	}
+	p, err := c.At(ctx, n)
+	if err != nil {
+		return Attempt{}, err
+	}
+	a, err := c.tryProvers(ctx, p, allowed)
+	if err == nil {
+		c.attempts[n] = a
+	}
+	return a, err
+}
+
+func (c *Claim) tryProvers(ctx context.Context, p *engine.Problem, allowed Allowance) (Attempt, error) {
+	open := Attempt{Answer: proof.Answer{Status: proof.GaveUp}, allowance: allowed}
+	for _, prover := range c.provers {
+		answer, err := prover.try(ctx, p, allowed)
+		if err != nil {
+			return Attempt{}, err
+		}
+		open.Work += answer.Work
+		if a := (Attempt{Answer: answer, Method: prover.method.name}); a.Settled() {
+			a.Work = open.Work
+			if a.Fired == nil {
+				a.Fired = p.RulesByAction()
+			}
+			return a, nil
+		}
+		clause := prover.method.name + " " + answer.Why
+		if answer.Why != "" && !slices.Contains(open.WhyNot, clause) {
+			open.WhyNot = append(open.WhyNot, clause)
+		}
+	}
+	return open, nil
+}
+
+// prover is a method at work on one claim.
+type prover struct {
+	method  method
+	decider proof.Prover
+	// failures lists the quick attempts that it gave up.
+	failures []failure
+}
+
+// failure is the work that was spent in vain on a ring of n, with so many local states.
+type failure struct {
+	n      int
+	states uint64
+	work   float64
+}
+
+// maxWastedCaps is how many times its cap a method may waste before it leaves larger rings alone.
+const maxWastedCaps = 2
+
+// try makes one attempt, and follows its leads. A method that sits it out declines,
+// with no reason.
+func (r *prover) try(ctx context.Context, p *engine.Problem, allowed Allowance) (proof.Answer, error) {
+	limits := allowed.limitsOf(r.method, p)
+	rationed := !allowed.thorough && !r.method.estimates
+	if limits.Work == 0 || rationed && r.wastedBelow(p) >= maxWastedCaps*limits.Work {
+		return proof.Answer{Status: proof.Declined}, nil
+	}
+	answer, err := r.decider.Decide(ctx, p, limits)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return proof.Answer{}, err
+	}
+	if len(answer.Leads) > 0 {
+		if answer.Witness, err = search.NewRunner(ctx, p).FromLeads(ctx, answer.Leads); err != nil {
+			return proof.Answer{}, err
+		}
+	}
+	if answer.Witness != nil {
+		answer.Status = proof.Refuted
+	}
+	if rationed && answer.Status == proof.GaveUp {
+		r.failures = append(r.failures, failure{n: p.N, states: p.States, work: answer.Work})
+	}
+	return answer, nil
+}
+
+// wastedBelow adds up the failures on rings that are no larger, in either way.
+func (r *prover) wastedBelow(p *engine.Problem) (work float64) {
+	for _, f := range r.failures {
+		if f.n <= p.N && f.states <= p.States {
+			work += f.work
+		}
+	}
+	return work
+}

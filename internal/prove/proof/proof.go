@@ -1,0 +1,74 @@
+// Package proof is what the provers have in common: the limits that one is
+// given, and the answer that it gives.
+package proof
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+)
+
+// Limits bounds one attempt. Both are counted, never measured, so that what fits
+// is the same on every machine.
+type Limits struct {
+	// Work is the most that the attempt may do. The unit is one transition read
+	// from the tables, which takes about 10 ns; other things weigh more.
+	Work float64
+	// Memory is the most bytes that it may hold.
+	Memory int64
+}
+
+// Quick is what a check, or shrinking, allows an attempt: a fraction of a second.
+var Quick = Limits{Work: 8e6, Memory: 256 << 20}
+
+// A Prover settles the one goal of a problem, or leaves it open. One value serves
+// one property at every size, so it may keep what it learns. Calls do not overlap.
+// The error is for a fault in user code, or the end of ctx.
+type Prover interface {
+	Decide(ctx context.Context, p *engine.Problem, l Limits) (Answer, error)
+}
+
+// Status is how an attempt ended.
+type Status uint8
+
+// The ways that an attempt can end.
+const (
+	// Declined means that the method does not apply.
+	Declined Status = iota
+	// GaveUp means that it applies, but found no proof within its limits.
+	GaveUp
+	// Proved means that the goal holds at the problem's size.
+	Proved
+	// Refuted means that it does not.
+	Refuted
+)
+
+// Answer is what a prover made of a problem.
+type Answer struct {
+	Status Status
+	// Why explains Declined and GaveUp in words that a user can act on. It follows
+	// the method's name: "needs about 31 GiB, past the limit of 2 GiB".
+	Why string
+	// Leads are, after GaveUp, configurations from which to look for a trap.
+	Leads [][]engine.State
+
+	// Vacuous is set, with Proved, if no configuration satisfies the goal's premise.
+	Vacuous bool
+	// Witness comes with Refuted, unless it is a trace too long to keep. Shortest
+	// promises that no trace at this size has fewer steps.
+	Witness  *engine.Witness
+	Shortest bool
+
+	// Work is what the attempt spent.
+	Work float64
+	// Configurations counts those listed one by one, and Premise those of them that
+	// satisfy the goal's premise. Fired counts, by action, their enabled processes.
+	Configurations, Premise int
+	Fired                   []int
+}
+
+// Decline returns the answer of a method that does not apply.
+func Decline(format string, args ...any) Answer {
+	return Answer{Status: Declined, Why: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,260 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
+)
+
+const (
+	// maxAlphabets is how many sets of lazy variables a search tries.
+	maxAlphabets = 8
+	// maxExpansions is how many sets it pushes forward. A proof seldom needs twenty.
+	maxExpansions = 64
+	// maxWidenings is how many turns of possible moves may go to close a set.
+	maxWidenings = 8
+	// searchShare is the part of the limit on work that goes to the search. The rest is
+	// for reading the table and for the checker.
+	searchShare = 0.75
+	// pieceShare is the part of that which one pass may take, so that an automaton that
+	// blows up does not end the search.
+	pieceShare = 0.25
+)
+
+// errNoProof ends a search that has tried all that it would.
+var errNoProof = errors.New("no proof")
+
+// question is what a search is for. Sizes that ask the same of the same table share one.
+type question struct {
+	service verify.Service
+	target  *target
+	// closed asks for a set that no step leaves, and in which the kept labels never change.
+	closed bool
+	kept   uint32
+	limits proof.Limits
+}
+
+// search looks for passes that take every word into the target. It always pushes
+// forward the smallest automaton, since sets shrink as a ring stabilizes. A set holds
+// rings of every size, so each size first looks through those already reached. All the
+// sizes together get one allowance of work.
+type search struct {
+	question
+	reached    []*node
+	waiting    []*node // reached, but not pushed forward
+	seen       map[setKey]bool
+	expansions int
+	workLeft   float64
+	// cutShort is the limit that last cost the search a set, if any did.
+	cutShort error
+}
+
+type setKey struct {
+	alphabet *alphabet
+	words    string
+}
+
+// node is a set of words that every trap meets, with the pass that led to it.
+type node struct {
+	alphabet *alphabet
+	set      *automaton
+	misses   *sizes // at which it is not within the target
+	parent   *node
+	policy   []letter
+	first    bool
+
+	// wider is the set after a turn of possible moves: the node itself if that adds nothing.
+	wider    *node
+	unstable *sizes
+}
+
+// newSearch starts from all words, in each of a few alphabets.
+func newSearch(m *meter, p *protocol, q question) (*search, error) {
+	sets, err := p.lazySets(m)
+	if err != nil {
+		return nil, err
+	}
+	if len(sets) > maxAlphabets { // the largest has the best chance
+		sets = slices.Delete(sets, maxAlphabets-1, len(sets)-1)
+	}
+	s := &search{question: q, seen: map[setKey]bool{}, workLeft: searchShare * q.limits.Work}
+	var exact []variableSet
+	for _, kept := range sets {
+		if slices.ContainsFunc(exact, kept.includes) {
+			continue
+		}
+		err := s.try(m, func() error {
+			a, err := newAlphabet(m, p, kept, q.service)
+			if err != nil {
+				return err
+			}
+			if a.exact() {
+				exact = append(exact, kept)
+			}
+			if err := m.hold(a.bytes()); err != nil {
+				return err
+			}
+			return s.add(m, &node{alphabet: a, set: a.allWords()})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// try runs a piece of the search. One that passes a limit is dropped, and is no error.
+func (s *search) try(m *meter, piece func() error) error {
+	if s.workLeft <= 0 {
+		s.cutShort = errWork
+		return nil
+	}
+	before := m.spent
+	err := m.capped(min(s.workLeft, pieceShare*s.limits.Work), piece)
+	s.workLeft -= m.spent - before
+	if pastLimit(err) {
+		s.cutShort = err
+		return m.Spend(0)
+	}
+	return err
+}
+
+// measure fills in the sizes at which a node misses the target, and counts it as kept.
+func (s *search) measure(m *meter, v *node) (err error) {
+	if v.misses, err = v.alphabet.misses(m, v.set, s.target); err != nil {
+		return err
+	}
+	return m.hold(2 * v.set.bytes()) // once more for its key
+}
+
+// add keeps a node, unless its set has been reached before.
+func (s *search) add(m *meter, v *node) error {
+	key := setKey{alphabet: v.alphabet, words: v.set.key()}
+	if s.seen[key] {
+		return nil
+	}
+	if err := s.measure(m, v); err != nil {
+		return err
+	}
+	s.seen[key] = true
+	s.reached = append(s.reached, v)
+	s.waiting = append(s.waiting, v)
+	return nil
+}
+
+// prove returns the last node of a proof for rings of n, or errNoProof, or the limit
+// that got in the way.
+func (s *search) prove(m *meter, n int) (*node, error) {
+	for i := 0; ; i++ {
+		for i == len(s.reached) {
+			if len(s.waiting) == 0 || s.expansions == maxExpansions {
+				return nil, cmp.Or(s.cutShort, errNoProof)
+			}
+			if err := s.expand(m); err != nil {
+				return nil, err
+			}
+		}
+		last, err := s.finish(m, s.reached[i], n)
+		if last != nil || err != nil {
+			return last, err
+		}
+	}
+}
+
+// expand makes every pass from the smallest set that is waiting.
+func (s *search) expand(m *meter) error {
+	from := slices.MinFunc(s.waiting, func(a, b *node) int { return cmp.Compare(len(a.set.Edges), len(b.set.Edges)) })
+	s.waiting = slices.DeleteFunc(s.waiting, func(v *node) bool { return v == from })
+	s.expansions++
+	a := from.alphabet
+	for _, policy := range a.policies {
+		for _, first := range []bool{false, true} {
+			pass := a.moveOthers
+			if first {
+				pass = a.moveFirst
+			}
+			err := s.try(m, func() error {
+				set, err := pass(m, from.set, a.movesOf(policy))
+				if err != nil {
+					return err
+				}
+				return s.add(m, &node{alphabet: a, set: set, parent: from, policy: policy, first: first})
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// finish returns the last node of a proof for rings of n that goes through v, or nil.
+func (s *search) finish(m *meter, v *node, n int) (*node, error) {
+	if v.misses.has(n) {
+		return nil, nil
+	}
+	if !s.closed {
+		return v, nil
+	}
+	for range maxWidenings {
+		if err := s.try(m, func() error { return s.widen(m, v) }); err != nil {
+			return nil, err
+		}
+		if v.wider == nil || v.wider.misses.has(n) {
+			return nil, nil
+		}
+		v = v.wider
+	}
+	err := s.try(m, func() (err error) {
+		if v.unstable == nil {
+			v.unstable, err = v.alphabet.unstable(m, v.set, s.kept)
+		}
+		return err
+	})
+	if err != nil || v.unstable == nil || v.unstable.has(n) {
+		return nil, err
+	}
+	return v, nil
+}
+
+// widen fills in v.wider. A wider set needs no move to get into.
+func (s *search) widen(m *meter, v *node) error {
+	if v.wider != nil {
+		return nil
+	}
+	set, err := v.alphabet.widen(m, v.set)
+	if err != nil {
+		return err
+	}
+	if set.key() == v.set.key() {
+		v.wider = v
+		return nil
+	}
+	wider := &node{alphabet: v.alphabet, set: set, parent: v}
+	if v.parent != nil && v.policy == nil {
+		wider.parent = v.parent // only the widest goes into a certificate
+	}
+	if err := s.measure(m, wider); err != nil {
+		return err
+	}
+	v.wider = wider
+	return nil
+}
+
+// certificate writes down the passes that lead to a node.
+func (s *search) certificate(last *node) *verify.Certificate {
+	a := last.alphabet
+	cert := &verify.Certificate{Service: s.service, Letters: a.size, LetterOf: a.letterOf, Symmetries: a.symmetries}
+	for v := last; v.parent != nil; v = v.parent {
+		pass := verify.Pass{First: v.first, Move: v.policy, Into: verify.Automaton(*v.set)}
+		if v.policy == nil {
+			pass.Move = a.stayPolicy()
+		}
+		cert.Passes = append(cert.Passes, pass)
+	}
+	slices.Reverse(cert.Passes)
+	return cert
+}

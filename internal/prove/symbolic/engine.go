@@ -1,0 +1,107 @@
+package symbolic
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+type state = engine.State
+
+// Prover is the symbolic method as a [proof.Prover]. The zero value is ready for use.
+type Prover struct {
+	// tidy frees garbage at every chance, so that tests reach that code on small rings.
+	tidy bool
+}
+
+var kinds = map[core.Kind]kind{
+	core.Converges:        converges,
+	core.Attracts:         attracts,
+	core.ConvergesWithin:  convergesWithin,
+	core.ConvergesIn:      convergesWithin,
+	core.Always:           always,
+	core.Stabilizes:       stabilizes,
+	core.EventuallyUnique: eventuallyUnique,
+	core.Circulates:       circulates,
+}
+
+const (
+	// maxSize bounds the depth of recursion, which has a few frames for each process.
+	maxSize = 1 << 12
+	// usualSlack is how many nodes of garbage are not worth freeing.
+	usualSlack = 1 << 14
+	// leastPasses is how many passes over every pair of neighbours a proof takes at the least.
+	leastPasses = 4
+)
+
+// Decide proves the problem's goal, or gives up with leads. It never refutes one.
+func (s Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
+	if why := uncovered(p); why != "" {
+		return proof.Decline("%s", why), nil
+	}
+	e := p.NewEvaluator(ctx)
+	c := claimOf(e)
+	if err := e.Err(); err != nil {
+		return proof.Answer{}, err
+	}
+	if opaque := c.unseen(); len(opaque) > 0 {
+		return proof.Decline("%s", opaque[0].Unseen()), nil
+	}
+	if leastPasses*float64(p.N)*float64(p.States)*float64(p.States) > l.Work {
+		return proof.Answer{Status: proof.GaveUp, Why: fmt.Sprintf("cannot afford %d local states at this size", p.States)}, nil
+	}
+	return s.attempt(ctx, e, c, l)
+}
+
+func (s Prover) attempt(ctx context.Context, e *engine.Evaluator, c claim, l proof.Limits) (proof.Answer, error) {
+	meter := proof.NewMeter(ctx, l)
+	t := table.Read(e, meter)
+	if t == nil {
+		return meter.Finish(proof.Answer{})
+	}
+	slack := usualSlack
+	if s.tidy {
+		slack = 0
+	}
+	answer := newSpace(t, table.DaemonOf(e.Problem), slack, meter).decide(c)
+	answer.Leads = slices.DeleteFunc(answer.Leads, func(lead []state) bool { return !table.Satisfies(e, e.Assume, lead) })
+	if err := e.Err(); err != nil {
+		return proof.Answer{}, err
+	}
+	return meter.Finish(answer)
+}
+
+// uncovered says why the method does not apply to a problem, or returns "".
+func uncovered(p *engine.Problem) string {
+	goal := &p.Goals[0]
+	_, covered := kinds[goal.Kind]
+	stepsAreMoves := goal.Unit == ring.Moves && p.Daemon.Single
+	switch {
+	case !covered:
+		return "covers only convergence, Always, Stabilizes, EventuallyUnique and Circulates"
+	case goal.Kind == core.ConvergesIn && goal.Unit != ring.Steps && !stepsAreMoves:
+		return fmt.Sprintf("can count steps, but not %s", goal.Unit)
+	case p.N > maxSize:
+		return fmt.Sprintf("covers rings of up to %d", maxSize)
+	}
+	return table.Unreadable(p)
+}
+
+func claimOf(e *engine.Evaluator) claim {
+	goal := &e.Goals[0]
+	return claim{
+		kind:       kinds[goal.Kind],
+		assume:     table.FormulaOf(e, e.Assume),
+		from:       table.FormulaOf(e, goal.From),
+		to:         table.FormulaOf(e, goal.To),
+		hasPremise: goal.HasPremise,
+		atom:       table.Atom(goal.Atom),
+		steps:      goal.Bound,
+	}
+}

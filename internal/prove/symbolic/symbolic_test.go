@@ -1,0 +1,155 @@
+package symbolic
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// named returns the first claim whose property's name has a prefix.
+func named[S comparable](t *testing.T, claims []properties.Claim[S], prefix string) properties.Claim[S] {
+	t.Helper()
+	for _, c := range claims {
+		if strings.HasPrefix(c.Property.Name(), prefix) {
+			return c
+		}
+	}
+	require.FailNow(t, "no such claim", prefix)
+	return claims[0]
+}
+
+func TestTheClassicsAreProvedPastExhaustion(t *testing.T) {
+	t.Parallel()
+	herman, threeState, kState := 31, 16, 12
+	if prooftest.Long() {
+		herman, threeState, kState = 63, 24, 16
+	}
+	for _, c := range []prooftest.Case{
+		prooftest.Of(named(t, protocols.HermanClaims(), "converges"), herman),
+		prooftest.Of(named(t, protocols.HermanClaims(), "circulates"), 25),
+		prooftest.Of(named(t, protocols.ColouringClaims(), "converges"), 64),
+		prooftest.Of(named(t, protocols.ColouringClaims(), "within"), 12),
+		prooftest.Of(named(t, protocols.ThreeStateClaims(), "converges"), threeState),
+		prooftest.Of(named(t, protocols.KStateClaims(), "converges"), kState),
+	} {
+		answer := c.Decide(t, Prover{}, ample)
+		assert.Equal(t, proof.Proved, answer.Status, "%v: %s", c, answer.Why)
+	}
+}
+
+// tooFewValues is K-state with K = N-1. It converges under the central daemon, but under
+// the distributed one it cycles, through configurations in which everybody is enabled.
+func tooFewValues(d ring.Daemon) properties.Claim[int] {
+	p := protocols.KStateWith(func(n int) int { return n - 1 })
+	return properties.Claim[int]{Protocol: p, Daemon: d, Property: properties.Converges(protocols.KStateOnePrivilege())}
+}
+
+func TestLeadsLieOnARareLivelock(t *testing.T) {
+	t.Parallel()
+	const n = 11
+	assert.Equal(t, proof.Proved, prooftest.Of(tooFewValues(ring.Central), n).Decide(t, Prover{}, ample).Status)
+
+	claim := tooFewValues(ring.Distributed)
+	answer := prooftest.Of(claim, n).Decide(t, Prover{}, ample)
+	require.Equal(t, proof.GaveUp, answer.Status)
+	require.NotEmpty(t, answer.Leads)
+	for _, lead := range answer.Leads {
+		var values []int
+		for _, s := range lead {
+			values = append(values, int(s))
+		}
+		everybody := properties.All("enabled", claim.Protocol.Enabled)
+		assert.True(t, everybody.Holds(claim.Protocol.Config(values...)), lead)
+	}
+}
+
+func TestTheBoundOnStepsIsTight(t *testing.T) {
+	t.Parallel()
+	const n, worst = 6, 38
+	claim := protocols.KStateClaims()[0]
+	for bound, want := range map[int]proof.Status{worst: proof.Proved, worst - 1: proof.GaveUp} {
+		claim.Property = properties.ConvergesWithin("it", protocols.KStateOnePrivilege(), func(int) int { return bound })
+		assert.Equal(t, want, prooftest.Of(claim, n).Decide(t, Prover{}, ample).Status, bound)
+	}
+}
+
+func TestEachKindLooksAtAllOfItsRuns(t *testing.T) {
+	t.Parallel()
+	kState := protocols.KState()
+	status := func(assume properties.Predicate[int], property properties.Property[int]) proof.Status {
+		claim := properties.Claim[int]{Protocol: kState, Assume: assume, Property: property}
+		return prooftest.Of(claim, 5).Decide(t, Prover{}, ample).Status
+	}
+	anything, nothing := properties.And[int](), properties.Or[int]()
+	level := properties.All("level", func(v ring.View[int]) bool { return v.Self() == v.Left() })
+	assert.Equal(t, proof.Proved, status(anything, properties.Converges(level)))
+	assert.Equal(t, proof.GaveUp, status(anything, properties.Stabilizes(level)), "it is reached, but left again")
+	assert.Equal(t, proof.Proved, status(anything, properties.Stabilizes(protocols.KStateOnePrivilege())))
+	assert.Equal(t, proof.GaveUp, status(anything, properties.Attracts(level, nothing)), "the trap is not within the premise")
+
+	never := properties.Where("never", func(ring.Config[int]) bool { return false })
+	assert.Equal(t, proof.GaveUp, status(properties.Not(never), properties.Converges(nothing)), "everything is assumed")
+	assert.Equal(t, proof.Declined, status(properties.Or(never, properties.Not(level)), properties.Attracts(level, anything)),
+		"a proof would have to be flagged as vacuous")
+}
+
+func TestAnyProcessMayEndUpAsTheLeader(t *testing.T) {
+	t.Parallel()
+	claim := protocols.HuangClaims()[0]
+	claim.Property = properties.EventuallyUnique("leader", func(v ring.View[int]) bool { return v.Self() == 0 })
+	assert.Equal(t, proof.Proved, prooftest.Of(claim, 5).Decide(t, Prover{tidy: true}, ample).Status)
+}
+
+func TestRunningOutNeverProves(t *testing.T) {
+	t.Parallel()
+	_, problem := prooftest.Of(tooFewValues(ring.Distributed), 7).Compile(t)
+	whole, err := Prover{}.Decide(t.Context(), problem, ample)
+	require.NoError(t, err)
+	const cuts = 50
+	for cut := range cuts {
+		work := whole.Work * float64(cut) / cuts
+		answer, err := Prover{}.Decide(t.Context(), problem, proof.Limits{Work: work, Memory: ample.Memory})
+		require.NoError(t, err)
+		require.Equal(t, proof.GaveUp, answer.Status)
+		require.Less(t, answer.Work, work+whole.Work/10)
+
+		answer, err = Prover{}.Decide(t.Context(), problem, proof.Limits{Work: ample.Work, Memory: int64(cut) << 10})
+		require.NoError(t, err)
+		require.Equal(t, proof.GaveUp, answer.Status)
+		require.Contains(t, answer.Why, "MiB")
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err = Prover{}.Decide(ctx, problem, ample)
+	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestDeclinesSayWhatToDo(t *testing.T) {
+	t.Parallel()
+	anything := properties.Where("anything", func(ring.Config[int]) bool { return true })
+	one := protocols.KStateOnePrivilege()
+	for want, property := range map[string]properties.Property[int]{
+		`cannot see into "anything"`: properties.Converges(anything),
+		"but not moves":              properties.ConvergesIn("it", one, ring.Moves, func(n int) int { return n }),
+		"covers only convergence":    properties.Closed(one),
+	} {
+		claim := properties.Claim[int]{Protocol: protocols.KState(), Property: property}
+		answer := prooftest.Of(claim, 5).Decide(t, Prover{}, ample)
+		assert.Equal(t, proof.Declined, answer.Status)
+		assert.Contains(t, answer.Why, want)
+	}
+
+	inRounds := properties.ConvergesIn("it", one, ring.Rounds, func(n int) int { return n })
+	claim := properties.Claim[int]{Protocol: protocols.KState(), Daemon: ring.Central, Property: inRounds}
+	assert.Contains(t, prooftest.Of(claim, 5).Decide(t, Prover{}, ample).Why, "but not rounds")
+}

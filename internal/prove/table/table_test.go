@@ -1,0 +1,91 @@
+package table_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+func read(t *testing.T, c prooftest.Case) (*table.Table, *proof.Meter) {
+	_, problem := c.Compile(t)
+	meter := proof.NewMeter(t.Context(), proof.Quick)
+	return table.Read(problem.NewEvaluator(t.Context()), meter), meter
+}
+
+func TestSSLEIsProjectedToWhatItsPredicateReads(t *testing.T) {
+	whole, meter := read(t, prooftest.Of(protocols.SSLEClaims()[0], 4))
+	require.Equal(t, 54, whole.Letters)
+	assert.Len(t, whole.Shifts(meter).All, 54)
+
+	privilege := whole.Project(table.Atom(0), meter)
+	require.Equal(t, 3, privilege.Letters)
+	assert.Len(t, privilege.Shifts(meter).All, 3)
+	for left := range table.Letter(whole.Letters) {
+		for self := range table.Letter(whole.Letters) {
+			view := table.View{Left: left, Self: self}
+			row, small := whole.Row(view), privilege.Row(privilege.Letter.View(view))
+			require.Equal(t, row.Labels&table.Atom(0), small.Labels)
+			require.Subset(t, small.Next, privilege.Letter.Set(row.Next))
+			require.True(t, small.Idle, "some value of the hidden token disables a process")
+		}
+	}
+}
+
+func TestAShiftMustKeepWhoMayStandStill(t *testing.T) {
+	type state = protocols.Election
+	// Seen from T alone, every process may add one. But one at 0 may also be disabled.
+	p := ring.Protocol[state]{
+		Name: "counter",
+		Max:  func(int) state { return state{T: 2} },
+		Actions: []ring.Action[state]{{
+			Name:  "add",
+			Guard: func(v ring.View[state]) bool { return v.Self().T != 0 || v.Self().C },
+			Do:    func(v ring.View[state], _ ring.Coins) state { return state{T: (v.Self().T + 1) % 3} },
+		}},
+	}
+	level := properties.All("level", func(v ring.View[state]) bool { return v.Self().T == v.Left().T })
+	whole, meter := read(t, prooftest.Of(properties.Claim[state]{Protocol: p, Property: properties.Closed(level)}, 3))
+	small := whole.Project(table.Atom(0), meter)
+	require.Equal(t, 3, small.Letters)
+	assert.Len(t, small.Shifts(meter).All, 1)
+}
+
+func TestACounterAgreesWithCounting(t *testing.T) {
+	const label = table.Labels(1)
+	for n := 2; n <= 6; n++ {
+		for least := 0; least <= n+1; least++ {
+			for most := 0; most <= n+1; most++ {
+				c := table.Count(label, least, most).Counter(n)
+				for holders := range 1 << n {
+					count, plain := 0, 0
+					for p := range n {
+						plain += holders >> p & 1
+					}
+					want := least <= plain && plain <= most
+					for p := range n {
+						if c.Settled(count) && c.Holds(count) != want {
+							require.Fail(t, "settled too soon", "%d..%d of %d: %b", least, most, n, holders)
+						}
+						count = c.Add(count, table.Labels(holders>>p&1))
+					}
+					require.Equal(t, want, c.Holds(count), "%d..%d of %d: %b", least, most, n, holders)
+				}
+			}
+		}
+	}
+}
+
+func TestAProjectionThatDoesNotFitHidesNothing(t *testing.T) {
+	whole, _ := read(t, prooftest.Of(protocols.SSLEClaims()[0], 4))
+	meter := proof.NewMeter(t.Context(), proof.Limits{Work: proof.Quick.Work})
+	assert.False(t, whole.Project(table.Atom(0), meter).Hides())
+	assert.True(t, meter.Stopped())
+}

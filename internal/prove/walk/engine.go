@@ -1,0 +1,125 @@
+package walk
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/table"
+)
+
+// Prover is the walk as a [proof.Prover]. It keeps nothing between sizes:
+// to compare two tables would cost about as much as to walk one.
+type Prover struct{}
+
+var kinds = map[core.Kind]kind{
+	core.Closed:        closed,
+	core.PreservesEach: preservesEach,
+	core.Always:        always,
+	core.NoDeadlock:    noDeadlock,
+}
+
+// Decide proves the problem's goal, or refutes it with a trace of at most one step.
+func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
+	goal := &p.Goals[0]
+	if kinds[goal.Kind] == other && !goal.HasPremise {
+		return proof.Decline(oneStepOnly), nil
+	}
+	if why := table.Unreadable(p); why != "" {
+		return proof.Decline("%s", why), nil
+	}
+	e := p.NewEvaluator(ctx)
+	meter := proof.NewMeter(ctx, l)
+	t := table.Read(e, meter)
+	if t == nil {
+		return meter.Finish(proof.Answer{})
+	}
+	a := attempt{
+		claim: claim{
+			kind:       kinds[goal.Kind],
+			assume:     table.FormulaOf(e, p.Assume),
+			from:       table.FormulaOf(e, goal.From),
+			to:         table.FormulaOf(e, goal.To),
+			hasPremise: goal.HasPremise,
+			each:       &userCondition{goal: goal, newEvaluator: func() *engine.Evaluator { return p.NewEvaluator(ctx) }},
+		},
+		solver: &solver{table: t, daemon: table.DaemonOf(p), meter: meter},
+		user:   userCode{evaluator: e, goal: goal},
+	}
+	answer := a.decide()
+	if err := e.Err(); err != nil {
+		return proof.Answer{}, err
+	}
+	if answer.Status == proof.Declined && goal.Kind == core.Preserves {
+		answer.Why = "cannot see into a Preserves: state it with PreservesEach, if one process's views can tell"
+	}
+	return meter.Finish(answer)
+}
+
+// userCondition is the condition of a PreservesEach.
+type userCondition struct {
+	goal         *engine.Goal
+	newEvaluator func() *engine.Evaluator
+	evaluator    *engine.Evaluator // nil until needed, and after a fault
+	sawRight     bool
+}
+
+// allows takes a panic for a breach. The walk also asks about views that no step from the
+// premise gives, and a panic is the user's fault only if a whole step bears it out.
+func (u *userCondition) allows(before, after table.View) bool {
+	if u.evaluator == nil {
+		u.evaluator = u.newEvaluator()
+	}
+	allowed := u.evaluator.AllowsEach(u.goal, before.Numbered(), after.Numbered())
+	u.sawRight = u.evaluator.ReadRight() || u.sawRight
+	if u.evaluator.Err() != nil {
+		u.evaluator = nil
+		return false
+	}
+	return allowed
+}
+
+func (u *userCondition) readRight() bool { return u.sawRight }
+
+// userCode is the user of a goal.
+type userCode struct {
+	evaluator *engine.Evaluator
+	goal      *engine.Goal
+}
+
+func (u userCode) starts(configuration []table.Letter) bool {
+	e := u.evaluator
+	return table.Satisfies(e, engine.Both(e.Assume, u.goal.From), table.States(configuration))
+}
+
+func (u userCode) refutation(found *example) proof.Answer {
+	w := &engine.Witness{Start: table.States(found.before)}
+	if u.goal.Kind == core.PreservesEach {
+		u.evaluator.Allows(u.goal, w.Start, table.States(found.after)) // to raise a panic that it meets
+	}
+	var step []engine.Move
+	for p, moved := range found.moved {
+		if moved {
+			step = append(step, u.move(w.Start, p, engine.State(found.after[p])))
+		}
+	}
+	if len(step) > 0 {
+		w.Steps = [][]engine.Move{step}
+	}
+	return proof.Answer{Status: proof.Refuted, Witness: w, Shortest: true}
+}
+
+// move finds the first action by which a process reaches a state.
+func (u userCode) move(states []engine.State, p int, next engine.State) engine.Move {
+	view := u.evaluator.ViewOf(states, p)
+	move := engine.Move{Process: p, Next: next}
+	for _, rule := range u.evaluator.Rules(view, u.evaluator.Cell(view)) {
+		move.Action = rule.Action
+		if slices.ContainsFunc(rule.Branches, func(b engine.Branch) bool { return b.Next == next }) {
+			break
+		}
+	}
+	return move
+}
