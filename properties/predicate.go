@@ -51,7 +51,7 @@ func Distinct[S comparable](name string, key func(S) int) Predicate[S] {
 func Where[S comparable](name string, holds func(ring.Config[S]) bool) Predicate[S] {
 	return predicate(&core.Formula[S]{
 		Head: checked(core.Head{Op: core.OpWhere, Name: name}, name, holds == nil),
-		Test: func(c core.Config[S]) bool { return holds(ring.Config[S](c)) },
+		Test: func(c core.Config[S]) bool { return holds(ring.Config[S](c.Open())) },
 	})
 }
 

@@ -25,7 +25,9 @@ func Preserves[S comparable](name string, given Predicate[S], ok func(before, af
 	return property(core.Spec[S]{
 		Statement: stated(core.Preserves, "preserves:"+name, ok == nil),
 		From:      given.formula(),
-		Step:      func(before, after core.Config[S]) bool { return ok(ring.Config[S](before), ring.Config[S](after)) },
+		Step: func(before, after core.Config[S]) bool {
+			return ok(ring.Config[S](before.Open()), ring.Config[S](after.Open()))
+		},
 	})
 }
 
@@ -33,10 +35,11 @@ func Preserves[S comparable](name string, given Predicate[S], ok func(before, af
 // of each process before and after satisfy ok, whether it acts or not. It is
 // called "preserves:" + name, and is refuted by a trace of one step.
 func PreservesEach[S comparable](name string, given Predicate[S], ok func(before, after ring.View[S]) bool) Property[S] {
+	test := func(before, after core.View[S]) bool { return ok(ring.View[S](before), ring.View[S](after)) }
 	return property(core.Spec[S]{
 		Statement: stated(core.PreservesEach, "preserves:"+name, ok == nil),
 		From:      given.formula(),
-		StepEach:  func(before, after core.View[S]) bool { return ok(ring.View[S](before), ring.View[S](after)) },
+		StepEach:  func(before, after core.View[S]) bool { return core.Relates(before, after, test) },
 	})
 }
 

@@ -21,14 +21,16 @@ func CTC() ring.Protocol[Privilege] {
 				if !c.Flip() {
 					return v.Self()
 				}
-				return Privilege{T: above(v.Left().T, v.N())}
+				return Privilege{T: above(v.Left().T, v.SmallestNonDivisor())}
 			},
 		}},
 	}
 }
 
 // HasPrivilege reports whether a process of [CTC] is privileged.
-func HasPrivilege(v ring.View[Privilege]) bool { return v.Self().T != above(v.Left().T, v.N()) }
+func HasPrivilege(v ring.View[Privilege]) bool {
+	return v.Self().T != above(v.Left().T, v.SmallestNonDivisor())
+}
 
 // CTCOnePrivilege is L_ME, the legitimate configurations of [CTC].
 func CTCOnePrivilege() properties.Predicate[Privilege] {

@@ -5,22 +5,12 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// The roles of Dijkstra's rings.
+// The roles of Dijkstra's rings, as [ring.Rooted] and [ring.Ends] give them.
 const (
 	middle = iota
 	bottom // process 0
 	top    // process N-1
 )
-
-func bottomAndTop(index, n int) int {
-	switch index {
-	case 0:
-		return bottom
-	case n - 1:
-		return top
-	}
-	return middle
-}
 
 // KState is Dijkstra's K-state token ring (1974) with K = N.
 func KState() ring.Protocol[int] { return KStateWith(func(n int) int { return n }) }
@@ -33,12 +23,7 @@ func KStateWith(k func(n int) int) ring.Protocol[int] {
 		Name:     "kstate",
 		Max:      func(n int) int { return k(n) - 1 },
 		Supports: func(n int) bool { return k(n) >= 2 },
-		Role: func(index, _ int) int {
-			if index == 0 {
-				return bottom
-			}
-			return middle
-		},
+		Role:     ring.Rooted,
 		Actions: []ring.Action[int]{{
 			Name:  "increment",
 			Guard: func(v view) bool { return v.Role() == bottom && v.Self() == v.Left() },
@@ -70,7 +55,7 @@ func ThreeState() ring.Protocol[int] {
 		Name:     "threestate",
 		Max:      func(int) int { return 2 },
 		Supports: func(n int) bool { return n >= 3 },
-		Role:     bottomAndTop,
+		Role:     ring.Ends,
 		Actions: []ring.Action[int]{{
 			Name:  "bottom",
 			Guard: func(v view) bool { return v.Role() == bottom && next(v.Self()) == v.Right() },

@@ -19,9 +19,13 @@ func DTC() ring.Protocol[Token] {
 }
 
 // HasToken reports whether the process holds a token.
-func HasToken(v ring.View[Token]) bool { return v.Self().DT != above(v.Left().DT, v.N()) }
+func HasToken(v ring.View[Token]) bool {
+	return v.Self().DT != above(v.Left().DT, v.SmallestNonDivisor())
+}
 
-func passToken(v ring.View[Token], _ ring.Coins) Token { return Token{DT: above(v.Left().DT, v.N())} }
+func passToken(v ring.View[Token], _ ring.Coins) Token {
+	return Token{DT: above(v.Left().DT, v.SmallestNonDivisor())}
+}
 
 // DTCClaims returns Lemma 9 with Corollary 4, and Theorem 10.
 func DTCClaims() []properties.Claim[Token] {
@@ -34,5 +38,5 @@ func fairAsDTC[S comparable]() properties.Property[S] {
 
 func counterMax(n int) int { return ring.SmallestNonDivisor(n) - 1 }
 
-// above is the one value of a counter that does not mark its process.
-func above(left, n int) int { return (left + 1) % ring.SmallestNonDivisor(n) }
+// above is the one value of a counter modulo m that does not mark its process.
+func above(left, m int) int { return (left + 1) % m }

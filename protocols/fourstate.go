@@ -16,7 +16,7 @@ func FourState() ring.Protocol[FourStateBits] {
 	return ring.Protocol[FourStateBits]{
 		Name:    "fourstate",
 		Max:     func(int) FourStateBits { return FourStateBits{} },
-		Role:    bottomAndTop,
+		Role:    ring.Ends,
 		Overlap: true,
 		Actions: []ring.Action[FourStateBits]{{
 			Name:  "climb",

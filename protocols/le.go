@@ -24,7 +24,7 @@ func LE() ring.Protocol[Election] {
 		Actions: []ring.Action[Election]{{
 			Name:  "A1",
 			Guard: func(v view) bool { return IsPrivileged(v) && IsLeader(v) && !sameColour(v) },
-			Do:    onToss(func(v view, _ ring.Coins) (int, bool) { return above(v.Left().LM, v.N()), v.Left().C }),
+			Do:    onToss(func(v view, _ ring.Coins) (int, bool) { return above(v.Left().LM, v.SmallestNonDivisor()), v.Left().C }),
 		}, {
 			Name:  "A2",
 			Guard: func(v view) bool { return IsPrivileged(v) && IsLeader(v) && sameColour(v) },
@@ -45,15 +45,19 @@ func onToss(set func(ring.View[Election], ring.Coins) (lm int, colour bool)) fun
 			return v.Self()
 		}
 		lm, colour := set(v, c)
-		return Election{LM: lm, T: above(v.Left().T, v.N()), C: colour}
+		return Election{LM: lm, T: above(v.Left().T, v.SmallestNonDivisor()), C: colour}
 	}
 }
 
 // IsPrivileged reports whether a process of [LE] is privileged.
-func IsPrivileged(v ring.View[Election]) bool { return v.Self().T != above(v.Left().T, v.N()) }
+func IsPrivileged(v ring.View[Election]) bool {
+	return v.Self().T != above(v.Left().T, v.SmallestNonDivisor())
+}
 
 // IsLeader reports whether a process of [LE] is a leader.
-func IsLeader(v ring.View[Election]) bool { return v.Self().LM != above(v.Left().LM, v.N()) }
+func IsLeader(v ring.View[Election]) bool {
+	return v.Self().LM != above(v.Left().LM, v.SmallestNonDivisor())
+}
 
 // Coherent says which processes are coherent: walking right from one, every
 // process before the first leader or privileged one has its colour.

@@ -40,11 +40,7 @@ func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[P
 			return (weak.Supports == nil || weak.Supports(n)) && (strong.Supports == nil || strong.Supports(n))
 		}
 	}
-	if weak.Role != nil || strong.Role != nil {
-		p.Role = func(index, n int) int {
-			return core.JoinRoles(roleOf(weak.Role, index, n), roleOf(strong.Role, index, n))
-		}
-	}
+	p.Role = joinRoles(weak.Role, strong.Role)
 	for _, s := range strong.Actions {
 		for _, w := range weak.Actions {
 			p.Actions = append(p.Actions, together(bracketed(w.Name)+"+"+bracketed(s.Name), w, s))
@@ -124,6 +120,19 @@ func least[S comparable](p Protocol[S], n int) (zero S) {
 	return p.Min(n)
 }
 
+// joinRoles keeps roles that go by place recognizable, so that one proof still covers
+// many sizes.
+func joinRoles(weak, strong func(index, n int) int) func(index, n int) int {
+	if weak == nil && strong == nil {
+		return nil
+	}
+	joined := func(index, n int) int { return core.JoinRoles(roleOf(weak, index, n), roleOf(strong, index, n)) }
+	if core.GoesByPlace(weak, Rooted, Ends) && core.GoesByPlace(strong, Rooted, Ends) {
+		return core.RoleByPlace(joined(0, 3), joined(1, 3), joined(2, 3))
+	}
+	return joined
+}
+
 func roleOf(role func(index, n int) int, index, n int) int {
 	if role == nil {
 		return 0
@@ -135,12 +144,12 @@ func weakView[W, S comparable](v *View[Pair[W, S]]) View[W] {
 	whole := (*core.View[Pair[W, S]])(v)
 	left, self, right := whole.States()
 	role, _ := core.SplitRoles(whole.Role())
-	return View[W](core.Project(whole, left.Weak, self.Weak, right.Weak, role))
+	return View[W](core.Project(whole, left.Weak, self.Weak, &right.Weak, role))
 }
 
 func strongView[W, S comparable](v *View[Pair[W, S]]) View[S] {
 	whole := (*core.View[Pair[W, S]])(v)
 	left, self, right := whole.States()
 	_, role := core.SplitRoles(whole.Role())
-	return View[S](core.Project(whole, left.Strong, self.Strong, right.Strong, role))
+	return View[S](core.Project(whole, left.Strong, self.Strong, &right.Strong, role))
 }

@@ -23,7 +23,8 @@ type Protocol[S comparable] struct {
 	// Supports, if set, says which ring sizes the protocol is meant for.
 	Supports func(n int) bool
 	// Role, if set, gives each process a constant that it reads with
-	// [View.Role]. Without it the ring is anonymous.
+	// [View.Role]. Without it the ring is anonymous. With any function but
+	// [Rooted] or [Ends], proofs go size by size.
 	Role func(index, n int) int
 	// Overlap lets guards hold together. The daemon then picks the action too.
 	Overlap bool
@@ -122,16 +123,27 @@ func (p *Protocol[S]) malformed(format string, args ...any) error {
 
 // SmallestNonDivisor returns the least integer from 2 up that does not divide
 // n, or 0 for n = 0. Counters modulo it cannot rise by one all round a ring of n.
-func SmallestNonDivisor(n int) int {
-	if n&1 == 1 {
+//
+// It is for Max and Min. In a guard, statement or predicate, call
+// [View.SmallestNonDivisor], so that one proof covers all sizes that share it.
+func SmallestNonDivisor(n int) int { return core.SmallestNonDivisor(n) }
+
+// Rooted is a [Protocol.Role] that gives 1 to process 0, and 0 to the others.
+func Rooted(index, n int) int {
+	if index == 0 {
+		return 1
+	}
+	return 0
+}
+
+// Ends is a [Protocol.Role] that gives 1 to process 0, 2 to process N-1, and 0 to
+// the others.
+func Ends(index, n int) int {
+	switch index {
+	case 0:
+		return 1
+	case n - 1:
 		return 2
 	}
-	if n == 0 {
-		return 0
-	}
-	m := 3
-	for n%m == 0 {
-		m++
-	}
-	return m
+	return 0
 }

@@ -127,8 +127,8 @@ func (p *Protocol[S]) appendOutcomes(outcomes []Outcome[S], domain core.Domain[S
 // checkView keeps a state that the caller made up from being blamed on the protocol.
 func checkView[S comparable](domain core.Domain[S], v View[S]) error {
 	left, self, right := (*core.View[S])(&v).States()
-	for _, state := range [...]*S{left, self, right} {
-		if err := domain.Check(*state); err != nil {
+	for _, state := range [...]S{left, self, *right} {
+		if err := domain.Check(state); err != nil {
 			return core.Errorf("%v has %w", v, err)
 		}
 	}

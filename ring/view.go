@@ -1,9 +1,15 @@
 package ring
 
-import "github.com/ringcheck/ringcheck/internal/base/core"
+import (
+	"fmt"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+)
 
 // View is all that a process can see: its state, its neighbours', and N.
-// Views cannot be compared: key a table by the states that it needs.
+// Its methods are the only way in, since ringcheck notes which of them a callback
+// calls. Views cannot be compared with ==: key a table by the states that it needs.
+// A callback must not keep a view after it returns.
 type View[S comparable] core.View[S]
 
 // Left returns the state of the left neighbour.
@@ -16,14 +22,32 @@ func (v View[S]) Self() S { return (*core.View[S])(&v).Self() }
 // it is checked faster.
 func (v View[S]) Right() S { return (*core.View[S])(&v).Right() }
 
-// N returns the number of processes.
-func (v View[S]) N() int { return (*core.View[S])(&v).N() }
+// N returns the number of processes. A protocol that never calls it can be proved
+// for every size at once; [View.SmallestNonDivisor] and [View.NMod] keep that possible.
+func (v View[S]) N() int { return (*core.View[S])(&v).Size().N() }
+
+// SmallestNonDivisor returns the least integer from 2 up that does not divide N.
+func (v View[S]) SmallestNonDivisor() int { return (*core.View[S])(&v).Size().SmallestNonDivisor() }
+
+// NMod returns N mod k. k must be at least 1.
+func (v View[S]) NMod(k int) int { return (*core.View[S])(&v).Size().Mod(k) }
 
 // Role returns what [Protocol.Role] gave the process: 0 on an anonymous ring.
 func (v View[S]) Role() int { return (*core.View[S])(&v).Role() }
 
-// String describes the view. Like [View.Right], it reads the right neighbour.
+// String describes the view. That counts as calling [View.Right] and [View.N].
 func (v View[S]) String() string { return core.View[S](v).String() }
+
+// Format makes every verb of package fmt print what [View.String] returns.
+func (v View[S]) Format(f fmt.State, verb rune) { formatText(f, verb, v.String()) }
+
+//go:noinline
+func formatText(f fmt.State, verb rune, text string) {
+	if verb != 'q' {
+		verb = 's'
+	}
+	_, _ = fmt.Fprintf(f, fmt.FormatString(f, verb), text)
+}
 
 // Config is a configuration: the state of every process. Make one with
 // [Protocol.Config]. A callback must not keep one after it returns.

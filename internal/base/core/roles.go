@@ -3,7 +3,35 @@ package core
 import (
 	"fmt"
 	"math"
+	"reflect"
+	"slices"
 )
+
+// RoleByPlace returns the Role that gives one value to process 0, one to process N-1
+// and one to all between.
+//
+//go:noinline
+func RoleByPlace(first, middle, last int) func(index, n int) int {
+	return func(index, n int) int {
+		switch index {
+		case 0:
+			return first
+		case n - 1:
+			return last
+		}
+		return middle
+	}
+}
+
+// GoesByPlace reports whether a Role is known to give the same three values on every
+// ring: to process 0, to process N-1, and to all between. No test of a function's results
+// can show that, so it must be nil, come from RoleByPlace, or be one of known.
+func GoesByPlace(role func(index, n int) int, known ...func(index, n int) int) bool {
+	hasSameCode := func(other func(index, n int) int) bool {
+		return reflect.ValueOf(role).Pointer() == reflect.ValueOf(other).Pointer()
+	}
+	return role == nil || hasSameCode(RoleByPlace(0, 0, 0)) || slices.ContainsFunc(known, hasSameCode)
+}
 
 // JoinRoles packs the roles of a cross-over's two parts into one, by Szudzik's
 // pairing, which keeps small roles small and so lets cross-overs nest.

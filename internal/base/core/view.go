@@ -5,6 +5,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"unsafe"
 )
 
 // ErrMalformed marks a mistake in a protocol or property itself.
@@ -29,18 +30,26 @@ func Malformed(format string, args ...any) error {
 func Errorf(format string, args ...any) error { return fmt.Errorf(format, args...) }
 
 // View is what one process sees.
+//
+// A table leaves out the right neighbour, and serves many ring sizes, for as long as no
+// callback reads them. So every read must go through a method that notes it. Both lie
+// behind untyped pointers, which neither package reflect nor package fmt follows.
 type View[S comparable] struct {
-	// Comparing views would read the right neighbour unnoticed.
-	_ [0]func()
+	_ [0]func() // forbids ==
 
-	left, self, right S
-	n, role           int
-	readRight         *bool
+	left, self S
+	role       int
+	right      unsafe.Pointer // an *S
+	size       unsafe.Pointer // a *Size
+
+	// These two replace right and size in a view of an open configuration.
+	openRight *S
+	openN     int
 }
 
-// NewView returns a view. If readRight is not nil, Right sets it.
-func NewView[S comparable](left, self, right S, n, role int, readRight *bool) View[S] {
-	return View[S]{left: left, self: self, right: right, n: n, role: role, readRight: readRight}
+// NewView returns a view. The right neighbour must not change while it is in use.
+func NewView[S comparable](left, self S, right *S, role int, size *Size) View[S] {
+	return View[S]{left: left, self: self, role: role, right: unsafe.Pointer(right), size: unsafe.Pointer(size)}
 }
 
 // Left returns the left neighbour's state.
@@ -51,30 +60,67 @@ func (v *View[S]) Self() S { return v.self }
 
 // Right returns the right neighbour's state, and notes that it was read.
 func (v *View[S]) Right() S {
-	if v.readRight != nil {
-		*v.readRight = true
+	if v.size == nil {
+		return *v.unnotedRight()
 	}
-	return v.right
+	if reads := (*Size)(v.size).reads; reads != nil {
+		reads.Right = true
+	}
+	return *(*S)(v.right)
 }
 
-// N returns the ring size.
-func (v *View[S]) N() int { return v.n }
+func (v *View[S]) unnotedRight() *S {
+	switch {
+	case v.right != nil:
+		return (*S)(v.right)
+	case v.openRight != nil:
+		return v.openRight
+	}
+	return new(S) // of the zero View
+}
+
+// Size returns the size of the ring, whose methods note what is read of it.
+func (v *View[S]) Size() Size {
+	if v.size == nil {
+		return Size{n: v.openN}
+	}
+	return *(*Size)(v.size)
+}
 
 // Role returns the process's role.
 func (v *View[S]) Role() int { return v.role }
 
 // States returns the three states without noting a read of the right one.
-func (v *View[S]) States() (left, self, right *S) { return &v.left, &v.self, &v.right }
+func (v *View[S]) States() (left, self S, right *S) { return v.left, v.self, v.unnotedRight() }
 
-// Project returns a view of part of v's states. Reading its right neighbour
-// counts as reading v's.
-func Project[S, T comparable](v *View[S], left, self, right T, role int) View[T] {
-	return NewView(left, self, right, v.n, role, v.readRight)
+// Project returns a view of part of v's states. What is read of it counts as read of v.
+func Project[S, T comparable](v *View[S], left, self T, right *T, role int) View[T] {
+	if v.size == nil {
+		return View[T]{left: left, self: self, role: role, openRight: right, openN: v.openN}
+	}
+	return NewView(left, self, right, role, (*Size)(v.size))
 }
 
-// String describes the view, and so counts as reading the right neighbour.
+// Relates applies a test to the views of one process before and after a step.
+//
+// The test may compare them with reflect.DeepEqual, which can't see whether the right
+// neighbours are equal. Where that is all that it could depend on, the test is tried
+// both ways, and the neighbours are read only if it matters.
+func Relates[S comparable](before, after View[S], test func(before, after View[S]) bool) bool {
+	asGiven := test(before, after)
+	if before.left != after.left || before.self != after.self {
+		return asGiven
+	}
+	ifUnchanged := test(before, before)
+	if asGiven != ifUnchanged && before.Right() == after.Right() {
+		return ifUnchanged
+	}
+	return asGiven
+}
+
+// String describes the view, and so counts as reading all of it.
 func (v View[S]) String() string {
-	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.n, v.left, v.self, v.Right())
+	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.Size().N(), v.left, v.self, v.Right())
 	if v.role != 0 {
 		text += fmt.Sprintf(", role=%d", v.role)
 	}
@@ -85,12 +131,17 @@ func (v View[S]) String() string {
 type Config[S comparable] struct {
 	states []S
 	role   func(index, n int) int
+	size   *Size // nil if the configuration is open
 }
 
 // NewConfig returns a configuration that shares states. role may be nil.
 func NewConfig[S comparable](states []S, role func(index, n int) int) Config[S] {
-	return Config[S]{states, role}
+	return Config[S]{states: states, role: role, size: NewSize(len(states), nil)}
 }
+
+// Open returns the same configuration, with views that hide nothing from
+// reflect.DeepEqual. It is for callbacks on whole configurations, which no table covers.
+func (c Config[S]) Open() Config[S] { return Config[S]{states: c.states, role: c.role} }
 
 // States returns the states themselves, not a copy.
 func (c Config[S]) States() []S { return c.states }
@@ -112,13 +163,14 @@ func (c Config[S]) Index(p int) int {
 	return (p%n + n) % n
 }
 
-// View returns what process p mod N sees.
+// View returns what process p mod N sees. The view shares the configuration's states.
 func (c Config[S]) View(p int) View[S] {
 	p = c.Index(p)
-	return View[S]{
-		left: c.states[c.Index(p-1)], self: c.states[p], right: c.states[c.Index(p+1)],
-		n: len(c.states), role: c.Role(p),
+	left, self, right := c.states[c.Index(p-1)], c.states[p], &c.states[c.Index(p+1)]
+	if c.size == nil {
+		return View[S]{left: left, self: self, role: c.Role(p), openRight: right, openN: len(c.states)}
 	}
+	return NewView(left, self, right, c.Role(p), c.size)
 }
 
 // String describes the configuration, briefly, for error messages.

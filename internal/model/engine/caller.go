@@ -49,6 +49,9 @@ func (c *Caller) impure(what, where string) {
 // ReadRight reports whether a right neighbour has been read since the last call.
 func (c *Caller) ReadRight() bool { return c.code.ReadRight() }
 
+// Reads returns all that has been read of views, less what ReadRight has reported.
+func (c *Caller) Reads() core.Reads { return c.code.Reads() }
+
 // StateText describes a state in the user's terms.
 func (c *Caller) StateText(s State) string { return c.code.StateText(s) }
 

@@ -19,6 +19,8 @@ type Program struct {
 	// Supports and Role are the user's own, and may be nil.
 	Supports func(n int) bool
 	Role     func(index, n int) int
+	// RoleGoesByPlace is what core.GoesByPlace says of Role.
+	RoleGoesByPlace bool
 
 	// Assume is nil without an assumption.
 	Assume *Predicate
@@ -99,6 +101,8 @@ type Code interface {
 	Outcomes() ([]Outcome, error)
 	// ReadRight reports whether a right neighbour has been read since the last call.
 	ReadRight() bool
+	// Reads returns all that has been read of views, less what ReadRight has reported.
+	Reads() core.Reads
 
 	Key(id int, s State) int
 	Where(id int, states []State) bool

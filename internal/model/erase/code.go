@@ -22,9 +22,12 @@ type code[S comparable] struct {
 	// reference is the protocol under watch, once Outcomes has needed it.
 	reference ring.Protocol[S]
 
-	decoded       []decoded[S] // by the low bits of the number
-	view          core.View[S]
-	readRight     bool
+	decoded []decoded[S] // by the low bits of the number
+	view    core.View[S]
+	// rights holds the right neighbour of view, and those of two more views.
+	rights        [3]S
+	size          *core.Size
+	reads         core.Reads
 	before, after snapshot[S]
 }
 
@@ -40,7 +43,9 @@ type snapshot[S comparable] struct {
 }
 
 func (s *source[S]) Bind(probe *watch.Probe, m *engine.Model) engine.Code {
-	return &code[S]{source: s, model: m, domain: core.Domain[S](m.Numbering), probe: probe}
+	c := &code[S]{source: s, model: m, domain: core.Domain[S](m.Numbering), probe: probe}
+	c.size = core.NewSize(m.N, &c.reads)
+	return c
 }
 
 func (c *code[S]) decode(number engine.State) S {
@@ -54,9 +59,12 @@ func (c *code[S]) decode(number engine.State) S {
 	return slot.state
 }
 
+// viewOf returns a view that keeps its right neighbour in right.
+//
 //go:noinline
-func (c *code[S]) viewOf(v engine.View) core.View[S] {
-	return core.NewView(c.decode(v.Left), c.decode(v.Self), c.decode(v.Right), c.model.N, c.model.Roles[v.Class], &c.readRight)
+func (c *code[S]) viewOf(v engine.View, right *S) core.View[S] {
+	*right = c.decode(v.Right)
+	return core.NewView(c.decode(v.Left), c.decode(v.Self), right, c.model.Roles[v.Class], c.size)
 }
 
 //go:noinline
@@ -75,7 +83,7 @@ func (c *code[S]) configOf(s *snapshot[S], states []engine.State) core.Config[S]
 	return s.config
 }
 
-func (c *code[S]) Look(v engine.View) { c.view = c.viewOf(v) }
+func (c *code[S]) Look(v engine.View) { c.view = c.viewOf(v, &c.rights[0]) }
 
 func (c *code[S]) Guard(action int) bool {
 	return c.source.protocol.Actions[action].Guard(ring.View[S](c.view))
@@ -101,10 +109,12 @@ func (c *code[S]) Outcomes() ([]engine.Outcome, error) {
 }
 
 func (c *code[S]) ReadRight() bool {
-	read := c.readRight
-	c.readRight = false
+	read := c.reads.Right
+	c.reads.Right = false
 	return read
 }
+
+func (c *code[S]) Reads() core.Reads { return c.reads }
 
 func (c *code[S]) Key(id int, s engine.State) int { return c.source.opaque[id].Key(c.decode(s)) }
 
@@ -117,12 +127,12 @@ func (c *code[S]) Step(spec int, before, after []engine.State) bool {
 }
 
 func (c *code[S]) StepEach(spec int, before, after engine.View) bool {
-	return c.source.specs[spec].StepEach(c.viewOf(before), c.viewOf(after))
+	return c.source.specs[spec].StepEach(c.viewOf(before, &c.rights[1]), c.viewOf(after, &c.rights[2]))
 }
 
 func (c *code[S]) StateText(s engine.State) string { return fmt.Sprintf("%+v", c.domain.Decode(s)) }
 
-func (c *code[S]) ViewText(v engine.View) string { return c.viewOf(v).String() }
+func (c *code[S]) ViewText(v engine.View) string { return c.viewOf(v, new(S)).String() }
 
 func (c *code[S]) ConfigText(states []engine.State) string {
 	return c.configOf(&c.before, states).String()

@@ -34,6 +34,7 @@ func Program[S comparable](
 ) *engine.Program {
 	s := &source[S]{protocol: p, assume: core.Predicate[S](assume).Optional()}
 	program := &engine.Program{Name: p.Name, Overlap: p.Overlap, Supports: p.Supports, Role: p.Role, Assume: s.predicate(s.assume), Source: s}
+	program.RoleGoesByPlace = core.GoesByPlace(p.Role, ring.Rooted, ring.Ends)
 	promises := make([][]string, len(p.Actions))
 	for i := range p.Actions {
 		a := &p.Actions[i]
@@ -157,10 +158,11 @@ func (s *source[S]) Tampered(t engine.Tampering) engine.Source {
 		if t.Write == nil {
 			return next
 		}
-		known, ok := domains.Load(v.N())
+		n := (*core.View[S])(&v).Size().Unnoted()
+		known, ok := domains.Load(n)
 		if !ok {
-			known, _ = core.NewDomain(p.Min, p.Max, v.N()) // validated before any statement runs
-			domains.Store(v.N(), known)
+			known, _ = core.NewDomain(p.Min, p.Max, n) // validated before any statement runs
+			domains.Store(n, known)
 		}
 		domain := known.(core.Domain[S])
 		old, _ := domain.Encode(v.Self())

@@ -116,9 +116,11 @@ func TestEachSwitchChangesItsOwnThing(t *testing.T) {
 				Do:    func(v view, _ ring.Coins) state { return state{(v.Self()[0] + 1) % values, 0} },
 			}},
 		}}).Protocol
-		v := view(core.NewView(state{}, state{}, state{}, n, 0, &s.readsRight))
+		var reads core.Reads
+		v := view(core.NewView(state{}, state{}, &state{}, 0, core.NewSize(n, &reads)))
 		require.True(t, p.Enabled(v))
 		s.rootAddsOne = p.Actions[0].Do(v, ring.Coins{}) == state{1, 0}
+		s.readsRight = reads.Right
 		s.rootIsFirst = p.Role(0, n) == protocols.KState().Role(0, n)
 		return s
 	}

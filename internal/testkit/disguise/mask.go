@@ -49,12 +49,12 @@ func (m *mask[S]) originalIndex(index, n int) int {
 // original reads its right or, in a mirror, always, since reads of the left leave
 // no mark.
 func (m *mask[S]) view(v core.View[S]) core.View[S] {
-	names := m.namesAt(v.N())
+	names := m.namesAt(v.Size().Unnoted())
 	left, self, right := v.States()
 	if m.disguise.Mirror {
-		return core.NewView(names.reveal(v.Right()), names.reveal(*self), names.reveal(*left), v.N(), v.Role(), nil)
+		return core.Project(&v, names.reveal(v.Right()), names.reveal(self), new(names.reveal(left)), v.Role())
 	}
-	return core.Project(&v, names.reveal(*left), names.reveal(*self), names.reveal(*right), v.Role())
+	return core.Project(&v, names.reveal(left), names.reveal(self), new(names.reveal(*right)), v.Role())
 }
 
 func (m *mask[S]) config(c core.Config[S]) core.Config[S] {

@@ -1,0 +1,99 @@
+package core
+
+import "fmt"
+
+// Reads is what callbacks have read of their views, besides the left neighbour, the
+// process's own state and its role.
+type Reads struct {
+	Right bool
+	// N is set by a read of the size itself, and NonDivisor by one of its smallest
+	// non-divisor.
+	N, NonDivisor bool
+	// Modulus is the least common multiple of every k for which N mod k was read, or 0.
+	Modulus int
+}
+
+// Add takes in what others have read.
+func (r *Reads) Add(other Reads) {
+	r.Right = r.Right || other.Right
+	r.N = r.N || other.N
+	r.NonDivisor = r.NonDivisor || other.NonDivisor
+	if other.Modulus != 0 {
+		r.addModulus(other.Modulus)
+	}
+}
+
+// addModulus takes a modulus past the largest ring for a read of N, which it tells.
+func (r *Reads) addModulus(k int) {
+	modulus := max(r.Modulus, 1)
+	divisor := k
+	for rest := modulus; rest != 0; {
+		divisor, rest = rest, divisor%rest
+	}
+	if k/divisor > MaxSize/modulus {
+		r.N = true
+		return
+	}
+	r.Modulus = k / divisor * modulus
+}
+
+// Size is the size of a ring, as a view gives it out.
+type Size struct {
+	n, nonDivisor int    // the second is 0 until it is worked out
+	reads         *Reads // nil if nobody takes note
+}
+
+// NewSize returns the size n. If reads is not nil, the views that share the size note
+// there what is read of them, and must stay on one goroutine.
+func NewSize(n int, reads *Reads) *Size {
+	return &Size{n: n, nonDivisor: SmallestNonDivisor(n), reads: reads}
+}
+
+// N returns the size, and notes that it was read.
+func (s Size) N() int {
+	if s.reads != nil {
+		s.reads.N = true
+	}
+	return s.n
+}
+
+// Unnoted returns the size to code that uses it only to look up the domains.
+func (s Size) Unnoted() int { return s.n }
+
+// SmallestNonDivisor returns that of the size, and notes that it was read.
+func (s Size) SmallestNonDivisor() int {
+	if s.reads != nil {
+		s.reads.NonDivisor = true
+	}
+	if s.nonDivisor == 0 {
+		return SmallestNonDivisor(s.n)
+	}
+	return s.nonDivisor
+}
+
+// Mod returns the size modulo k, and notes that it was read. It panics if k is below 1.
+func (s Size) Mod(k int) int {
+	if k < 1 {
+		panic(fmt.Sprintf("NMod(%d): the modulus must be at least 1", k))
+	}
+	if s.reads != nil && s.reads.Modulus != k {
+		s.reads.addModulus(k)
+	}
+	return s.n % k
+}
+
+// SmallestNonDivisor returns the least integer from 2 up that does not divide n, or 0
+// for n = 0.
+func SmallestNonDivisor(n int) int {
+	if n&1 == 1 {
+		return 2
+	}
+	if n == 0 {
+		return 0
+	}
+	m := 3
+	for n%m == 0 {
+		m++
+	}
+	return m
+}
