@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	. "github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -32,14 +33,11 @@ func TestNoShippedClaimRaisesAnAlarm(t *testing.T) {
 
 func neverAlarms[S comparable](claims []properties.Claim[S]) func(*testing.T) {
 	return func(t *testing.T) {
-		s, seeds := suiteOf(claims), 4
-		if longRun {
-			seeds = 20
-		}
+		s, seeds := suiteOf(claims), sample.Size(4, 20)
 		for seed := range seeds {
 			s.Seed = uint64(seed)
 			s.SearchOnly = true // a proof would leave the search no chance to raise one
-			if !longRun {
+			if !sample.Long() {
 				s.Sizes = []int{3, 4 + seed%6, 9 + 6*seed}
 				s.Cases = 12
 			}

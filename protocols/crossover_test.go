@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	. "github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -147,7 +148,7 @@ func movesOfPart[S comparable](t *testing.T, part ring.Protocol[S], before, afte
 
 func TestCoherentFollowsItsDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for i := range 3000 {
+	for i := range sample.Of(3000) {
 		n := 2 + i%6
 		m := ring.SmallestNonDivisor(n)
 		states := make([]Election, n)

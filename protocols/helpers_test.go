@@ -1,7 +1,6 @@
 package protocols_test
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,8 +11,6 @@ import (
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
-
-var longRun = os.Getenv("RINGCHECK_LONG") == "1"
 
 func suiteFor[S comparable](p ring.Protocol[S], d ring.Daemon, holds ...properties.Property[S]) fuzz.Suite[S] {
 	return fuzz.Suite[S]{Protocol: p, Daemon: d, Properties: holds}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	. "github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -71,7 +72,7 @@ func TestTheElectionPassesHoweverIdentifiersAreArranged(t *testing.T) {
 	s := suiteOf(LeastIDClaims())
 	s.Sizes = []int{2, 3, 4, 9, 24}
 	s.Cases = 25
-	if longRun {
+	if sample.Long() {
 		s.Sizes, s.Cases = sizes.Range(2, 24), 0
 	}
 	report, err := s.Run(t.Context())

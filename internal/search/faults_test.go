@@ -10,6 +10,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -104,7 +105,7 @@ func TestGlancingRaisesNoAlarmOnAPredicateThatIsNotClosed(t *testing.T) {
 // under the central daemon it finds one wherever there is one.
 func TestProbesAgreeWithTheNaiveSolver(t *testing.T) {
 	violated := 0
-	for seed := range 400 {
+	for seed := range sample.Of(400) {
 		c := modeltest.Cases(modeltest.Closed, ring.Central).Example(seed)
 		claim := enginetest.Claim(t, c.Claim(), engine.TableViews)
 		p, err := claim.At(t.Context(), c.N)
@@ -125,7 +126,7 @@ func TestProbesAgreeWithTheNaiveSolver(t *testing.T) {
 			violated++
 		}
 	}
-	assert.Greater(t, violated, 30)
+	assert.Greater(t, violated, sample.Floor(30))
 }
 
 func TestBurstsFindACycleAndDependOnTheCaseAlone(t *testing.T) {

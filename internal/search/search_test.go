@@ -1,7 +1,6 @@
 package search
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,6 +9,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -23,13 +23,7 @@ func hunt(t *testing.T, claim *engine.Claim, s Scheduler, sizes ...int) *Task {
 }
 
 func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
-	seeds, violated, found := 630, 0, 0
-	switch {
-	case os.Getenv("RINGCHECK_LONG") == "1":
-		seeds *= 48
-	case testing.Short():
-		seeds /= 5
-	}
+	seeds, violated, found := sample.Size(630, 48*630), 0, 0
 	for seed := range seeds {
 		c := modeltest.Example(seed)
 		model, err := c.Model()
@@ -61,6 +55,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 	}
 	t.Logf("found %d of %d", found, violated)
 	assert.GreaterOrEqual(t, found, 99*violated/100)
+	assert.Positive(t, found)
 }
 
 func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -57,7 +58,7 @@ func run(r *engine.Ring, after func()) *engine.Witness {
 }
 
 func TestTheRingKeepsWhatARescanWouldFind(t *testing.T) {
-	for seed := range randomCases {
+	for seed := range sample.Of(randomCases) {
 		c := randomCase(seed, modeltest.Converges)
 		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		pending, rounds := slices.Clone(r.Enabled()), 0
@@ -89,7 +90,7 @@ func TestTheRingKeepsWhatARescanWouldFind(t *testing.T) {
 }
 
 func TestTablesAndDirectCallsGiveTheSameRun(t *testing.T) {
-	for seed := range randomCases {
+	for seed := range sample.Of(randomCases) {
 		c := randomCase(seed, modeltest.Converges)
 		_, tabled := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		_, direct := start(t, c.Claim(), c.N, 0, seed)
@@ -102,7 +103,7 @@ func TestTablesAndDirectCallsGiveTheSameRun(t *testing.T) {
 
 func TestAdvanceGivesTheRunThatStepWould(t *testing.T) {
 	advanced := 0
-	for seed := range randomCases {
+	for seed := range sample.Of(randomCases) {
 		c := randomCase(seed, []modeltest.Kind{modeltest.Fair, modeltest.Circulates}[seed/8%2])
 		c.Bound = 1000
 		_, plain := start(t, c.Claim(), c.N, engine.TableViews, seed)
@@ -122,12 +123,12 @@ func TestAdvanceGivesTheRunThatStepWould(t *testing.T) {
 			require.Equal(t, plain.Overtaken(), fast.Overtaken(), c)
 		}
 	}
-	assert.Greater(t, advanced, 1000)
+	assert.Greater(t, advanced, sample.Floor(1000))
 }
 
 // Random protocols seldom settle into one token that goes round; these do.
 func TestAdvanceGivesTheRunThatStepWouldOnceATokenSettles(t *testing.T) {
-	for seed := range 64 {
+	for seed := range sample.Of(64) {
 		n, d := 2+seed%10, modeltest.Daemons()[seed%7]
 		sameLongRun(t, protocols.SSLEClaims()[2+seed%2], d, n, seed)
 		sameLongRun(t, protocols.DTCClaims()[1], d, n, seed)
@@ -172,7 +173,7 @@ func sameLongRun[S comparable](t *testing.T, c properties.Claim[S], d ring.Daemo
 
 func TestTimesBoundTheDaemonAsCountsDo(t *testing.T) {
 	grown := 0
-	for seed := range randomCases {
+	for seed := range sample.Of(randomCases) {
 		c, bound := randomCase(seed, modeltest.NoDeadlock), 1+seed%3
 		c.Daemon = ring.Bounded(bound)
 		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
@@ -188,11 +189,11 @@ func TestTimesBoundTheDaemonAsCountsDo(t *testing.T) {
 			counts, grown = r.ApplyCounting(step, counts), grown+len(pick)-1
 		}
 	}
-	assert.Greater(t, grown, 1000)
+	assert.Greater(t, grown, sample.Floor(1000))
 }
 
 func TestOvertakingIsWhatCountingEveryPairFinds(t *testing.T) {
-	for seed := range randomCases {
+	for seed := range sample.Of(randomCases) {
 		c := randomCase(seed, modeltest.Fair)
 		c.Bound = 1000
 		_, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
@@ -219,7 +220,7 @@ func TestOvertakingIsWhatCountingEveryPairFinds(t *testing.T) {
 
 func TestWhatAMonitorFindsTheCheckerConfirms(t *testing.T) {
 	found := map[modeltest.Kind]bool{}
-	for seed := range 4 * randomCases {
+	for seed := range sample.Of(4 * randomCases) {
 		c := randomCase(seed, modeltest.Kinds()[seed%len(modeltest.Kinds())])
 		claim, r := start(t, c.Claim(), c.N, engine.TableViews, seed)
 		m := r.NewMonitor(0)
@@ -234,6 +235,10 @@ func TestWhatAMonitorFindsTheCheckerConfirms(t *testing.T) {
 			require.NoError(t, err, c)
 			found[c.Kind] = true
 		}
+	}
+	if !sample.Whole() {
+		assert.Greater(t, len(found), len(modeltest.Kinds())/2)
+		return
 	}
 	assert.Len(t, found, len(modeltest.Kinds()))
 }

@@ -2,7 +2,6 @@ package exact
 
 import (
 	"context"
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -16,10 +15,7 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-var (
-	ample = proof.Limits{Work: 1e15, Memory: 2 << 30}
-	long  = os.Getenv("RINGCHECK_LONG") == "1"
-)
+var ample = proof.Limits{Work: 1e15, Memory: 2 << 30}
 
 // subject is a claim compiled at one size.
 type subject struct {

@@ -14,6 +14,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -59,7 +60,7 @@ func TestABoundedDaemonIsExploredOnlyUpToTheLimits(t *testing.T) {
 func TestLimitsNeverChangeAnAnswer(t *testing.T) {
 	t.Parallel()
 	refusals, hopeless := 0, 0
-	for seed := range 189 {
+	for seed := range sample.Of(189) {
 		c := modeltest.Example(seed)
 		p := compileWith(t, c.Claim(), c.N, engine.TableViews).problem
 		want, err := decide(t.Context(), p, ample)
@@ -80,7 +81,7 @@ func TestLimitsNeverChangeAnAnswer(t *testing.T) {
 			}
 		}
 	}
-	assert.Greater(t, hopeless, 100)
+	assert.Greater(t, hopeless, sample.Floor(100))
 	assert.Greater(t, refusals, hopeless)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // eachEngine runs a check with tables and their symmetries, and without.
@@ -30,12 +31,7 @@ func eachEngine(t *testing.T, seed int, c modeltest.Case, check func(s subject))
 	}
 }
 
-func seeds(usual int) int {
-	if long {
-		return 12 * usual
-	}
-	return usual
-}
+func seeds(whole int) int { return sample.Size(whole, 12*whole) }
 
 func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 	t.Parallel()
@@ -54,7 +50,12 @@ func TestDecideAgreesWithTheNaiveSolver(t *testing.T) {
 		})
 	}
 	const symmetries = 3 * 2
-	assert.Len(t, seen, len(modeltest.Kinds())*len(modeltest.Daemons())*2+symmetries,
+	all := len(modeltest.Kinds())*len(modeltest.Daemons())*2 + symmetries
+	if !sample.Whole() {
+		assert.Greater(t, len(seen), all/2)
+		return
+	}
+	assert.Len(t, seen, all,
 		"each property must both hold and fail under each daemon, and each symmetry occur")
 }
 
@@ -101,6 +102,10 @@ func TestWorstAgreesWithTheNaiveSolver(t *testing.T) {
 				checkFinite(s, c, steps, got)
 			}
 		})
+	}
+	if !sample.Whole() {
+		assert.Greater(t, len(seen), 4)
+		return
 	}
 	assert.Len(t, seen, 8)
 }
@@ -162,5 +167,5 @@ func TestLeastProbabilityAgreesWithTheNaiveSolver(t *testing.T) {
 			}
 		})
 	}
-	assert.Greater(t, between, 12, "too few probabilities are neither 0 nor 1")
+	assert.Greater(t, between, sample.Floor(12), "too few probabilities are neither 0 nor 1")
 }

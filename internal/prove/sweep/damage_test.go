@@ -12,6 +12,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/protocols"
 )
 
@@ -228,15 +229,15 @@ func (tally *damageTally) judge(t *testing.T, p *engine.Problem, damages int) {
 func TestTheCheckerRejectsJustTheDamageThatMatters(t *testing.T) {
 	var tally damageTally
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 120 {
+	for range sample.Of(120) {
 		c := lazyCase(r, oneOf(r, kinds...), oneOf(r, prooftest.Daemons()...))
 		c.N = min(c.N, 4)
 		_, p := c.Compile(t)
 		tally.judge(t, p, 30)
 	}
 	for _, claim := range protocols.LEClaims() {
-		tally.judge(t, compile(t, claim, 3), 150)
+		tally.judge(t, compile(t, claim, 3), sample.Of(150))
 	}
-	assert.Greater(t, tally.rejected, 300)
-	assert.Greater(t, tally.harmless, 100)
+	assert.Greater(t, tally.rejected, sample.Floor(300))
+	assert.Greater(t, tally.harmless, sample.Floor(100))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // twin is a space beside its plain graph, whose sets have a flag for each configuration.
@@ -21,7 +22,7 @@ type twin struct {
 }
 
 func eachTwin(t *testing.T, seeds int, check func(twin)) {
-	for seed := range prooftest.Seeds(seeds) {
+	for seed := range sample.Of(seeds) {
 		g := prooftest.TinyGraph(t, seed)
 		meter := proof.NewMeter(t.Context(), ample)
 		s := newSpace(table.Read(g.Evaluator, meter), table.DaemonOf(g.Evaluator.Problem), 0, meter)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -30,7 +31,7 @@ func named[S comparable](t *testing.T, claims []properties.Claim[S], prefix stri
 func TestTheClassicsAreProvedPastExhaustion(t *testing.T) {
 	t.Parallel()
 	herman, threeState, kState := 31, 16, 12
-	if prooftest.Long() {
+	if sample.Long() {
 		herman, threeState, kState = 63, 24, 16
 	}
 	for _, c := range []prooftest.Case{

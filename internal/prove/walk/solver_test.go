@@ -9,11 +9,12 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // eachGraph runs a check on tiny rings, with the plain solver for some.
 func eachGraph(t *testing.T, seeds int, check func(g *prooftest.Graph, s *solver, steps map[[2]int]bool)) {
-	for seed := range prooftest.Seeds(seeds) {
+	for seed := range sample.Of(seeds) {
 		g := prooftest.TinyGraph(t, seed)
 		steps := map[[2]int]bool{}
 		for from, picks := range g.Picks {

@@ -11,6 +11,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -46,7 +47,7 @@ func proveOneStepClaims[S comparable](t *testing.T, claims []properties.Claim[S]
 func TestThePapersOneStepClaimsAreProvedWithinACheck(t *testing.T) {
 	t.Parallel()
 	sizes := []int{2, 3, 4, 6, 63, 64, 255}
-	if prooftest.Long() {
+	if sample.Long() {
 		for n := 5; n < 63; n++ {
 			sizes = append(sizes, n)
 		}
@@ -96,7 +97,7 @@ func TestAFaultInOneViewIsFound(t *testing.T) {
 	})
 	t.Run("that only hidden variables tell from others", func(t *testing.T) {
 		n := 12
-		if prooftest.Long() {
+		if sample.Long() {
 			n = 60
 		}
 		left := protocols.SSLEState{Weak: protocols.Election{LM: 2, T: 0, C: true}, Strong: protocols.Token{DT: 4}}

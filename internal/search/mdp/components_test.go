@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // randomPart returns a part of a graph of up to 8 nodes.
@@ -91,7 +93,7 @@ func asWord(nodes []uint32) (word uint64) {
 
 func TestEndComponentsAndSafeMeetTheirDefinitions(t *testing.T) {
 	several := 0
-	for seed := range uint64(4000) {
+	for seed := range uint64(sample.Of(4000)) {
 		p := randomPart(seed)
 		safe, maximal := bySubsets(p)
 
@@ -116,11 +118,11 @@ func TestEndComponentsAndSafeMeetTheirDefinitions(t *testing.T) {
 			several++
 		}
 	}
-	assert.Greater(t, several, 50)
+	assert.Greater(t, several, sample.Floor(50))
 }
 
 func TestStrongComponentsComeAfterAllThatTheyReach(t *testing.T) {
-	for seed := range uint64(2000) {
+	for seed := range uint64(sample.Of(2000)) {
 		p := randomPart(seed)
 		picks := func(v uint32) []uint32 { return slices.Collect(p.PicksOf(v)) }
 		var visited uint64
@@ -170,7 +172,7 @@ func TestCancellation(t *testing.T) {
 }
 
 func TestAppendKeepsEveryPickWithItsNode(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(sample.Of(200)) {
 		first, second := randomPart(seed).Graph, randomPart(seed+1000).Graph
 		g := NewGraph()
 		g.Append(first)

@@ -12,6 +12,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -40,7 +41,7 @@ func identifiers(b *Builder, states []engine.State) (ids []int) {
 }
 
 func TestEveryShapeIsDrawnInsideTheAssumption(t *testing.T) {
-	for seed := range 300 {
+	for seed := range sample.Of(300) {
 		c := modeltest.Example(seed)
 		if !c.Assumes() {
 			continue

@@ -10,13 +10,14 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // Over every configuration of a small ring, the sampler draws all and only those
 // that a plain scan finds in the predicate.
 func TestTheSamplerCoversExactlyThePredicate(t *testing.T) {
 	sampled, empty := 0, 0
-	for seed := range 300 {
+	for seed := range sample.Of(300) {
 		c := modeltest.Cases(modeltest.Closed, "").Example(seed)
 		p := enginetest.At(t, enginetest.Claim(t, c.Claim(), engine.TableViews), c.N)
 		b, f := NewBuilder(p.NewEvaluator(t.Context())), p.Goals[0].From
@@ -33,7 +34,7 @@ func TestTheSamplerCoversExactlyThePredicate(t *testing.T) {
 		require.Equal(t, want, got, "%d: %v", seed, c)
 		sampled, empty = sampled+1, empty+count(len(want) == 0)
 	}
-	assert.Greater(t, sampled-empty, 50)
+	assert.Greater(t, sampled-empty, sample.Floor(50))
 	assert.Positive(t, empty)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/search/trap"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -44,7 +45,7 @@ func fromEveryStart(t *testing.T, p *engine.Problem, o trap.Options) *engine.Wit
 func TestTheSolverFindsATrapJustWhereTheNaiveOneDoes(t *testing.T) {
 	kinds := []modeltest.Kind{modeltest.Converges, modeltest.Stabilizes, modeltest.EventuallyUnique, modeltest.Circulates}
 	daemons, seen := modeltest.Daemons(), map[modeltest.Verdict]int{}
-	for seed := range 256 {
+	for seed := range sample.Of(256) {
 		c := modeltest.Cases(kinds[seed%len(kinds)], daemons[seed/len(kinds)%len(daemons)]).Example(seed)
 		if c.N > 3 {
 			continue
@@ -66,8 +67,8 @@ func TestTheSolverFindsATrapJustWhereTheNaiveOneDoes(t *testing.T) {
 		require.LessOrEqual(t, len(small.Trap), len(w.Trap), "%d: %v", seed, c)
 		enginetest.Certify(t, claim, small)
 	}
-	assert.Greater(t, seen[modeltest.Trap], 30)
-	assert.Greater(t, seen[modeltest.Holds], 20)
+	assert.Greater(t, seen[modeltest.Trap], sample.Floor(30))
+	assert.Greater(t, seen[modeltest.Holds], sample.Floor(20))
 }
 
 func ctcAt(t *testing.T, d ring.Daemon, n int) (*engine.Claim, *engine.Problem) {

@@ -10,6 +10,7 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -79,7 +80,7 @@ func TestVerdictsAndWorstCasesAreUnchanged(t *testing.T) {
 		return all
 	}
 	seen := map[fuzz.Verdict]int{}
-	for seed := range uint64(21) {
+	for seed := range uint64(sample.Of(21)) {
 		switches := 1 + seed%7
 		d := disguise.Disguise{Mirror: switches&1 != 0, Turn: switches&2 != 0, Shuffle: switches&4 != 0, Seed: seed}
 		plain, target := randomSuite(seed)
@@ -99,7 +100,7 @@ func TestVerdictsAndWorstCasesAreUnchanged(t *testing.T) {
 		require.NoError(t, err)
 		assert.InDelta(t, 1/(1+before.ExpectedSteps), 1/(1+after.ExpectedSteps), 1e-6, "%+v", d)
 	}
-	assert.Greater(t, min(seen[fuzz.Proved], seen[fuzz.Violated]), 20, seen)
+	assert.Greater(t, min(seen[fuzz.Proved], seen[fuzz.Violated]), sample.Floor(20), seen)
 }
 
 func TestEachSwitchChangesItsOwnThing(t *testing.T) {

@@ -125,11 +125,3 @@ func (g *Graph) extend(picks []Pick, mover []int, rules []engine.Rule) (extended
 	}
 	return extended
 }
-
-// Seeds returns how many seeds a test that usually takes so many should try.
-func Seeds(usual int) int {
-	if Long() {
-		return 10 * usual
-	}
-	return usual
-}

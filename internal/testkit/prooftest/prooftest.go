@@ -5,7 +5,6 @@ package prooftest
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
@@ -15,11 +14,9 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/prove/exact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/ring"
 )
-
-// Long reports whether the larger sweeps were asked for.
-func Long() bool { return os.Getenv("RINGCHECK_LONG") == "1" }
 
 // Daemons lists every kind of daemon, and two bounds.
 func Daemons() []ring.Daemon {
@@ -41,7 +38,7 @@ type Comparison struct {
 	Kinds []core.Kind
 	// More are used in turn with [Mutant], [Random] and [Wide].
 	More []Generator
-	// Sample is the number of cases under each daemon. If [Long], it is 5,000 instead.
+	// Sample is the number of cases under each daemon in the gate.
 	Sample int
 	// Limits are the prover's.
 	Limits proof.Limits
@@ -72,15 +69,12 @@ var exhaustion = proof.Limits{Work: 3e6, Memory: 64 << 20}
 // does not count if it is too large to exhaust, or if the prover declines it.
 func (c Comparison) Run(t *testing.T) {
 	t.Helper()
-	sample := c.Sample
-	if Long() {
-		sample = longSample
-	}
+	cases := sample.Size(c.Sample, longSample)
 	generators := append([]Generator{Mutant, Random, Wide}, c.More...)
 	scores := map[ring.Daemon]score{}
 	wanted := Daemons()
 	for seed := 0; len(wanted) > 0; seed++ {
-		require.Less(t, seed, mostDraws*sample*len(Daemons()), "too few cases count under %v", wanted)
+		require.Less(t, seed, mostDraws*max(cases, c.Sample)*len(Daemons()), "too few cases count under %v", wanted)
 		dice := rand.New(rand.NewPCG(uint64(seed), 0))
 		generate := generators[seed%len(generators)]
 		kind := c.Kinds[seed/len(generators)%len(c.Kinds)]
@@ -92,14 +86,18 @@ func (c Comparison) Run(t *testing.T) {
 		if counts {
 			scores[drawn.Daemon] = scores[drawn.Daemon].with(r)
 		}
-		wanted = slices.DeleteFunc(wanted, func(d ring.Daemon) bool { return scores[d].cases == sample })
+		wanted = slices.DeleteFunc(wanted, func(d ring.Daemon) bool { return scores[d].cases == cases })
 	}
+	var all score
 	for _, d := range Daemons() {
 		s := scores[d]
 		t.Logf("%s: %d cases, %d false, %d proved (not vacuously)", d, s.cases, s.untrue, s.proved)
-		assert.GreaterOrEqual(t, float64(s.untrue), leastFalse*float64(sample), "too few cases are false under %s", d)
-		assert.GreaterOrEqual(t, float64(s.proved), leastProved*float64(sample), "too few cases are proved under %s", d)
+		if sample.Whole() {
+			s.assertTelling(t, string(d))
+		}
+		all = score{all.cases + s.cases, all.untrue + s.untrue, all.proved + s.proved}
 	}
+	all.assertTelling(t, "all the daemons together")
 }
 
 // compare checks the prover's answer to one case, and reports whether the case counts.
@@ -155,6 +153,13 @@ func (r Result) requireAgreement(t *testing.T, name string) {
 
 // score counts the cases under one daemon.
 type score struct{ cases, untrue, proved int }
+
+// assertTelling fails the test if too few cases are false, or too few are proved.
+func (s score) assertTelling(t *testing.T, under string) {
+	t.Helper()
+	assert.GreaterOrEqual(t, float64(s.untrue), leastFalse*float64(s.cases), "too few cases are false under %s", under)
+	assert.GreaterOrEqual(t, float64(s.proved), leastProved*float64(s.cases), "too few cases are proved under %s", under)
+}
 
 func (s score) with(r Result) score {
 	s.cases++

@@ -4,11 +4,33 @@ package sample
 
 import "os"
 
+const (
+	wholeVariable = "RINGCHECK_WHOLE"
+	longVariable  = "RINGCHECK_LONG"
+)
+
+// These are read at the start, since some tests hide every RINGCHECK_ variable.
+var (
+	isWhole = os.Getenv(wholeVariable) == "1"
+	isLong  = os.Getenv(longVariable) == "1"
+)
+
 // Whole reports whether comparisons run whole, as in the gate or in make long.
-func Whole() bool { return Long() || os.Getenv("RINGCHECK_WHOLE") == "1" }
+func Whole() bool {
+	showToTestCache(wholeVariable)
+	return Long() || isWhole
+}
 
 // Long reports whether this is make long.
-func Long() bool { return os.Getenv("RINGCHECK_LONG") == "1" }
+func Long() bool {
+	showToTestCache(longVariable)
+	return isLong
+}
+
+// showToTestCache keeps go test from taking a cached tenth for the whole. Its cache
+// knows only of the variables that are read while a test runs, so call this package's
+// functions in tests, and not in the initializer of a variable.
+func showToTestCache(variable string) { _ = os.Getenv(variable) }
 
 // Size returns how many cases to run of a comparison that has whole in the gate, and
 // long in make long.
@@ -20,4 +42,16 @@ func Size(whole, long int) int {
 		return whole
 	}
 	return (whole + 9) / 10
+}
+
+// Of is [Size] for a comparison that make long runs ten times over.
+func Of(whole int) int { return Size(whole, 10*whole) }
+
+// Floor scales a number that some count of cases must exceed, so that a comparison is
+// known to have compared something. A tenth varies more, so it is held to a twentieth.
+func Floor(whole int) int {
+	if Whole() {
+		return whole
+	}
+	return whole / 20
 }
