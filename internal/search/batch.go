@@ -4,40 +4,19 @@ import (
 	"cmp"
 	"context"
 	"hash/fnv"
-	"math/bits"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
-// BatchSize is the number of cases that share an allowance, and what they learn of
+// BatchSize is the number of cases that share a budget for traps, and what they learn of
 // predicates. A batch is also the unit that cores and shards share out.
 const BatchSize = 25
 
 // Batches returns the number of batches that some cases fill.
 func Batches(cases int) int { return (cases + BatchSize - 1) / BatchSize }
-
-// Plan says which cases to run.
-type Plan struct {
-	Seed uint64
-	// Cases is their number at each size, over all batches. Zero leaves it to the
-	// default budget, which counts work.
-	Cases int
-	// Endless says that Cases is only a ceiling, since time ends the search.
-	Endless bool
-	// Effort multiplies the budgets of a case. Zero means 1.
-	Effort int
-	// Simplest runs every case and keeps the simplest violation, not the first.
-	Simplest bool
-
-	// work is the share of each case under the default budget, or 0.
-	work int64
-	// sprouts are the hunt's.
-	sprouts []sprout
-}
 
 // Result is what a batch showed.
 type Result struct {
@@ -57,19 +36,14 @@ type Result struct {
 	Fired []int
 }
 
-// boostOf multiplies what a batch may spend, so that a few go deep: every fourth gets
-// four times as much, every sixteenth sixteen.
-func boostOf(batch int) int { return 1 << min(bits.TrailingZeros(uint(batch+1))&^1, 6) }
-
 // Batch runs one batch of a plan, up to its first violation or stall.
 func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error) {
 	name := fnv.New64a()
 	name.Write([]byte(r.goal.Name))
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
 	boost := boostOf(batch)
-	r.forget(newBudget(r.ring.Problem, max(1, plan.Effort)))
-	r.layer.sprouts = sproutsFor(r.ring.Model, plan.sprouts)
-	r.allowance = r.budget.traps * boost
+	r.startAfresh(newBudget(r.ring.Problem, max(1, plan.Effort)))
+	r.trapBudget = r.budget.traps * boost
 	var result Result
 	began := r.work()
 	err := r.runCases(ctx, &result, plan, batch, &dice)
@@ -79,7 +53,7 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 		err = r.explore(ctx, &result, &dice, work, plan.byWork() || plan.Endless, boost)
 	}
 	result.Stalled = result.Stalled && result.Witness == nil
-	result.TrapSearchLimited = r.goal.RefutedByTrap() && (r.cramped || r.tooLargeForTraps())
+	result.TrapSearchLimited = r.goal.RefutedByTrap() && (r.trapSkipped || r.tooLargeForTraps())
 	r.countMoves(&result)
 	return result, cmp.Or(r.Err(), err, ctx.Err())
 }
@@ -103,12 +77,12 @@ func (r *Runner) runCases(ctx context.Context, result *Result, plan Plan, batch 
 // is tested.
 func (r *Runner) runLast(ctx context.Context, result *Result, batch int, dice *engine.Dice) error {
 	const mostDraws = 128
-	if batch == 0 && r.starts.LacksPremise() {
+	if batch == 0 && r.shapes.LacksPremise() {
 		// Only a run can find the way into the premise, so one gets long to.
 		usual := r.budget
 		defer func() { r.budget = usual }()
-		r.budget.moves = r.budget.patience / 8
-		r.budget.choices = r.budget.patience / 8
+		r.budget.moves = r.budget.randomMoves / 8
+		r.budget.choices = r.budget.randomMoves / 8
 		return r.runInto(ctx, result, Case{Start: r.shaped(start.Random, dice), Seed: dice.Uint64()})
 	}
 	c := r.generate(dice)
@@ -132,10 +106,10 @@ func (r *Runner) beginsIdle(c Case) bool {
 	return r.idle() && (len(r.ring.Enabled()) == 0 || r.shown())
 }
 
-// explore spends work on the guided search: a climb if the goal has a lifetime, and
-// otherwise probes or more cases. With byWork, its runs count as cases.
+// explore spends work on the guided search: a climb if the goal rewards long runs,
+// and otherwise probes or more cases. With byWork, its runs count as cases.
 func (r *Runner) explore(ctx context.Context, result *Result, dice *engine.Dice, work int64, byWork bool, boost int) (err error) {
-	if hasLifetime(r.goal) {
+	if rewardsLongRuns(r.goal) {
 		c := r.newClimber(dice, work)
 		result.Witness, err = c.climb(ctx, nil)
 		if byWork {
@@ -157,8 +131,8 @@ func (r *Runner) explore(ctx context.Context, result *Result, dice *engine.Dice,
 // Retry runs given cases as a batch, each under several strategies.
 func (r *Runner) Retry(ctx context.Context, plan Plan, cases []Case) (Result, error) {
 	const boost = 4
-	r.forget(newBudget(r.ring.Problem, max(1, plan.Effort)))
-	r.allowance = r.budget.traps * boost
+	r.startAfresh(newBudget(r.ring.Problem, max(1, plan.Effort)))
+	r.trapBudget = r.budget.traps * boost
 	var result Result
 	for i := 0; i < len(cases)*int(Tactics) && !result.over(plan); i++ {
 		c := r.admitted(cases[i/int(Tactics)])
@@ -199,30 +173,4 @@ func (r *Runner) countMoves(result *Result) {
 	for _, moves := range result.Fired {
 		result.Moves += moves
 	}
-}
-
-// probe looks for a single move out of the goal's premise.
-func (r *Runner) probe(ctx context.Context, dice *engine.Dice, boost int) *engine.Witness {
-	for states, move := range r.starts.Exits(dice, r.budget.probes*boost, boost) {
-		if w := r.take(states, move, dice); w != nil || ctx.Err() != nil {
-			return w
-		}
-	}
-	return nil
-}
-
-// take makes one move from a start, with whichever others the daemon demands.
-func (r *Runner) take(states []engine.State, move engine.Move, dice *engine.Dice) *engine.Witness {
-	r.begin(Case{Start: states}, engine.EvenCoins)
-	var step []engine.Move
-	for _, m := range r.ring.Legalize(daemon.Pick{move.Mover()}) {
-		if m.Process == move.Process {
-			step = append(step, move)
-			continue
-		}
-		branches := r.ring.RuleOf(m).Branches
-		step = append(step, engine.Move{Process: m.Process, Action: m.Action, Next: branches[dice.IntN(len(branches))].Next})
-	}
-	r.ring.Apply(step)
-	return r.monitor.Observe()
 }

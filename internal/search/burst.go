@@ -10,37 +10,77 @@ import (
 )
 
 // Burst runs a case, and then a short guided search that the case seeds: fresh cases
-// and, where the goal has a lifetime, a climb from the case's start. It spends about
+// and, where the goal rewards long runs, a climb from the case's start. It spends about
 // so much work, counted in moves by table. What it finds depends on the case and the
 // work alone. A run that stalls and yields no trap is left at that.
 func (r *Runner) Burst(ctx context.Context, c Case, work int) (Outcome, error) {
-	r.forget(newBudget(r.ring.Problem, 1).within(r.ring.Problem, work))
+	r.startAfresh(newBudget(r.ring.Problem, 1).within(r.ring.Problem, work))
+	r.trapBudget = r.budget.traps
 	s := c.Strategy
 	dice := engine.NewDice(slices.Concat(c.Start, []uint64{c.Seed, uint64(s.Tactic), uint64(s.Victim), uint64(count(s.Starve))})...)
-	end := r.work() + int64(work)
-	casesEnd := end
-	if hasLifetime(r.goal) || r.goal.Step == goal.KeepsPremise {
-		casesEnd -= int64(work) * 2 / 3
+	var guidedWork int64
+	if rewardsLongRuns(r.goal) || r.goal.Step == goal.KeepsPremise {
+		guidedWork = int64(work) * 2 / 3
 	}
-	r.allowance = r.budget.traps
-	o, err := r.run(ctx, c)
-	for err == nil && o.Witness == nil && r.work() < casesEnd {
-		tested := o.Tested
-		o, err = r.run(ctx, r.generate(&dice))
-		o.Tested = o.Tested || tested
-	}
-	o.Stalled = false
-	switch {
-	case err != nil || o.Witness != nil:
-	case hasLifetime(r.goal):
-		// The climb gets its share even if a long run took more than its own.
-		c.Choose = nil
-		o.Witness, err = r.newClimber(&dice, end-casesEnd).climb(ctx, &c)
-	case r.goal.Step == goal.KeepsPremise:
-		o.Witness = r.probe(ctx, &dice, 1)
+	o, err := r.runCasesFrom(ctx, c, &dice, int64(work)-guidedWork)
+	if err == nil && o.Witness == nil {
+		// It gets its share even if a long run took more than its own.
+		o.Witness, err = r.searchFrom(ctx, c, &dice, guidedWork)
 	}
 	if err := cmp.Or(r.Err(), err, ctx.Err()); err != nil {
 		return Outcome{}, err
 	}
 	return o, nil
 }
+
+// runCasesFrom runs a case, and then fresh ones until the work is spent.
+func (r *Runner) runCasesFrom(ctx context.Context, first Case, dice *engine.Dice, work int64) (Outcome, error) {
+	end := r.work() + work
+	o, err := r.run(ctx, first)
+	for err == nil && o.Witness == nil && r.work() < end {
+		tested := o.Tested
+		o, err = r.run(ctx, r.generate(dice))
+		o.Tested = o.Tested || tested
+	}
+	o.Stalled = false
+	return o, err
+}
+
+// searchFrom is the guided part of a burst.
+func (r *Runner) searchFrom(ctx context.Context, c Case, dice *engine.Dice, work int64) (*engine.Witness, error) {
+	if rewardsLongRuns(r.goal) {
+		c.Choose = nil
+		return r.newClimber(dice, work).climb(ctx, &c)
+	}
+	if r.goal.Step == goal.KeepsPremise {
+		return r.probe(ctx, dice, 1), nil
+	}
+	return nil, nil
+}
+
+const (
+	// A burst with less work than leastBurst is over before its climb gets anywhere. One
+	// with mostBurst takes some tenths of a second.
+	leastBurst, mostBurst = 1 << 17, 1 << 22
+	// leastEach is what a case gets on average, however small the share of its size.
+	leastEach = 1 << 10
+	// unguidedPart is the part of the work that a goal gets if it has nothing to climb on.
+	unguidedPart = 4
+)
+
+// BurstShare spreads the guided search's default budget over the cases that a library
+// draws evenly from some sizes. A very short search finds nothing, so only one case in
+// every gets a burst, of so much work.
+func BurstShare(p *engine.Problem, sizes []int, cases int) (work, every int) {
+	share := shareOf(p.N, sizes)
+	if !rewardsLongRuns(&p.Goals[0]) {
+		share /= unguidedPart
+	}
+	share = max(1, min(share, workPerConfiguration*configurations(p)))
+	each := max(share*int64(len(sizes))/int64(cases), min(share, leastEach))
+	burst := max(each, min(share, leastBurst))
+	return int(min(burst, mostBurst)), int((burst + each/2) / each)
+}
+
+// Fired counts the moves of each action since the runner's last batch or burst began.
+func (r *Runner) Fired() []int { return r.ring.Fired }

@@ -77,9 +77,9 @@ func Draw(choose Chooser, n int, variables []core.Variable) Recipe {
 
 // Build builds a recipe's start. Shapes that lie inside a predicate use the goal's.
 func (r *Runner) Build(recipe Recipe) Case {
-	r.starts.Forget()
+	r.shapes.Forget()
 	c := recipe.Case
-	c.Start = r.starts.Build(recipe.shape, recipe.pattern)
+	c.Start = r.shapes.Build(recipe.shape, recipe.pattern)
 	for _, e := range recipe.edits {
 		c.Start[e.process] = r.ring.Variables[e.variable].Set(c.Start[e.process], e.value)
 	}

@@ -14,26 +14,25 @@ type attempt struct {
 	start    []engine.State
 	strategy Strategy
 	seed     uint64
-	// tosses lets the run go on past a coin that the daemon cannot wait out.
-	tosses bool
+	// allowsCoins lets the run go on past a coin that the daemon cannot wait out.
+	allowsCoins bool
 
-	// moves and life are what came of it.
+	// moves and score are what came of it.
 	moves []scheduled
-	life  int
+	score int
 }
 
 // copyFrom makes a the same as another, which is yet to be played.
 func (a *attempt) copyFrom(other *attempt) {
 	*a = attempt{
-		start: append(a.start[:0], other.start...), strategy: other.strategy, seed: other.seed, tosses: other.tosses,
+		start: append(a.start[:0], other.start...), strategy: other.strategy, seed: other.seed, allowsCoins: other.allowsCoins,
 		moves: a.moves[:0],
 	}
 }
 
 // climber looks for runs in which the daemon holds out for long. It edits a start,
-// keeps the edit if the run lives at least as long, and begins afresh when that has
-// gone stale. A run that lives for ever is a trap, and one that lives too long breaks
-// a bound.
+// keeps the edit if the run lasts at least as long, and begins afresh when edits stop
+// gaining. A run that lasts for ever is a trap, and one that lasts too long breaks a bound.
 type climber struct {
 	runner *Runner
 	dice   *engine.Dice
@@ -44,10 +43,10 @@ type climber struct {
 
 	// current is the best of this ascent, next the edit of it, and best that of all.
 	current, next, best attempt
-	// stuck ends an ascent whose run lives on, but in no trap that could be found.
+	// stuck ends an ascent whose run goes on, but in no trap that could be found.
 	stuck bool
-	// chancy is set once a move has had more than one branch.
-	chancy bool
+	// metCoins is set once a move has had more than one branch.
+	metCoins bool
 	// runs counts the attempts played.
 	runs int
 
@@ -59,8 +58,8 @@ type climber struct {
 	err     error
 }
 
-// hasLifetime reports whether a goal is one that a longer run comes nearer to breaking.
-func hasLifetime(g *engine.Goal) bool { return g.RefutedByTrap() || hasDeadline(g) }
+// rewardsLongRuns reports whether a goal is one that a longer run comes nearer to breaking.
+func rewardsLongRuns(g *engine.Goal) bool { return g.RefutedByTrap() || hasDeadline(g) }
 
 func hasDeadline(g *engine.Goal) bool { return g.Limit == goal.Deadline || g.Limit == goal.Cost }
 
@@ -74,7 +73,7 @@ func (r *Runner) newClimber(dice *engine.Dice, work int64) *climber {
 	return c
 }
 
-func (c *climber) going(ctx context.Context, end int64) bool {
+func (c *climber) mayContinue(ctx context.Context, end int64) bool {
 	c.err = cmp.Or(c.err, c.runner.Err(), ctx.Err())
 	return c.witness == nil && c.err == nil && c.runner.work() < end
 }
@@ -86,14 +85,13 @@ func (c *climber) climb(ctx context.Context, first *Case) (*engine.Witness, erro
 	if c.unit != "" {
 		exploreUntil -= (c.end - c.runner.work()) / 3
 	}
-	for c.going(ctx, exploreUntil) {
+	for c.mayContinue(ctx, exploreUntil) {
 		c.restart(first)
 		first = nil
 		c.ascend(ctx, exploreUntil)
 	}
 	if c.unit != "" && c.best.start != nil {
-		c.polish(ctx)
-		c.runner.slowest = c.best.start
+		c.refineBest(ctx)
 	}
 	return c.witness, c.err
 }
@@ -101,7 +99,7 @@ func (c *climber) climb(ctx context.Context, first *Case) (*engine.Witness, erro
 // restart draws a strategy, and a start for it.
 func (c *climber) restart(from *Case) {
 	c.next.seed = c.dice.Uint64()
-	c.next.tosses = c.unit != "" || c.chancy && oneIn(c.dice, 3)
+	c.next.allowsCoins = c.unit != "" || c.metCoins && oneIn(c.dice, 3)
 	c.drawStrategy()
 	c.drawStart()
 	if from != nil {
@@ -118,40 +116,40 @@ func (c *climber) drawStrategy() {
 	c.next.strategy = r.strategy(c.dice, climbTactics)
 	c.next.strategy.Starve = r.goal.HasVictim() || oneIn(c.dice, 16)
 	if r.ring.Daemon.Single && !oneIn(c.dice, 8) {
-		c.next.strategy.Tactic = patrol
+		c.next.strategy.Tactic = roundRobin
 	}
 }
 
 func (c *climber) drawStart() {
 	r := c.runner
-	anchor := r.layer.anchor(c.dice)
+	anchor := r.builder.anchor(c.dice)
 	c.next.strategy.Victim = anchor
-	r.layer.rota = nil
+	r.builder.moveOrder = nil
 	if r.goal.HasPremise || oneIn(c.dice, 3) {
 		c.next.start = r.anyStart(anchor, c.dice)
 	} else {
 		c.next.start = r.ruleStart(anchor, c.dice)
 	}
 	// Other moves may be enabled in a wave too, and a strategy could not tell them apart.
-	c.script.left = r.layer.rota
+	c.script.left = r.builder.moveOrder
 }
 
 // ascend plays the next attempt, some other starts, and then edits of the best, until
-// so many in a row have gained nothing. Most ascents are brief, and a few patient.
+// so many in a row have gained nothing. Most ascents give up early, and a few late.
 func (c *climber) ascend(ctx context.Context, end int64) {
 	const freshStarts, mostDoublings = 8, 5
-	patience := c.runner.ring.N
+	maxFailedEdits := c.runner.ring.N
 	for i := 0; i < mostDoublings && oneIn(c.dice, 2); i++ {
-		patience *= 2
+		maxFailedEdits *= 2
 	}
-	c.current.life = -1
+	c.current.score = -1
 	c.stuck = false
-	for played, stale := 1, 0; ; played++ {
-		stale++
+	for played, failed := 1, 0; ; played++ {
+		failed++
 		if c.playNext(ctx) {
-			stale = 0
+			failed = 0
 		}
-		if c.stuck || stale > freshStarts+patience || !c.going(ctx, end) {
+		if c.stuck || failed > freshStarts+maxFailedEdits || !c.mayContinue(ctx, end) {
 			break
 		}
 		c.next.copyFrom(&c.current)
@@ -161,7 +159,7 @@ func (c *climber) ascend(ctx context.Context, end int64) {
 			c.edit()
 		}
 	}
-	if c.current.life >= c.best.life {
+	if c.current.score >= c.best.score {
 		c.best, c.current = c.current, c.best
 	}
 }
@@ -178,8 +176,8 @@ func (c *climber) redraw() {
 // playNext keeps the next attempt if it is no worse, and reports whether it is better.
 func (c *climber) playNext(ctx context.Context) (better bool) {
 	c.play(ctx)
-	better = c.next.life > c.current.life
-	if c.next.life >= c.current.life {
+	better = c.next.score > c.current.score
+	if c.next.score >= c.current.score {
 		c.current, c.next = c.next, c.current
 	}
 	return better
@@ -193,15 +191,15 @@ func (c *climber) edit() {
 	case c.unit != "" && oneIn(c.dice, 2):
 		c.drawStrategy()
 	default:
-		c.next.strategy.Victim = c.runner.layer.anchor(c.dice)
+		c.next.strategy.Victim = c.runner.builder.anchor(c.dice)
 	}
 }
 
-// polish spends the rest of the work on the best run of all, and edits its moves
+// refineBest spends the rest of the work on the best run of all, and edits its moves
 // too: no fixed strategy reaches a protocol's worst case.
-func (c *climber) polish(ctx context.Context) {
+func (c *climber) refineBest(ctx context.Context) {
 	c.current, c.best = c.best, c.current
-	for c.going(ctx, c.end) {
+	for c.mayContinue(ctx, c.end) {
 		c.next.copyFrom(&c.current)
 		switch c.dice.IntN(4) {
 		case 0:

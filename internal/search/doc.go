@@ -1,12 +1,45 @@
-// Package search plays the adversary on rings too large to exhaust.
+// Package search plays the adversary on rings too large to exhaust. It returns
+// unconfirmed witnesses, and never a verdict.
 //
-// A batch first runs cases: a drawn start and a persistent strategy, with fair coins.
-// Where a run stalls, or nearly did, package trap takes over. Then it climbs: it edits
-// a start, and keeps the edit if the daemon holds out at least as long. Its own starts
-// come from the rule (dominoes, a history laid along the ring, a wave woven from the
-// moves of a sparse table, tiles, finds stretched from smaller rings), so they do not
-// depend on how a protocol is spelled.
+// Work is counted, never timed, and batches learn nothing from each other, so results
+// do not depend on the machine or the number of cores.
 //
-// Its work is counted, never timed, and batches learn nothing from each other, so its
-// results do not depend on the machine or the number of cores.
+// # From a task to a run
+//
+// A [Task] is one property over some sizes (task.go). A [Scheduler] splits it into batches
+// and runs them on all cores (scheduler.go). [Runner.Batch] runs some cases to their end,
+// and then a guided search (batch.go). A [Case] is a start, a [Strategy] and a seed (case.go);
+// generate.go draws them. The phases of one case are in runner.go, and its steps in play.go.
+//
+// A fuzzer or a property-testing library brings its own cases, to [Runner.Try] and
+// [Runner.Burst] (burst.go).
+//
+// # Starts
+//
+// Package start builds regular shapes, and samples inside predicates. The starts here come
+// from the protocol's rule, so they do not depend on how its values are numbered:
+//
+//   - start_chain.go: rows in which each process is enabled, or will be by its neighbour
+//   - start_history.go: the states of one process over time, laid along the ring
+//   - start_wave.go: travelling waves, fitted from the moves of a sparse table
+//   - start_boundary.go: values at which arithmetic goes wrong
+//
+// # Strategies
+//
+// strategy.go has those that users can name, and strategy_roundrobin.go the search's own.
+//
+// # Traps
+//
+// trapsearch.go hands a run that stalled, or nearly did, to package trap.
+//
+// # Climbing
+//
+// A climb edits a start or a schedule, and keeps the edit if the run scores no worse
+// (climb.go). climb_attempt.go plays and scores one run, and climb_cycle.go notices when it
+// repeats. [Slowest] uses climbs to estimate a worst case (estimate.go).
+//
+// # Budgets
+//
+// work.go defines the unit of work, budget.go what one case may take, and plan.go how the
+// default budget is shared among sizes and batches.
 package search

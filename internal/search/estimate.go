@@ -49,7 +49,7 @@ func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, plan Plan) 
 	}
 	race := newRace(ctx, p, unit, plan.Seed, scaled(2048*n*n*n, raceWork))
 	best, err := slowestClimb(ctx, p, unit, plan.Seed, trialWork)
-	if err == nil && best.witness == nil && !best.chancy {
+	if err == nil && best.witness == nil && !best.metCoins {
 		best, err = slowestClimb(ctx, p, unit, ^plan.Seed, scaled(8192*n*n, climbWork))
 	}
 	if err != nil {
@@ -58,12 +58,12 @@ func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, plan Plan) 
 	if best.witness != nil {
 		return Estimate{Trap: best.witness}, nil
 	}
-	if best.chancy {
+	if best.metCoins {
 		return race.run(ctx)
 	}
 	// The strategy only matters if the climb had to cut the run short.
-	winner := &entrant{Case: Case{Start: best.best.start, Picks: picksOf(best.best.moves), Strategy: best.best.strategy}}
-	err = race.sample(ctx, []*entrant{winner}, leastRuns)
+	winner := &candidate{Case: Case{Start: best.best.start, Picks: picksOf(best.best.moves), Strategy: best.best.strategy}}
+	err = race.sample(ctx, []*candidate{winner}, leastRuns)
 	return winner.estimate(), err
 }
 
@@ -84,6 +84,6 @@ func slowestClimb(ctx context.Context, p *engine.Problem, unit ring.Unit, seed u
 		return nil, err
 	}
 	return slices.MaxFunc(all, func(a, b *climber) int {
-		return cmp.Or(count(a.witness != nil)-count(b.witness != nil), count(a.chancy)-count(b.chancy), a.best.life-b.best.life)
+		return cmp.Or(count(a.witness != nil)-count(b.witness != nil), count(a.metCoins)-count(b.metCoins), a.best.score-b.best.score)
 	}), nil
 }

@@ -20,7 +20,7 @@ import (
 func found[S comparable](t *testing.T, c properties.Claim[S], n, cases int) *engine.Witness {
 	t.Helper()
 	claim := enginetest.Claim(t, c, engine.TableViews)
-	w := hunt(t, claim, Scheduler{Plan: Plan{Cases: cases}}, n).Witness
+	w := runTask(t, claim, Scheduler{Plan: Plan{Cases: cases}}, n).Witness
 	require.NotNil(t, w)
 	_, err := claim.Certify(t.Context(), w)
 	require.NoError(t, err)
@@ -84,7 +84,7 @@ func TestASlowWayIntoAWhereIsFound(t *testing.T) {
 	}
 	fixed := properties.All("fixed", func(v ring.View[int]) bool { return v.Self() == v.Role() })
 	claim := properties.Claim[int]{Protocol: slow, Daemon: ring.Synchronous, Property: properties.Attracts(properties.Where("fixed", fixed.Holds), fixed)}
-	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Scheduler{Plan: Plan{Cases: BatchSize}}, 16)
+	h := runTask(t, enginetest.Claim(t, claim, engine.TableViews), Scheduler{Plan: Plan{Cases: BatchSize}}, 16)
 	assert.Positive(t, h.Tested)
 	assert.Empty(t, h.Stalls)
 }
@@ -96,7 +96,7 @@ func TestGlancingRaisesNoAlarmOnAPredicateThatIsNotClosed(t *testing.T) {
 	}}
 	noon := properties.Where("noon", func(c ring.Config[int]) bool { return c.State(0) == 12 })
 	claim := properties.Claim[int]{Protocol: clock, Daemon: ring.Synchronous, Property: properties.Converges(noon)}
-	h := hunt(t, enginetest.Claim(t, claim, engine.TableViews), Scheduler{Plan: Plan{Cases: 100}}, 2, 8, 25)
+	h := runTask(t, enginetest.Claim(t, claim, engine.TableViews), Scheduler{Plan: Plan{Cases: 100}}, 2, 8, 25)
 	assert.Nil(t, h.Witness)
 	assert.Empty(t, h.Stalls)
 }
@@ -111,7 +111,7 @@ func TestProbesAgreeWithTheNaiveSolver(t *testing.T) {
 		p, err := claim.At(t.Context(), c.N)
 		require.NoError(t, err)
 		r, dice := NewRunner(t.Context(), p), engine.NewDice(uint64(seed))
-		if p.Goals[0].Opaque() || r.starts.LacksPremise() || c.N < 3 || p.ReadsRight() && c.N < 5 {
+		if p.Goals[0].Opaque() || r.shapes.LacksPremise() || c.N < 3 || p.ReadsRight() && c.N < 5 {
 			continue
 		}
 		var w *engine.Witness

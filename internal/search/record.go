@@ -23,7 +23,7 @@ func (r *Runner) record(ctx context.Context, c Case, goOn func() bool) (*engine.
 	r.begin(c, engine.FairCoins)
 	w := &engine.Witness{Start: c.Start}
 	for len(r.ring.Enabled()) > 0 && goOn() {
-		if r.due() && ctx.Err() != nil {
+		if r.pollDue() && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		pick := r.nextPick()

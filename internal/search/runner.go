@@ -20,36 +20,37 @@ type Runner struct {
 	player     player
 	budget     budget
 
-	starts *start.Builder
-	layer  layer
-	// spent is the work done before the current run. nextPoll is the moves and scans of
-	// that run at which the context is next due a look.
-	spent    int64
+	// shapes builds regular starts, and builder those that come from the rule.
+	shapes  *start.Builder
+	builder startBuilder
+	// spent is the work done before the current run.
+	spent int64
+	// nextPoll is the work of the current run at which the context is next checked.
 	nextPoll int64
-	// cramped is set once a trap was too large to follow.
-	cramped bool
-	// slowest is the start of the longest run of the last climb.
-	slowest []engine.State
+	// trapBudget is what is left for trap searches that no stall has called for.
+	trapBudget int
+	// trapSkipped is set once a trap was too large to follow.
+	trapSkipped bool
+	err         error
 
+	// The rest describes the current run.
 	current Case
-	picks   []daemon.Pick // the explicit picks still to take
-	err     error
+	// picks are the explicit picks still to take.
+	picks []daemon.Pick
 	// awaitingService is set once the run looks for a victim.
 	awaitingService bool
-	// lastChance is the configuration from which the run last became legitimate.
-	lastChance []engine.State
+	// beforeArrival is the configuration from which the run last became legitimate.
+	beforeArrival []engine.State
 	// longestSettled is the most moves for which the ring was settled, and then not.
 	longestSettled int
-	// allowance is what is left for trap searches that no stall has called for.
-	allowance int
 }
 
 // NewRunner returns a runner for the goroutine that was given ctx.
 func NewRunner(ctx context.Context, p *engine.Problem) *Runner {
 	r := &Runner{ring: p.NewRing(ctx), goal: &p.Goals[0], budget: newBudget(p, 1)}
 	r.monitor = r.ring.NewMonitor(0)
-	r.starts = start.NewBuilder(r.ring.Evaluator)
-	r.layer = newLayer(r.ring.Evaluator)
+	r.shapes = start.NewBuilder(r.ring.Evaluator)
+	r.builder = newStartBuilder(r.ring.Evaluator)
 	r.legitimate = r.goal.Legitimate()
 	r.ring.Prefer = r.player.prefer
 	return r
@@ -75,43 +76,75 @@ type Outcome struct {
 // Try runs one case with a fixed, small amount of work, as a fuzzer needs. A run
 // that stalls and yields no trap is left at that.
 func (r *Runner) Try(ctx context.Context, c Case) (Outcome, error) {
-	r.budget = newBudget(r.ring.Problem, 1).brief(r.ring.Problem)
-	r.allowance = r.budget.traps
+	r.budget = newBudget(r.ring.Problem, 1).forOneTry(r.ring.Problem)
+	r.trapBudget = r.budget.traps
 	return r.run(ctx, c)
 }
 
-func (r *Runner) run(ctx context.Context, c Case) (o Outcome, err error) {
-	var shown bool
-	o.Witness = r.begin(c, r.coinMode(c))
-	if o.Witness == nil {
-		o.Witness, shown = r.drive(ctx, r.budget.choices, r.budget.moves)
-	}
-	o.Tested = !r.goal.HasPremise || r.monitor.Premise > 0 || r.monitor.Inside()
-	promised := !r.goal.OneStep() && r.goal.Target != goal.Kept && o.Tested && !r.monitor.Escaped
-	if o.Witness == nil && promised {
-		o.Witness, err = r.seekTrap(ctx, !shown)
-	}
-	if o.Witness == nil && err == nil && promised && !shown && r.budget.patience > 0 {
-		o.Slow = true
-		r.current.Choose = nil
-		r.picks = nil
-		r.player.Strategy = Strategy{}
-		r.ring.CoinMode = engine.FairCoins
-		o.Witness, shown = r.drive(ctx, r.budget.patience, r.budget.patience)
-		if o.Witness == nil && !shown {
-			o.Witness, err = r.lastResort(ctx)
-			o.Stalled = o.Witness == nil
-		}
-	}
-	if o.Witness == nil && err == nil && promised && !shown && r.budget.patience == 0 && r.ring.Moves >= r.budget.moves {
-		o.Witness, err = r.lastResort(ctx)
-	}
-	o.Tested = o.Tested && (o.Witness != nil || !r.idle())
-	o.Stalled = o.Stalled || o.Witness == nil && r.monitor.TooLong
+// run plays a case to its end.
+func (r *Runner) run(ctx context.Context, c Case) (Outcome, error) {
+	o, err := r.runPhases(ctx, c)
 	if err = cmp.Or(r.Err(), err, ctx.Err()); err != nil {
 		return Outcome{}, err
 	}
+	if o.Witness == nil {
+		o.Tested = o.Tested && !r.idle()
+		o.Stalled = o.Stalled || r.monitor.TooLong
+	}
 	return o, nil
+}
+
+// runPhases plays the adversary, then looks for a trap near the run, and then finishes
+// the run at random if it has stalled.
+func (r *Runner) runPhases(ctx context.Context, c Case) (Outcome, error) {
+	witness, shown := r.playAdversary(ctx, c)
+	tested := !r.goal.HasPremise || r.monitor.Premise > 0 || r.monitor.Inside()
+	if witness != nil || !tested || !r.promisesProgress() {
+		return Outcome{Witness: witness, Tested: tested}, nil
+	}
+	witness, err := r.findTrapNearRun(ctx, !shown)
+	if witness != nil || err != nil || shown {
+		return Outcome{Witness: witness, Tested: true}, err
+	}
+	return r.finishStalledRun(ctx)
+}
+
+// playAdversary runs a case under its own strategy.
+func (r *Runner) playAdversary(ctx context.Context, c Case) (_ *engine.Witness, shown bool) {
+	if w := r.begin(c, r.coinMode(c)); w != nil {
+		return w, false
+	}
+	return r.play(ctx, r.budget.choices, r.budget.moves)
+}
+
+// promisesProgress reports whether the goal says that something will happen in the run.
+func (r *Runner) promisesProgress() bool {
+	return !r.goal.OneStep() && r.goal.Target != goal.Kept && !r.monitor.Escaped
+}
+
+// finishStalledRun goes on under the uniform strategy, since an adversary can make a
+// correct protocol very slow. If that stalls too, it makes a last search for a trap.
+func (r *Runner) finishStalledRun(ctx context.Context) (o Outcome, err error) {
+	o.Tested = true
+	if r.budget.randomMoves == 0 {
+		if r.ring.Moves >= r.budget.moves {
+			o.Witness, err = r.searchStalledRun(ctx)
+		}
+		return o, err
+	}
+	o.Slow = true
+	r.current.Choose = nil
+	r.picks = nil
+	r.player.Strategy = Strategy{}
+	r.ring.CoinMode = engine.FairCoins
+	witness, shown := r.play(ctx, r.budget.randomMoves, r.budget.randomMoves)
+	if witness != nil || shown {
+		o.Witness = witness
+		return o, nil
+	}
+	o.Witness, err = r.searchStalledRun(ctx)
+	o.Stalled = o.Witness == nil
+	return o, err
 }
 
 // idle reports whether the run began where it was to end, and so showed nothing. A
@@ -150,12 +183,12 @@ func (r *Runner) reset(c Case, mode engine.CoinMode) {
 		ring: r.ring, Strategy: c.Strategy, legitimate: r.legitimate, salt: c.Seed << 24, last: c.Strategy.Victim,
 		wish: r.player.wish, ranks: r.player.ranks,
 	}
-	if c.Strategy.Tactic == patrol {
+	if c.Strategy.Tactic == roundRobin {
 		r.player.rankActions()
 	}
 	r.current = c
 	r.picks = c.Picks
 	r.awaitingService = false
-	r.lastChance = r.lastChance[:0]
+	r.beforeArrival = r.beforeArrival[:0]
 	r.longestSettled = 0
 }

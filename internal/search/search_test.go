@@ -15,7 +15,7 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-func hunt(t *testing.T, claim *engine.Claim, s Scheduler, sizes ...int) *Task {
+func runTask(t *testing.T, claim *engine.Claim, s Scheduler, sizes ...int) *Task {
 	t.Helper()
 	h := &Task{Problem: claim.At, Sizes: sizes}
 	require.NoError(t, s.Run(t.Context(), h))
@@ -34,7 +34,7 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 			violated++
 		}
 		claim := enginetest.Claim(t, c.Claim(), []int{0, engine.TableViews, engine.TableViews, engine.TableViews}[seed%4])
-		h := hunt(t, claim, Scheduler{Plan: plan}, c.N)
+		h := runTask(t, claim, Scheduler{Plan: plan}, c.N)
 		if truth.Verdict == modeltest.Holds {
 			require.Nil(t, h.Witness, "%d: %v", seed, c)
 			assert.True(t, len(h.Stalls) == 0 || !model.Closed(), "%d: a run stalled in %v", seed, c)
@@ -92,10 +92,10 @@ func TestAFreshRunnerWithoutTablesRunsABatchAsAUsedOneDoes(t *testing.T) {
 func TestShardsShareOutEveryBatchOnce(t *testing.T) {
 	claim := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews)
 	plan := Plan{Cases: 6*BatchSize + 3}
-	whole := hunt(t, claim, Scheduler{Plan: plan}, 5, 8, 9)
+	whole := runTask(t, claim, Scheduler{Plan: plan}, 5, 8, 9)
 	var cases, moves int
 	for shard := range 4 {
-		h := hunt(t, claim, Scheduler{Plan: plan, Shard: shard, Shards: 4}, 5, 8, 9)
+		h := runTask(t, claim, Scheduler{Plan: plan, Shard: shard, Shards: 4}, 5, 8, 9)
 		cases, moves = cases+h.Cases, moves+h.Moves
 	}
 	assert.Equal(t, 3*plan.Cases, whole.Cases)
@@ -119,7 +119,7 @@ func TestClimbingComesNearTheWorstCase(t *testing.T) {
 		Protocol: protocols.KState(), Property: properties.ConvergesWithin("120", one, func(int) int { return 120 }),
 	}, engine.TableViews)
 	plan := Plan{Cases: DefaultCases(12)}
-	h := hunt(t, within, Scheduler{Plan: plan}, 12)
+	h := runTask(t, within, Scheduler{Plan: plan}, 12)
 	require.NotNil(t, h.Witness)
 	_, err := within.Certify(t.Context(), h.Witness)
 	require.NoError(t, err)

@@ -38,7 +38,7 @@ type Strategy struct {
 	// Starve lets the victim act in the first step, and then only when it must.
 	Starve bool
 
-	habit habit
+	preference preference
 }
 
 // greedyCandidates is how many enabled processes Greedy looks ahead for.
@@ -56,14 +56,14 @@ type player struct {
 	wish    daemon.Pick
 	// last is where a tactic that goes round the ring has got to.
 	last int
-	// ranks orders the actions for a patrol.
+	// ranks orders the actions for a round robin.
 	ranks []int
 }
 
 // pick returns the next legal pick. Somebody must be enabled.
 func (p *player) pick() daemon.Pick {
 	enabled := p.ring.Enabled()
-	choosesAction := p.Tactic == patrol && p.ring.Overlap
+	choosesAction := p.Tactic == roundRobin && p.ring.Overlap
 	if len(enabled) == 1 && !choosesAction || p.ring.Daemon.Everyone || p.Tactic == Uniform && !p.Starve {
 		return p.ring.PickUniform()
 	}
@@ -76,8 +76,8 @@ func (p *player) pick() daemon.Pick {
 	case p.Tactic == Everyone || p.Tactic == Uniform:
 		p.wishMany(enabled)
 	case opening:
-	case p.Tactic == patrol:
-		p.wish = append(p.wish, p.nextOnPatrol())
+	case p.Tactic == roundRobin:
+		p.wish = append(p.wish, p.nextRoundRobinMove())
 	case p.Tactic == AnyOne:
 		p.wishFor(p.anyOne(enabled))
 	case p.Tactic == Greedy:
@@ -182,7 +182,7 @@ func (p *player) nextRound(rightward bool) int {
 // wishLockstep wishes for a move that makes no progress or, if there is none, for all.
 func (p *player) wishLockstep(enabled []int) {
 	for range len(enabled) - count(p.Starve && p.ring.CellOf(p.Victim).Enabled()) {
-		q := p.nextRound(p.habit.rightward)
+		q := p.nextRound(p.preference.rightward)
 		if _, progress := p.leastProgress(q); progress <= 0 {
 			p.wishFor(q)
 			return

@@ -22,13 +22,13 @@ const (
 	// lapNodes is the nodes, for each process, of a trap in which a few tokens go round
 	// the ring, and lapMoves the moves that it takes to notice one.
 	lapNodes, lapMoves = 8, 32
-	// mostOvertime bounds the work of such a run.
-	mostOvertime = 1 << 22
+	// mostLastRunWork bounds the work of such a run.
+	mostLastRunWork = 1 << 22
 )
 
 // work returns all the work that the runner has done.
 func (r *Runner) work() int64 {
-	return r.spent + r.runWork() + r.layer.lookups*r.budget.lookupCost/scansPerMove
+	return r.spent + r.runWork() + r.builder.lookups*r.budget.lookupCost/scansPerMove
 }
 
 // runWork returns that of the current run.
@@ -36,8 +36,8 @@ func (r *Runner) runWork() int64 {
 	return int64(r.ring.Moves)*r.budget.moveCost + r.player.scanned*r.budget.lookupCost/scansPerMove
 }
 
-// due reports whether enough work has passed for another look at the context.
-func (r *Runner) due() bool {
+// pollDue reports whether enough work has passed for another look at the context.
+func (r *Runner) pollDue() bool {
 	work := r.runWork()
 	if work < r.nextPoll {
 		return false
@@ -46,15 +46,13 @@ func (r *Runner) due() bool {
 	return true
 }
 
-// forget drops all that earlier cases have left, and sets the budget for the next.
-func (r *Runner) forget(b budget) {
+// startAfresh drops all that earlier cases have left, and sets the budget for the next.
+func (r *Runner) startAfresh(b budget) {
 	r.budget = b
-	r.starts.Forget()
-	r.layer.history.usesLeft = 0
-	r.layer.lookups = 0
-	r.layer.sprouts = nil
-	r.cramped = false
-	r.slowest = nil
+	r.shapes.Forget()
+	r.builder.history.usesLeft = 0
+	r.builder.lookups = 0
+	r.trapSkipped = false
 	clear(r.ring.Fired)
 }
 
@@ -62,5 +60,5 @@ func (r *Runner) forget(b budget) {
 // tokens go round the ring.
 func (r *Runner) tooLargeForTraps() bool {
 	n := r.ring.N
-	return lapNodes*n > mostTrapStates/n || r.budget.overtime < lapMoves*int64(n)*r.budget.moveCost
+	return lapNodes*n > mostTrapStates/n || r.budget.lastRunWork < lapMoves*int64(n)*r.budget.moveCost
 }

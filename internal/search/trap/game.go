@@ -6,6 +6,9 @@
 // and those that relied on it choose again (after X. Liu and S. Smolka, "Simple
 // linear-time algorithms for minimal fixed points", 1998). What stays open
 // contains an end component.
+//
+// game.go has that loop. candidates.go orders the picks at a node, and successors.go follows
+// one. reduce.go cuts a small trap out of what stays open, and witness.go lists it.
 package trap
 
 import (
@@ -60,8 +63,9 @@ func Find(ctx context.Context, e *engine.Evaluator, lead *engine.Witness, o Opti
 	return w, g.spent, e.Err()
 }
 
+// game is one search for a trap.
 type game struct {
-	*board
+	*storage
 	eval    *engine.Evaluator
 	options Options
 	goal    *engine.Goal
@@ -86,7 +90,7 @@ const root = 0
 func newGame(e *engine.Evaluator, o Options) *game {
 	target := &e.Goals[0]
 	g := &game{
-		board: boards.Get().(*board), eval: e, options: o, goal: target, legitimate: target.Legitimate(),
+		storage: storagePool.Get().(*storage), eval: e, options: o, goal: target, legitimate: target.Legitimate(),
 		opaque: target.Opaque() || e.Assume.IsOpaque(), keys: keysFor(e.Model), at: newCursor(e.Problem),
 	}
 	if len(o.Preferred) > 0 {
@@ -230,7 +234,7 @@ func (g *game) expand(ctx context.Context, v uint32) {
 	}
 	const emptyPerUnit = 4 // candidates that came to nothing, for one unit of budget
 	for g.nodes[v].live < g.nodes[v].want && !g.nodes[v].exhausted {
-		// On a huge ring, one node has enough candidates to outlast the budget.
+		// On a huge ring, one node has enough candidates to exceed the budget.
 		if g.outOfBudget() || g.interrupted(ctx) {
 			return
 		}

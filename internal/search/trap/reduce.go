@@ -21,8 +21,8 @@ func smaller(a, b *component) bool {
 // reduceWork bounds the nodes and picks that making one trap smaller may visit.
 const reduceWork = 1 << 18
 
-// maxHomes is the most nodes round which a smaller trap is sought.
-const maxHomes = 256
+// maxCentres is the most nodes round which a smaller trap is sought.
+const maxCentres = 256
 
 // smallestTrap returns a small trap among the picks taken so far, or nil.
 func (g *game) smallestTrap(ctx context.Context) (*component, error) {
@@ -43,11 +43,11 @@ func (g *game) smallestTrap(ctx context.Context) (*component, error) {
 	}
 	whole, roots := best, 1
 	if g.options.Smallest {
-		roots = min(len(whole.nodes), 1+reduceWork/whole.size(), maxHomes)
+		roots = min(len(whole.nodes), 1+reduceWork/whole.size(), maxCentres)
 	}
-	m := g.newMaze(whole)
+	m := g.newComponentGraph(whole)
 	for i := 0; i < roots && ctx.Err() == nil; i++ {
-		if c := g.around(m, uint32(i*len(whole.nodes)/roots)); smaller(c, best) && g.refutes(c) {
+		if c := g.trapAround(m, uint32(i*len(whole.nodes)/roots)); smaller(c, best) && g.refutes(c) {
 			best = c
 		}
 	}
@@ -138,8 +138,8 @@ func (g *game) refutes(c *component) bool {
 	return ledger.Fair()
 }
 
-// maze is an end component as a graph, with its edges reversed too.
-type maze struct {
+// componentGraph is an end component as a graph, with its edges reversed too.
+type componentGraph struct {
 	component *component
 	graph     *mdp.Graph
 	gamePicks []uint32
@@ -152,8 +152,8 @@ type arc struct {
 	cost int
 }
 
-func (g *game) newMaze(c *component) maze {
-	m := maze{component: c, before: make([][]arc, len(c.nodes))}
+func (g *game) newComponentGraph(c *component) componentGraph {
+	m := componentGraph{component: c, before: make([][]arc, len(c.nodes))}
 	m.graph, m.gamePicks = g.graph(*c)
 	for v := range uint32(len(c.nodes)) {
 		for k := m.graph.FirstPick[v]; k < m.graph.FirstPick[v+1]; k++ {
@@ -166,14 +166,14 @@ func (g *game) newMaze(c *component) maze {
 	return m
 }
 
-// around returns an end component inside m with one pick a node: each heads back
-// home, and adds as few nodes as it can. Without coins that is the shortest cycle
-// through home.
-func (g *game) around(m maze, home uint32) *component {
+// trapAround returns an end component inside m with one pick a node: each heads back to
+// the centre, and adds as few nodes as it can. Without coins that is the shortest cycle
+// through the centre.
+func (g *game) trapAround(m componentGraph, centre uint32) *component {
 	c, graph, picks := m.component, m.graph, m.gamePicks
-	distance := m.distancesTo(home)
-	in, queue := mdp.NewSet(len(c.nodes)), []uint32{home}
-	in.Add(home)
+	distance := m.distancesTo(centre)
+	in, queue := mdp.NewSet(len(c.nodes)), []uint32{centre}
+	in.Add(centre)
 	found := new(component)
 	for i := 0; i < len(queue); i++ {
 		v := queue[i]
@@ -190,7 +190,7 @@ func (g *game) around(m maze, home uint32) *component {
 				}
 			}
 			cost := [...]int{added, nearest, len(g.picks[picks[k]].movers)}
-			if (v == home || nearest < distance[v]) && slices.Compare(cost[:], bestCost[:]) < 0 {
+			if (v == centre || nearest < distance[v]) && slices.Compare(cost[:], bestCost[:]) < 0 {
 				best, bestCost = k, cost
 			}
 		}
@@ -208,12 +208,12 @@ func (g *game) around(m maze, home uint32) *component {
 	return found
 }
 
-// distancesTo returns the least cost from each node to home.
-func (m maze) distancesTo(home uint32) []int {
-	distance, queue := make([]int, len(m.before)), []uint32{home}
+// distancesTo returns the least cost from each node to the centre.
+func (m componentGraph) distancesTo(centre uint32) []int {
+	distance, queue := make([]int, len(m.before)), []uint32{centre}
 	for i := 0; i < len(queue); i++ {
 		for _, a := range m.before[queue[i]] {
-			if via := distance[queue[i]] + a.cost; a.from != home && (distance[a.from] == 0 || via < distance[a.from]) {
+			if via := distance[queue[i]] + a.cost; a.from != centre && (distance[a.from] == 0 || via < distance[a.from]) {
 				distance[a.from] = via
 				queue = append(queue, a.from)
 			}

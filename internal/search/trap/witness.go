@@ -8,14 +8,14 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/goal"
 )
 
-// witness spells out a trap with the shortest lead-in at hand.
+// witness returns a trap with the shortest lead-in at hand.
 func (g *game) witness(ctx context.Context, lead *engine.Witness, c *component) *engine.Witness {
 	if entry, ok := g.directEntry(c); ok {
-		trap := g.spell(c, entry)
+		trap := g.listNodes(c, entry)
 		return &engine.Witness{Start: trap[0].States, Trap: trap}
 	}
 	path, entry := g.pathTo(c)
-	w := &engine.Witness{Start: lead.Start, Steps: slices.Concat(lead.Steps, path), Trap: g.spell(c, entry)}
+	w := &engine.Witness{Start: lead.Start, Steps: slices.Concat(lead.Steps, path), Trap: g.listNodes(c, entry)}
 	if g.goal.HasPremise {
 		return w
 	}
@@ -24,7 +24,8 @@ func (g *game) witness(ctx context.Context, lead *engine.Witness, c *component) 
 		from := len(w.Steps) - keep
 		start := w.At(from)
 		if _, counts := g.replay(ctx, start, w.Steps[from:]); slices.Equal(counts, w.Trap[0].Counts) {
-			w.Start, w.Steps = start, w.Steps[from:]
+			w.Start = start
+			w.Steps = w.Steps[from:]
 			break
 		}
 	}
@@ -77,18 +78,18 @@ func (g *game) pathTo(c *component) (steps [][]engine.Move, entry uint32) {
 	return steps, entry
 }
 
-// spell lists a trap's nodes in the order in which they are met from entry.
-func (g *game) spell(c *component, entry uint32) (trap []engine.Node) {
+// listNodes lists a trap's nodes in the order in which they are met from entry.
+func (g *game) listNodes(c *component, entry uint32) (trap []engine.Node) {
 	seen, queue := map[uint32]bool{entry: true}, []uint32{entry}
 	for i := 0; i < len(queue); i++ {
 		n := &g.nodes[queue[i]]
-		spelt := engine.Node{States: make([]engine.State, g.eval.N)}
-		spelt.Counts = g.keys.decode(n.key, spelt.States, nil)
+		listed := engine.Node{States: make([]engine.State, g.eval.N)}
+		listed.Counts = g.keys.decode(n.key, listed.States, nil)
 		for _, k := range n.picks {
 			if !has(c.picks, k) {
 				continue
 			}
-			spelt.Picks = append(spelt.Picks, g.picks[k].movers)
+			listed.Picks = append(listed.Picks, g.picks[k].movers)
 			for _, to := range g.picks[k].to {
 				if !seen[to] {
 					seen[to] = true
@@ -96,7 +97,7 @@ func (g *game) spell(c *component, entry uint32) (trap []engine.Node) {
 				}
 			}
 		}
-		trap = append(trap, spelt)
+		trap = append(trap, listed)
 	}
 	return trap
 }
@@ -117,7 +118,8 @@ func Reduce(ctx context.Context, e *engine.Evaluator, w *engine.Witness, budget 
 		if found != nil && found.Compare(w) <= 0 && (len(found.Trap) < len(w.Trap) || picks(found) <= picks(w)) {
 			w = found
 		}
-		o.Preferred, o.Order = nil, attempt
+		o.Preferred = nil
+		o.Order = attempt
 	}
 	return w, nil
 }

@@ -7,19 +7,19 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
-// patrol is the search's own tactic. It goes round the ring from the victim, one
-// move a step, and its habit says which moves it puts off. It draws nothing as it
+// roundRobin is the search's own tactic. It goes round the ring from the victim, one
+// move a step, and its preference says which moves it puts off. It draws nothing as it
 // goes, so a run that comes back to a configuration tends to go round again.
-const patrol = Tactics
+const roundRobin = Tactics
 
-// habit refines patrol. Each trait is about the rule, and none about the numbers.
-type habit struct {
+// preference refines roundRobin. Each trait is about the rule, and none about the numbers.
+type preference struct {
 	// rightward is the direction, for Lockstep too.
 	rightward bool
-	// thrifty puts off the moves that leave fewer moves enabled.
-	thrifty bool
-	// ranked puts off an action for as long as one of a better rank is enabled anywhere.
-	ranked bool
+	// keepMovesEnabled puts off the moves that leave fewer moves enabled.
+	keepMovesEnabled bool
+	// byActionRank puts off an action for as long as one of a better rank is enabled anywhere.
+	byActionRank bool
 }
 
 // rankActions orders the actions at random, for one run.
@@ -33,14 +33,14 @@ func (p *player) rankActions() {
 	}
 }
 
-// choice is a move, and how much the patrol would rather not make it.
+// choice is a move, with a penalty that says how far the round robin puts it off.
 type choice struct {
 	daemon.Mover
-	reluctance int
+	penalty int
 }
 
-// nextOnPatrol returns the nearest of the moves that the habit minds least.
-func (p *player) nextOnPatrol() daemon.Mover {
+// nextRoundRobinMove returns the nearest of the moves with the least penalty.
+func (p *player) nextRoundRobinMove() daemon.Mover {
 	best := p.nearestChoice()
 	p.last = best.Process
 	return best.Mover
@@ -51,15 +51,15 @@ func (p *player) nearestChoice() choice {
 	if len(enabled)*len(enabled) < p.ring.N {
 		return p.nearestOfFew(enabled)
 	}
-	best := choice{reluctance: math.MaxInt}
-	for q, seen := p.last, 0; seen < len(enabled) && best.reluctance > 0; {
-		q = neighbour(p.ring.Model, q, p.habit.rightward)
+	best := choice{penalty: math.MaxInt}
+	for q, seen := p.last, 0; seen < len(enabled) && best.penalty > 0; {
+		q = neighbour(p.ring.Model, q, p.preference.rightward)
 		p.scanned++
 		if !p.ring.CellOf(q).Enabled() {
 			continue
 		}
 		seen++
-		if c := p.choiceAt(q); c.reluctance < best.reluctance {
+		if c := p.choiceAt(q); c.penalty < best.penalty {
 			best = c
 		}
 	}
@@ -68,19 +68,19 @@ func (p *player) nearestChoice() choice {
 
 // nearestOfFew is nearestChoice without the walk past disabled processes.
 func (p *player) nearestOfFew(enabled []int) choice {
-	best := choice{reluctance: math.MaxInt}
+	best := choice{penalty: math.MaxInt}
 	nearest := 0
 	p.scanned += int64(len(enabled))
 	for _, q := range enabled {
 		distance := p.last - q
-		if p.habit.rightward {
+		if p.preference.rightward {
 			distance = -distance
 		}
 		if distance <= 0 {
 			distance += p.ring.N
 		}
 		c := p.choiceAt(q)
-		if c.reluctance < best.reluctance || c.reluctance == best.reluctance && distance < nearest {
+		if c.penalty < best.penalty || c.penalty == best.penalty && distance < nearest {
 			best = c
 			nearest = distance
 		}
@@ -88,23 +88,23 @@ func (p *player) nearestOfFew(enabled []int) choice {
 	return best
 }
 
-// choiceAt returns the move of an enabled process that the habit minds least.
+// choiceAt returns the move of an enabled process with the least penalty.
 func (p *player) choiceAt(q int) choice {
-	const victimReluctance = 1 << 30
-	best := choice{reluctance: math.MaxInt}
+	const victimPenalty = 1 << 30
+	best := choice{penalty: math.MaxInt}
 	rules := p.ring.RulesOf(q)
 	for i := range rules {
 		c := choice{Mover: daemon.Mover{Process: q, Action: rules[i].Action}}
-		if p.habit.ranked {
-			c.reluctance = p.ranks[c.Action]
+		if p.preference.byActionRank {
+			c.penalty = p.ranks[c.Action]
 		}
-		if p.habit.thrifty {
-			c.reluctance += len(p.ranks) * max(0, p.movesLost(q, &rules[i]))
+		if p.preference.keepMovesEnabled {
+			c.penalty += len(p.ranks) * max(0, p.movesLost(q, &rules[i]))
 		}
 		if p.starves(q) {
-			c.reluctance += victimReluctance
+			c.penalty += victimPenalty
 		}
-		if c.reluctance < best.reluctance || c.reluctance == best.reluctance && p.ranks[c.Action] < p.ranks[best.Action] {
+		if c.penalty < best.penalty || c.penalty == best.penalty && p.ranks[c.Action] < p.ranks[best.Action] {
 			best = c
 		}
 	}

@@ -9,17 +9,17 @@ import (
 )
 
 // play runs the next attempt, after the script if there is one, and writes down its
-// moves and its life.
+// moves and its score.
 func (c *climber) play(ctx context.Context) {
 	r, a := c.runner, &c.next
 	c.runs++
 	c.witness = r.begin(Case{Start: a.start, Strategy: a.strategy, Seed: a.seed}, engine.FairCoins)
 	c.cycle.begin(r.ring)
 	a.moves = a.moves[:0]
-	end := max(c.end, r.work()+r.budget.overtime)
-	for c.witness == nil && c.alive() {
-		if r.ring.Moves >= c.longestRun() || r.due() && (r.work() >= end || ctx.Err() != nil) {
-			c.outlive(ctx)
+	end := max(c.end, r.work()+r.budget.lastRunWork)
+	for c.witness == nil && c.holdsOut() {
+		if r.ring.Moves >= c.longestRun() || r.pollDue() && (r.work() >= end || ctx.Err() != nil) {
+			c.searchEndlessRun(ctx)
 			break
 		}
 		if !c.takeStep() {
@@ -31,20 +31,20 @@ func (c *climber) play(ctx context.Context) {
 		}
 	}
 	c.script.left = nil
-	a.life = c.life()
+	a.score = c.score()
 }
 
-// longestRun is the moves after which a run has lived long enough.
+// longestRun is the moves after which a run is taken to be endless.
 func (c *climber) longestRun() int {
-	if c.next.tosses && c.unit == "" {
+	if c.next.allowsCoins && c.unit == "" {
 		return 4 * c.runner.budget.lasting
 	}
 	return engine.MaxTraceMoves
 }
 
-// outlive deals with a run that did not end. If coins fell in it, it may be in a trap
-// without ever coming round.
-func (c *climber) outlive(ctx context.Context) {
+// searchEndlessRun looks for a trap when a run hits its move limit. With coins, a trapped
+// run may never repeat a configuration.
+func (c *climber) searchEndlessRun(ctx context.Context) {
 	r := c.runner
 	c.stuck = true
 	if c.unit != "" || r.ring.Moves < c.longestRun() {
@@ -52,8 +52,8 @@ func (c *climber) outlive(ctx context.Context) {
 	}
 	c.witness, c.err = r.unfoldedTrap(ctx, c.workForTrap()/2)
 	if c.witness == nil && c.err == nil {
-		r.allowance = int(c.workForTrap() / trapCost)
-		c.witness, c.err = r.seekTrap(ctx, true)
+		r.trapBudget = int(c.workForTrap() / trapCost)
+		c.witness, c.err = r.findTrapNearRun(ctx, true)
 	}
 }
 
@@ -89,12 +89,12 @@ func (c *climber) takeStep() (taken bool) {
 			var sure bool
 			branch, sure = c.branchOf(m.Process, rule, scripted)
 			certain = certain && sure && len(pick) == 1
-			c.chancy = true
+			c.metCoins = true
 		}
 		c.step = append(c.step, engine.Move{Process: m.Process, Action: m.Action, Next: rule.Branches[branch].Next})
 		a.moves = append(a.moves, scheduled{m, int32(branch), i > 0})
 	}
-	if !certain && !a.tosses {
+	if !certain && !a.allowsCoins {
 		return false
 	}
 	c.cycle.note(states, c.step)
@@ -126,8 +126,8 @@ func (c *climber) branchOf(p int, rule *engine.Rule, scripted bool) (branch int,
 	return ring.Coins.IntN(branches), false
 }
 
-// alive reports whether the daemon is still holding out.
-func (c *climber) alive() bool {
+// holdsOut reports whether the daemon is still holding out.
+func (c *climber) holdsOut() bool {
 	r := c.runner
 	ring, m, victim := r.ring, r.monitor, c.next.strategy.Victim
 	grace := 2 * ring.N // the moves in which a run may come into the premise, or unsettle again
@@ -151,8 +151,8 @@ func (c *climber) alive() bool {
 	return m.Owed || r.goal.HasPremise && m.Premise == 0 && ring.Moves < grace
 }
 
-// life returns for how long the daemon held out in the run that has just ended.
-func (c *climber) life() int {
+// score returns for how long the daemon held out in the run that has just ended.
+func (c *climber) score() int {
 	r := c.runner
 	switch {
 	case r.monitor.Escaped, r.goal.HasPremise && r.monitor.Premise == 0:

@@ -10,47 +10,51 @@ import (
 	"github.com/ringcheck/ringcheck/internal/search/trap"
 )
 
-// seekTrap spends up to half of the allowance on the run that has just ended.
-// One that stalled may be in a trap. One that did not may have missed a trap
-// narrowly, at its last chance, or have begun in one that its strategy left.
-func (r *Runner) seekTrap(ctx context.Context, stalled bool) (*engine.Witness, error) {
+// findTrapNearRun spends up to half of the trap budget on the run that has just ended.
+// One that stalled may be in a trap. One that did not may have missed a trap narrowly
+// just before it arrived, or have begun in one that its strategy left.
+func (r *Runner) findTrapNearRun(ctx context.Context, stalled bool) (*engine.Witness, error) {
 	dice := engine.NewDice(r.current.Seed, 3)
 	o := trap.Options{
-		Budget: r.allowance / 2, Victim: r.current.Strategy.Victim,
+		Budget: r.trapBudget / 2, Victim: r.current.Strategy.Victim,
 		Order: trap.Order(dice.IntN(int(trap.Orders))), AvoidSettled: dice.IntN(4) > 0,
 	}
-	if !r.goal.RefutedByTrap() || !stalled && o.Budget < 2*r.ring.N {
+	leastBudget := 2 * r.ring.N
+	if !r.goal.RefutedByTrap() || !stalled && o.Budget < leastBudget {
 		return nil, nil
 	}
-	var lead *engine.Witness
-	switch {
-	case stalled:
-		var w *engine.Witness
-		lead, w = r.stalledAt(ctx, &o)
-		if w != nil {
-			return w, nil
-		}
-	case r.goal.HasPremise:
-		lead = r.leadFromPremise(dice.IntN(2) == 0)
-	case len(r.lastChance) > 0 && dice.IntN(3) > 0:
-		lead = &engine.Witness{Start: r.lastChance}
-		o.AvoidSettled = true
-	case r.goal.Trap != goal.AvoidsTarget && dice.IntN(2) == 0:
-		lead = &engine.Witness{Start: r.ring.Config()}
-		o.AvoidSettled = false
-	default:
-		lead = &engine.Witness{Start: r.current.Start}
+	var lead, violation *engine.Witness
+	if stalled {
+		lead, violation = r.leadToStall(ctx, &o)
+	} else {
+		lead = r.leadIntoRun(&o, &dice)
 	}
-	if lead == nil || o.Budget < 2*r.ring.N {
-		return nil, nil
+	if violation != nil || lead == nil || o.Budget < leastBudget {
+		return violation, nil
 	}
 	return r.findTrap(ctx, lead, o)
+}
+
+// leadIntoRun draws a configuration of a finished run from which to look for a trap, and
+// fits the options to it.
+func (r *Runner) leadIntoRun(o *trap.Options, dice *engine.Dice) *engine.Witness {
+	switch {
+	case r.goal.HasPremise:
+		return r.leadFromPremise(oneIn(dice, 2))
+	case len(r.beforeArrival) > 0 && !oneIn(dice, 3):
+		o.AvoidSettled = true
+		return &engine.Witness{Start: r.beforeArrival}
+	case r.goal.Trap != goal.AvoidsTarget && oneIn(dice, 2):
+		o.AvoidSettled = false
+		return &engine.Witness{Start: r.ring.Config()}
+	}
+	return &engine.Witness{Start: r.current.Start}
 }
 
 // findTrap runs the trap solver, and pays for it.
 func (r *Runner) findTrap(ctx context.Context, lead *engine.Witness, o trap.Options) (*engine.Witness, error) {
 	w, spent, err := trap.Find(ctx, r.ring.Evaluator, lead, o)
-	r.allowance = max(0, r.allowance-spent)
+	r.trapBudget = max(0, r.trapBudget-spent)
 	r.spent += int64(spent) * trapCost
 	return w, err
 }
@@ -60,42 +64,44 @@ func (r *Runner) nodeCost() int { return 4 + r.ring.N/8 }
 
 // leadFromPremise returns a configuration of the finished run that is in From.
 func (r *Runner) leadFromPremise(late bool) *engine.Witness {
-	for _, states := range [][]engine.State{r.lastChance, r.current.Start}[count(!late):] {
-		if len(states) > 0 && r.starts.Satisfies(r.goal.From, states) {
-			return &engine.Witness{Start: states}
-		}
+	inPremise := func(states []engine.State) bool { return len(states) > 0 && r.shapes.Satisfies(r.goal.From, states) }
+	if late && inPremise(r.beforeArrival) {
+		return &engine.Witness{Start: r.beforeArrival}
+	}
+	if inPremise(r.current.Start) {
+		return &engine.Witness{Start: r.current.Start}
 	}
 	return nil
 }
 
-// stalledAt returns the way to where the run is, and fits the options to it: the
+// leadToStall returns the way to where the run is, and fits the options to it: the
 // solver is to try the strategy's own next picks first, in case they go round.
 // Taking those picks may itself show a violation.
-func (r *Runner) stalledAt(ctx context.Context, o *trap.Options) (lead, violation *engine.Witness) {
+func (r *Runner) leadToStall(ctx context.Context, o *trap.Options) (lead, violation *engine.Witness) {
 	if r.goal.HasPremise && !r.monitor.Owed {
 		return nil, nil
 	}
 	if r.awaitingService {
 		o.Victim = r.monitor.Unserved()
 	}
-	const echoesPerPair = 32 // a run with coins needs long to meet most of its trap
+	const guideStepsPerPair = 32 // a run with coins needs long to meet most of its trap
 	nodeCost := r.nodeCost()
-	echoes := int(min(int64(o.Budget/nodeCost), echoesPerPair*int64(r.ring.N)*int64(r.ring.N)))
-	period, violation := r.period(ctx, r.budget.lastResort/nodeCost)
+	guideSteps := int(min(int64(o.Budget/nodeCost), guideStepsPerPair*int64(r.ring.N)*int64(r.ring.N)))
+	period, violation := r.period(ctx, r.budget.stalledTraps/nodeCost)
 	switch {
 	case period > 0:
-		echoes = period
+		guideSteps = period
 		o.Budget = max(o.Budget, 2*r.cycleCost(period))
 	case r.player.Tactic == Lockstep:
 		// The solver has this tactic in a form that depends on the node alone.
-		echoes = 0
+		guideSteps = 0
 		o.Order = trap.HarmlessFirst
 		o.Budget = max(o.Budget, r.budget.traps)
 	}
 	o.AvoidSettled = o.AvoidSettled && !r.monitor.Settled()
 	lead = r.monitor.LeadIn()
-	for range echoes {
-		if len(r.ring.Enabled()) == 0 || violation != nil || r.due() && ctx.Err() != nil {
+	for range guideSteps {
+		if len(r.ring.Enabled()) == 0 || violation != nil || r.pollDue() && ctx.Err() != nil {
 			break
 		}
 		states, pick := slices.Clone(r.ring.Config()), r.nextPick()
@@ -120,10 +126,12 @@ func (r *Runner) period(ctx context.Context, longest int) (_ int, violation *eng
 	if r.player.Tactic <= AnyOne && r.current.Choose == nil {
 		return 0, nil
 	}
-	mark, end := slices.Clone(ring.Config()), ring.Moves+r.budget.moves
+	tossesCoins := func(m daemon.Mover) bool { return len(ring.RuleOf(m).Branches) > 1 }
+	mark := slices.Clone(ring.Config())
+	end := ring.Moves + r.budget.moves
 	for steps, leap := 1, 1; leap <= longest && ring.Moves < end && len(ring.Enabled()) > 0; steps++ {
 		pick := r.nextPick()
-		if r.Err() != nil || r.due() && ctx.Err() != nil || slices.ContainsFunc(pick, func(m daemon.Mover) bool { return len(ring.RuleOf(m).Branches) > 1 }) {
+		if r.Err() != nil || r.pollDue() && ctx.Err() != nil || slices.ContainsFunc(pick, tossesCoins) {
 			break
 		}
 		ring.Step(pick)
@@ -142,16 +150,16 @@ func (r *Runner) period(ctx context.Context, longest int) (_ int, violation *eng
 	return 0, violation
 }
 
-// lastResort looks hard for the trap in which even a random daemon seems caught.
-func (r *Runner) lastResort(ctx context.Context) (*engine.Witness, error) {
+// searchStalledRun looks hard for the trap in which even a random daemon seems caught.
+func (r *Runner) searchStalledRun(ctx context.Context) (*engine.Witness, error) {
 	lead := r.monitor.LeadIn()
-	if lead == nil && r.goal.HasPremise && r.starts.Satisfies(r.goal.From, r.current.Start) {
+	if lead == nil && r.goal.HasPremise && r.shapes.Satisfies(r.goal.From, r.current.Start) {
 		lead = &engine.Witness{Start: r.current.Start}
 	}
 	if lead == nil || !r.goal.RefutedByTrap() {
 		return nil, nil
 	}
-	o := trap.Options{Budget: r.budget.lastResort}
+	o := trap.Options{Budget: r.budget.stalledTraps}
 	if r.awaitingService {
 		o.Victim = max(0, r.monitor.Unserved())
 	}
@@ -166,10 +174,10 @@ func (r *Runner) lastResort(ctx context.Context) (*engine.Witness, error) {
 // FromLeads looks for a trap near configurations that a prover could not rule out.
 func (r *Runner) FromLeads(ctx context.Context, leads [][]engine.State) (*engine.Witness, error) {
 	for _, lead := range leads {
-		if !r.goal.RefutedByTrap() || r.goal.HasPremise && !r.starts.Satisfies(r.goal.From, lead) {
+		if !r.goal.RefutedByTrap() || r.goal.HasPremise && !r.shapes.Satisfies(r.goal.From, lead) {
 			continue
 		}
-		o := trap.Options{Budget: r.budget.lastResort / len(leads)}
+		o := trap.Options{Budget: r.budget.stalledTraps / len(leads)}
 		for o.Order = range trap.Orders {
 			if w, _, err := trap.Find(ctx, r.ring.Evaluator, &engine.Witness{Start: lead}, o); w != nil || err != nil {
 				return w, err

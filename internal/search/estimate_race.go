@@ -11,17 +11,17 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// entrant is a case, with the costs of its runs so far.
-type entrant struct {
+// candidate is a case, with the costs of its runs so far.
+type candidate struct {
 	Case
 	runs, cut    int
 	sum, squares float64
 	work         int64
 }
 
-func (e *entrant) mean() float64 { return e.sum / float64(e.runs) }
+func (e *candidate) mean() float64 { return e.sum / float64(e.runs) }
 
-func (e *entrant) estimate() Estimate {
+func (e *candidate) estimate() Estimate {
 	const z95 = 1.96
 	// The conversion forbids a fused multiply-add, which would round differently on some machines.
 	spread := max(0, e.squares-float64(e.sum*e.mean()))
@@ -40,9 +40,9 @@ type race struct {
 }
 
 const (
-	// The first heat has fresh cases, and the second variations on its finalists.
-	freshEntrants, variedEntrants, finalists = 256, 32, 4
-	// raceRounds is the rounds in both heats, and two for measuring the winner.
+	// The first stage has fresh cases, and the second variations on its finalists.
+	freshCandidates, variedCandidates, finalists = 256, 32, 4
+	// raceRounds is the rounds in both stages, and two for measuring the winner.
 	raceRounds = 13
 )
 
@@ -51,26 +51,26 @@ func newRace(ctx context.Context, p *engine.Problem, unit ring.Unit, seed uint64
 }
 
 func (r *race) run(ctx context.Context) (Estimate, error) {
-	var field []*entrant
-	for len(field) < freshEntrants && ctx.Err() == nil {
+	var candidates []*candidate
+	for len(candidates) < freshCandidates && ctx.Err() == nil {
 		c := r.runner.generate(&r.dice)
 		if oneIn(&r.dice, 3) {
 			c.Start = r.runner.tiled(c.Strategy.Victim, &r.dice)
 		}
-		field = append(field, &entrant{Case: c})
+		candidates = append(candidates, &candidate{Case: c})
 	}
-	field, err := r.halve(ctx, field, finalists)
-	for i := 0; err == nil && len(field) < variedEntrants; i++ {
-		field = append(field, &entrant{Case: r.vary(field[i%finalists].Case)})
+	candidates, err := r.halve(ctx, candidates, finalists)
+	for i := 0; err == nil && len(candidates) < variedCandidates; i++ {
+		candidates = append(candidates, &candidate{Case: r.vary(candidates[i%finalists].Case)})
 	}
 	if err == nil {
-		field, err = r.halve(ctx, field, 1)
+		candidates, err = r.halve(ctx, candidates, 1)
 	}
 	if err != nil {
 		return Estimate{}, err
 	}
-	winner := &entrant{Case: field[0].Case}
-	err = r.sample(ctx, []*entrant{winner}, min(max(2*r.affordable(field), leastRuns), mostRuns))
+	winner := &candidate{Case: candidates[0].Case}
+	err = r.sample(ctx, []*candidate{winner}, min(max(2*r.affordable(candidates), leastRuns), mostRuns))
 	return winner.estimate(), err
 }
 
@@ -87,48 +87,48 @@ func (r *race) vary(c Case) Case {
 }
 
 // halve runs rounds until only so many are left, the slowest first.
-func (r *race) halve(ctx context.Context, field []*entrant, left int) ([]*entrant, error) {
+func (r *race) halve(ctx context.Context, candidates []*candidate, left int) ([]*candidate, error) {
 	// One run each tells what the next will cost.
-	err := cmp.Or(r.runner.Err(), r.sample(ctx, field, 1))
-	for err == nil && len(field) > left {
-		err = r.sample(ctx, field, min(r.affordable(field), mostRuns))
-		slices.SortStableFunc(field, func(a, b *entrant) int { return cmp.Compare(b.mean(), a.mean()) })
-		field = field[:len(field)/2]
+	err := cmp.Or(r.runner.Err(), r.sample(ctx, candidates, 1))
+	for err == nil && len(candidates) > left {
+		err = r.sample(ctx, candidates, min(r.affordable(candidates), mostRuns))
+		slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.mean(), a.mean()) })
+		candidates = candidates[:len(candidates)/2]
 	}
-	return field, cmp.Or(err, ctx.Err())
+	return candidates, cmp.Or(err, ctx.Err())
 }
 
-// affordable returns how many runs each entrant can have in a round, which may be none.
-func (r *race) affordable(field []*entrant) int {
+// affordable returns how many runs each candidate can have in a round, which may be none.
+func (r *race) affordable(candidates []*candidate) int {
 	var work int64
-	for _, e := range field {
+	for _, e := range candidates {
 		work += e.work / int64(e.runs)
 	}
 	runs := int(min(r.roundWork/max(1, work), mostRuns))
 	// However long the runs are, the last few are compared on several.
-	return max(runs, freshEntrants/2/len(field))
+	return max(runs, freshCandidates/2/len(candidates))
 }
 
-// sample gives each entrant some more runs, on all cores.
-func (r *race) sample(ctx context.Context, field []*entrant, runs int) error {
+// sample gives each candidate some more runs, on all cores.
+func (r *race) sample(ctx context.Context, candidates []*candidate, runs int) error {
 	type outcome struct {
 		cost    int
 		work    int64
 		arrived bool
 	}
 	seed := r.dice.Uint64()
-	outcomes := make([]outcome, len(field)*runs)
+	outcomes := make([]outcome, len(candidates)*runs)
 	err := watch.Each(ctx, len(outcomes), func(ctx context.Context) func(int) error {
 		runner := NewRunner(ctx, r.runner.Problem())
 		runner.budget.whereInterval = 0 // the very step of arrival is the figure
 		return func(i int) error {
-			c := field[i/runs].Case
+			c := candidates[i/runs].Case
 			before := runner.work()
 			runner.begin(c, engine.FairCoins)
 			runner.ring.Coins = engine.NewDice(seed, uint64(i), 1)
 			runner.ring.Schedule = engine.NewDice(seed, uint64(i), 2)
-			moves := min(4*runner.budget.moves, briefWork)
-			_, arrived := runner.drive(ctx, moves, moves)
+			moves := min(4*runner.budget.moves, workPerTry)
+			_, arrived := runner.play(ctx, moves, moves)
 			outcomes[i] = outcome{runner.ring.Cost().In(r.unit), runner.work() - before, arrived}
 			return cmp.Or(runner.Err(), ctx.Err())
 		}
@@ -137,7 +137,7 @@ func (r *race) sample(ctx context.Context, field []*entrant, runs int) error {
 		return err
 	}
 	for i, o := range outcomes {
-		e, cost := field[i/runs], float64(o.cost)
+		e, cost := candidates[i/runs], float64(o.cost)
 		e.runs++
 		e.cut += count(!o.arrived)
 		e.sum += cost

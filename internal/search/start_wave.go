@@ -7,17 +7,18 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
-// weaver lays starts for a rule that enables few views, where guesses seldom fit.
+// waveFitter builds starts for a rule that enables few views, where guesses seldom fit.
 //
 // In a travelling wave, neighbours move by turns. So a few moves of one process leave
-// little choice for those of the next, and only moves that can recur go far. The weaver
+// little choice for those of the next, and only moves that can recur go far. The waveFitter
 // lists the rule's moves, and fits a column of them to each process in turn.
-type weaver struct {
-	// rightward is the way that it lays. twoSided is set if the neighbour ahead matters too.
+type waveFitter struct {
+	// rightward is the order in which it sets processes.
+	// twoSided is set if the neighbour ahead matters too.
 	rightward, twoSided bool
 	// moves lists them by class, and after by class and the state behind. Both are
 	// nil if the rule is not sparse.
-	moves, after [][]stitch
+	moves, after [][]localMove
 
 	// columns has one for each process, and then the first process's again.
 	columns []column
@@ -27,14 +28,14 @@ type weaver struct {
 	looks int
 }
 
-// stitch is a move, from self to next, between the states of two neighbours.
-type stitch struct{ behind, self, ahead, next engine.State }
+// localMove is a move, from self to next, between the states of two neighbours.
+type localMove struct{ behind, self, ahead, next engine.State }
 
 // columnMoves is enough that moves which fit by chance do not go far.
 const columnMoves = 3
 
 // column is some moves of one process, one after another.
-type column [columnMoves]stitch
+type column [columnMoves]localMove
 
 const (
 	// A rule is sparse if it enables at most one view in so many.
@@ -43,8 +44,8 @@ const (
 	looksPerPair, mostLooks = 32, 1 << 15
 )
 
-func newWeaver(e *engine.Evaluator) *weaver {
-	w := &weaver{}
+func newWaveFitter(e *engine.Evaluator) *waveFitter {
+	w := &waveFitter{}
 	if !e.Tabled() || e.N < 3 || columnMoves*e.N > mostLooks || !isSparse(e) {
 		return w
 	}
@@ -59,8 +60,8 @@ func newWeaver(e *engine.Evaluator) *weaver {
 	}
 	w.rightward = readsLeft || !readsRight
 	w.twoSided = readsLeft && readsRight
-	w.moves = make([][]stitch, len(e.Roles))
-	w.after = make([][]stitch, len(e.Roles)*int(e.States))
+	w.moves = make([][]localMove, len(e.Roles))
+	w.after = make([][]localMove, len(e.Roles)*int(e.States))
 	w.columns = make([]column, e.N+1)
 	w.early = make([]bool, e.N+1)
 	for _, v := range enabled {
@@ -103,8 +104,8 @@ func isSparse(e *engine.Evaluator) bool {
 }
 
 // list adds the moves that change the state in a view.
-func (w *weaver) list(e *engine.Evaluator, v engine.View) {
-	s := stitch{behind: v.Left, self: v.Self, ahead: v.Right}
+func (w *waveFitter) list(e *engine.Evaluator, v engine.View) {
+	s := localMove{behind: v.Left, self: v.Self, ahead: v.Right}
 	if !w.rightward {
 		s.behind, s.ahead = s.ahead, s.behind
 	}
@@ -127,52 +128,52 @@ func afterIndex(e *engine.Evaluator, class int32, behind engine.State) int {
 	return int(class)*int(e.States) + int(behind)
 }
 
-// weaves reports whether the rule is one to weave.
-func (l *layer) weaves() bool {
-	if l.weaver == nil {
-		l.weaver = newWeaver(l.eval)
+// canFitWave reports whether the rule is sparse enough for fitWave.
+func (b *startBuilder) canFitWave() bool {
+	if b.waveFitter == nil {
+		b.waveFitter = newWaveFitter(b.eval)
 	}
-	return l.weaver.moves != nil
+	return b.waveFitter.moves != nil
 }
 
-// weave lays a wave round the ring. Whether its two ends meet depends on how many
+// fitWave fits a wave round the ring. Whether its two ends meet depends on how many
 // processes move early, so it tries one number after another. If they never do, the
 // last row stays.
-func (l *layer) weave(states []engine.State, anchor int, dice *engine.Dice) {
-	w, n := l.weaver, len(states)
+func (b *startBuilder) fitWave(states []engine.State, anchor int, dice *engine.Dice) {
+	w, n := b.waveFitter, len(states)
 	allowed := min(looksPerPair*n*n, mostLooks)
 	w.looks = allowed
 	first := dice.IntN(n - 1)
-	woven := false
-	l.rota = nil
-	for try := 0; try < n-1 && l.rota == nil; try++ {
+	fitted := false
+	b.moveOrder = nil
+	for try := 0; try < n-1 && b.moveOrder == nil; try++ {
 		early := 1 + (first+try)%(n-1)
 		w.drawEarly(early, dice)
 		from := 0
-		if woven {
+		if fitted {
 			w.columns[0] = w.columns[n] // it has come a long way, so it is likely to go on
 			from = 1
 		}
-		if !w.fill(l.eval, anchor, from, 0, dice) {
+		if !w.fill(b.eval, anchor, from, 0, dice) {
 			break
 		}
-		woven = true
+		fitted = true
 		if w.columns[n] == w.columns[0] {
-			l.rota = w.rota(l.eval, anchor, early)
+			b.moveOrder = w.moveOrder(b.eval, anchor, early)
 		}
 		for i := range n {
 			states[w.process(n, anchor, i)] = w.columns[i][0].self
 		}
 	}
-	l.lookups += int64(allowed - w.looks)
-	if !woven {
-		l.allDominoes(states, anchor, dice)
+	b.lookups += int64(allowed - w.looks)
+	if !fitted {
+		b.wholeChain(states, anchor, dice)
 	}
 }
 
-// rota returns the order of moves that a closed wave needs, with so many columns early.
+// moveOrder returns the order of moves that a closed wave needs, with so many columns early.
 // It lasts for long enough that a cycle is noticed.
-func (w *weaver) rota(e *engine.Evaluator, anchor, early int) []scheduled {
+func (w *waveFitter) moveOrder(e *engine.Evaluator, anchor, early int) []scheduled {
 	const lapsPerMove, mostMoves = 4, 1 << 16
 	n := e.N
 	lap := make([]scheduled, n)
@@ -191,7 +192,7 @@ func (w *weaver) rota(e *engine.Evaluator, anchor, early int) []scheduled {
 }
 
 // drawEarly has so many of the columns after the first move early.
-func (w *weaver) drawEarly(wanted int, dice *engine.Dice) {
+func (w *waveFitter) drawEarly(wanted int, dice *engine.Dice) {
 	for i := len(w.early) - 1; i > 0; i-- {
 		w.early[i] = dice.IntN(i) < wanted
 		wanted -= count(w.early[i])
@@ -199,7 +200,7 @@ func (w *weaver) drawEarly(wanted int, dice *engine.Dice) {
 }
 
 // process returns the one that column i is for.
-func (w *weaver) process(n, anchor, i int) int {
+func (w *waveFitter) process(n, anchor, i int) int {
 	if w.rightward {
 		return (anchor + i) % n
 	}
@@ -207,7 +208,7 @@ func (w *weaver) process(n, anchor, i int) int {
 }
 
 // fill chooses move t of column i, and all that come after it, depth first.
-func (w *weaver) fill(e *engine.Evaluator, anchor, i, t int, dice *engine.Dice) bool {
+func (w *waveFitter) fill(e *engine.Evaluator, anchor, i, t int, dice *engine.Dice) bool {
 	if t == columnMoves {
 		return i == e.N || w.fill(e, anchor, i+1, 0, dice)
 	}
@@ -227,7 +228,7 @@ func (w *weaver) fill(e *engine.Evaluator, anchor, i, t int, dice *engine.Dice) 
 }
 
 // choices returns the moves that read what the column behind shows to move t of column i.
-func (w *weaver) choices(e *engine.Evaluator, class int32, i, t int) []stitch {
+func (w *waveFitter) choices(e *engine.Evaluator, class int32, i, t int) []localMove {
 	switch {
 	case i == 0:
 		return w.moves[class]
@@ -239,7 +240,7 @@ func (w *weaver) choices(e *engine.Evaluator, class int32, i, t int) []stitch {
 
 // fits reports whether a move follows on from the last in its column, and shows the
 // column behind what that reads.
-func (w *weaver) fits(i, t int) bool {
+func (w *waveFitter) fits(i, t int) bool {
 	s := &w.columns[i][t]
 	switch {
 	case t > 0 && s.self != w.columns[i][t-1].next:

@@ -56,7 +56,7 @@ func (c *climber) cycleRefutes() bool {
 	r, mark := c.runner, c.cycle.mark
 	owesTurns := r.ring.Daemon.Fair || r.ring.Daemon.Bound > 0
 	switch {
-	case !r.goal.RefutedByTrap() || !c.alive():
+	case !r.goal.RefutedByTrap() || !c.holdsOut():
 		return false
 	case owesTurns && r.ring.Rounds < mark.Rounds+2: // two ends of rounds have a whole one between them
 		return false
@@ -72,7 +72,7 @@ func (c *climber) followCycle(ctx context.Context) {
 	c.stuck = true
 	lead := r.monitor.LeadIn()
 	if lead == nil || c.cycle.steps > mostTrapStates/r.ring.N {
-		r.cramped = true
+		r.trapSkipped = true
 		return
 	}
 	o := trap.Options{Victim: c.next.strategy.Victim, Budget: r.budget.traps/4 + 2*r.cycleCost(c.cycle.steps)}

@@ -6,20 +6,20 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 )
 
-// board is the part of a game that grows. The search plays thousands of small
-// games, and collecting their boards would keep both cores from working.
-type board struct {
+// storage is the part of a game that grows. The search plays thousands of small
+// games, and collecting their storage would keep both cores from working.
+type storage struct {
 	nodes []node
 	picks []pick
 	index map[string]uint32
 }
 
-var boards = sync.Pool{New: func() any { return &board{index: map[string]uint32{}} }}
+var storagePool = sync.Pool{New: func() any { return &storage{index: map[string]uint32{}} }}
 
-// reusedNodes is the largest board that is worth clearing for the next game.
+// reusedNodes is the largest storage that is worth clearing for the next game.
 const reusedNodes = 1 << 14
 
-func (b *board) release() {
+func (b *storage) release() {
 	if len(b.nodes) > reusedNodes {
 		return
 	}
@@ -28,7 +28,7 @@ func (b *board) release() {
 	clear(b.index)
 	b.nodes = b.nodes[:0]
 	b.picks = b.picks[:0]
-	boards.Put(b)
+	storagePool.Put(b)
 }
 
 type node struct {

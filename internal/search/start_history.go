@@ -14,7 +14,7 @@ type history struct {
 	states []engine.State
 	// rests are those in which a move left it disabled: one for each wave that passed.
 	rests []engine.State
-	// arrivals are the whole ring, each time that a wave came to its landmark. An
+	// arrivals are the whole ring, each time that a wave came to the reference process. An
 	// anonymous ring has none.
 	arrivals [][]engine.State
 	// usesLeft spreads the cost of the run over several starts.
@@ -32,23 +32,23 @@ const (
 
 var (
 	historyShapes  = []start.Shape{start.Constant, start.Constant, start.Random, start.Corrupted}
-	historyTactics = []Tactic{patrol, patrol, Everyone}
+	historyTactics = []Tactic{roundRobin, roundRobin, Everyone}
 )
 
 // renewHistory records a new history, unless the last has uses left. It takes over
 // the ring, so no run may be under way.
 func (r *Runner) renewHistory(dice *engine.Dice) {
-	h, ring := &r.layer.history, r.ring
+	h, ring := &r.builder.history, r.ring
 	h.usesLeft--
 	if h.usesLeft > 0 {
 		return
 	}
 	strategy := r.strategy(dice, historyTactics)
 	strategy.Starve = false
-	strategy.habit.thrifty = false
+	strategy.preference.keepMovesEnabled = false
 	r.reset(Case{Start: r.shaped(anyOf(dice, historyShapes), dice), Strategy: strategy, Seed: dice.Uint64()}, engine.FairCoins)
 	watched := dice.IntN(ring.N)
-	landmark := r.layer.landmark()
+	reference := r.builder.reference()
 	h.arrivals = h.arrivals[:0]
 	h.states = append(h.states[:0], ring.Config()[watched])
 	h.rests = h.rests[:0]
@@ -56,9 +56,9 @@ func (r *Runner) renewHistory(dice *engine.Dice) {
 	mostArrivals := min(wanted, historyWork/ring.N) * count(!ring.Anonymous())
 	moves := int(min(int64(wanted)*int64(ring.N), r.budget.historyMoves))
 	for len(h.states) < wanted && len(h.rests) < restsWanted*ring.N && len(ring.Enabled()) > 0 && ring.Moves < moves {
-		waited := !ring.CellOf(landmark).Enabled()
+		waited := !ring.CellOf(reference).Enabled()
 		ring.Step(r.player.pick())
-		if waited && ring.CellOf(landmark).Enabled() && len(h.arrivals) < mostArrivals {
+		if waited && ring.CellOf(reference).Enabled() && len(h.arrivals) < mostArrivals {
 			h.arrivals = append(h.arrivals, slices.Clone(ring.Config()))
 		}
 		state := ring.Config()[watched]
@@ -90,49 +90,49 @@ func (h *history) renames() bool {
 	if len(h.arrivals) < 2 {
 		return false
 	}
-	const fewSeams = 4 // a root or two ends may differ from the rest
+	const fewJumps = 4 // a root or two ends may differ from the rest
 	states := h.arrivals[len(h.arrivals)-1]
-	seams := 0
+	jumps := 0
 	for p := 1; p < len(states); p++ {
-		seams += count(states[p] != states[p-1])
+		jumps += count(states[p] != states[p-1])
 	}
-	return seams > fewSeams
+	return jumps > fewJumps
 }
 
 // recovers reports whether the history begins with a long stretch of states that do not
-// come again. That is a recovery from a fault, and laid along a ring of n it may chase
-// its own tail.
+// come again. That is a recovery from a fault, and laid along a ring of n it may
+// never end.
 func (h *history) recovers(n int) bool {
 	midway := n / 2
 	return midway < len(h.states) && !slices.Contains(h.states[midway+1:], h.states[midway])
 }
 
-// wave lays the history along the ring from the anchor, the way that moves spread. The
-// anchor is where its two ends meet, so it often gets a domino instead.
-func (l *layer) wave(states []engine.State, anchor int, dice *engine.Dice) {
-	past, stride := l.history.sampled(dice)
+// followHistory lays the history along the ring from the anchor, the way that moves spread. The
+// anchor is where its two ends meet, so it often gets a state that enables it instead.
+func (b *startBuilder) followHistory(states []engine.State, anchor int, dice *engine.Dice) {
+	past, stride := b.history.sampled(dice)
 	length := len(past)
 	stateAt := func(_, time int) engine.State { return past[time] }
-	if l.history.renames() && oneIn(dice, 2) {
+	if b.history.renames() && oneIn(dice, 2) {
 		// Each process takes a state from its own past.
-		arrivals := l.history.arrivals
+		arrivals := b.history.arrivals
 		length = len(arrivals)
 		stride = anyOf(dice, []int{1, 1, 2})
 		stateAt = func(p, time int) engine.State { return arrivals[time][p] }
 	}
 	span := stride * (len(states) - 1)
 	at := span + dice.IntN(max(1, length-span))
-	if l.history.recovers(len(states)) && !oneIn(dice, 3) {
+	if b.history.recovers(len(states)) && !oneIn(dice, 3) {
 		const firstMoves = 6 // the recovery begins at one of these
 		at = span + dice.IntN(1+dice.IntN(firstMoves))
 	}
-	rightward := l.downstream(dice)
+	rightward := b.downstream(dice)
 	for p, laid := anchor, 0; laid < len(states); laid++ {
 		states[p] = stateAt(p, at%length)
 		at -= stride
-		p = neighbour(l.eval.Model, p, rightward)
+		p = neighbour(b.eval.Model, p, rightward)
 	}
 	if oneIn(dice, 2) {
-		l.dominoes(states, anchor, 1, dice)
+		b.enabledChain(states, anchor, 1, dice)
 	}
 }

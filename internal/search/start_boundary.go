@@ -14,14 +14,14 @@ const narrowValues = 64
 
 // boundaries gives the wide variables values at which arithmetic tends to go wrong,
 // with neighbours that are equal, one apart, or apart in one bit.
-func (l *layer) boundaries(states []engine.State, anchor int, dice *engine.Dice) {
-	if len(l.wide) > 1 && oneIn(dice, 2) {
-		l.digitBoundaries(states, anchor, dice)
+func (b *startBuilder) boundaries(states []engine.State, anchor int, dice *engine.Dice) {
+	if len(b.wide) > 1 && oneIn(dice, 2) {
+		b.digitBoundaries(states, anchor, dice)
 		return
 	}
 	var base int64
-	for i := range l.eval.Variables {
-		v := &l.eval.Variables[i]
+	for i := range b.eval.Variables {
+		v := &b.eval.Variables[i]
 		if v.Values > narrowValues && (base == 0 || oneIn(dice, 2)) {
 			base = boundary(v, dice)
 		}
@@ -35,9 +35,9 @@ func (l *layer) boundaries(states []engine.State, anchor int, dice *engine.Dice)
 
 // digitBoundaries reads the wide variables as the digits of one number, in either
 // order, and gives that a boundary value.
-func (l *layer) digitBoundaries(states []engine.State, anchor int, dice *engine.Dice) {
+func (b *startBuilder) digitBoundaries(states []engine.State, anchor int, dice *engine.Dice) {
 	number := core.Variable{Values: 1, Stride: 1}
-	digits := slices.Clone(l.wide)
+	digits := slices.Clone(b.wide)
 	if oneIn(dice, 2) {
 		slices.Reverse(digits)
 	}
@@ -45,7 +45,7 @@ func (l *layer) digitBoundaries(states []engine.State, anchor int, dice *engine.
 		number.Values *= v.Values
 	}
 	spread(states, anchor, &number, number.Wrap(boundary(&number, dice)), dice)
-	others := dice.Below(l.eval.States)
+	others := dice.Below(b.eval.States)
 	for p, rest := range states {
 		states[p] = others
 		for _, v := range digits {
@@ -56,14 +56,14 @@ func (l *layer) digitBoundaries(states []engine.State, anchor int, dice *engine.
 }
 
 // spread gives a variable, so far at its least everywhere, one value from the anchor
-// on, and nearby ones after some seams.
+// on, and nearby ones after some jumps.
 func spread(states []engine.State, anchor int, v *core.Variable, value uint64, dice *engine.Dice) {
 	n := len(states)
-	seams := anyOf(dice, []int{0, 1, 2, n})
+	jumps := anyOf(dice, []int{0, 1, 2, n})
 	for at := range n {
 		p := (anchor + at) % n
 		states[p] += value * v.Stride
-		if seams > 0 && at == 0 || dice.IntN(n) < seams {
+		if jumps > 0 && at == 0 || dice.IntN(n) < jumps {
 			value = nearby(v, value, dice)
 		}
 	}

@@ -18,13 +18,13 @@ var (
 	}
 	caseTactics = []Tactic{
 		Uniform, Uniform, AnyOne, Everyone, Everyone, Upstream, Downstream, Priorities, ByView, Oldest, Greedy,
-		patrol, patrol, Lockstep,
+		roundRobin, roundRobin, Lockstep,
 	}
 	// climbTactics leave nothing to luck, so that a longer run is due to its start.
-	climbTactics = []Tactic{patrol, patrol, patrol, patrol, patrol, patrol, Everyone, Everyone, Lockstep, Upstream, Downstream}
-	habits       = []habit{
-		{}, {}, {thrifty: true}, {thrifty: true}, {thrifty: true}, {ranked: true}, {ranked: true},
-		{thrifty: true, ranked: true},
+	climbTactics = []Tactic{roundRobin, roundRobin, roundRobin, roundRobin, roundRobin, roundRobin, Everyone, Everyone, Lockstep, Upstream, Downstream}
+	preferences  = []preference{
+		{}, {}, {keepMovesEnabled: true}, {keepMovesEnabled: true}, {keepMovesEnabled: true}, {byActionRank: true}, {byActionRank: true},
+		{keepMovesEnabled: true, byActionRank: true},
 	}
 )
 
@@ -40,11 +40,11 @@ func (r *Runner) generate(dice *engine.Dice) Case {
 	return c
 }
 
-// anyStart draws a start. One that has a seam has it at the anchor.
+// anyStart draws a start. If it has a pattern, that begins and ends at the anchor.
 func (r *Runner) anyStart(anchor int, dice *engine.Dice) []engine.State {
 	switch {
-	case len(r.layer.wide) > 0 && oneIn(dice, 3):
-		return r.laid(anchor, dice, (*layer).boundaries)
+	case len(r.builder.wide) > 0 && oneIn(dice, 3):
+		return r.built(anchor, dice, (*startBuilder).boundaries)
 	case r.goal.HasPremise && !oneIn(dice, 5):
 		return r.shaped(start.Inside, dice)
 	case oneIn(dice, 4):
@@ -58,26 +58,23 @@ func (r *Runner) anyStart(anchor int, dice *engine.Dice) []engine.State {
 // ruleStart draws a start that owes its shape to what the protocol does, so that
 // it is as likely however the values, the roles and the directions are named.
 func (r *Runner) ruleStart(anchor int, dice *engine.Dice) []engine.State {
-	if len(r.layer.sprouts) > 0 && oneIn(dice, 2) {
-		return r.laid(anchor, dice, (*layer).stretch)
-	}
 	switch dice.IntN(4) {
 	case 0:
-		if r.layer.weaves() && oneIn(dice, 2) {
-			return r.laid(anchor, dice, (*layer).weave)
+		if r.builder.canFitWave() && oneIn(dice, 2) {
+			return r.built(anchor, dice, (*startBuilder).fitWave)
 		}
-		return r.laid(anchor, dice, (*layer).allDominoes)
+		return r.built(anchor, dice, (*startBuilder).wholeChain)
 	case 1:
 		return r.tiled(anchor, dice)
 	}
 	r.renewHistory(dice)
-	return r.laid(anchor, dice, (*layer).wave)
+	return r.built(anchor, dice, (*startBuilder).followHistory)
 }
 
 // tiled returns a legitimate start with a few faults at even distances.
 func (r *Runner) tiled(anchor int, dice *engine.Dice) []engine.State {
 	states := r.shaped(start.Inside, dice)
-	r.layer.tile(states, anchor, dice)
+	r.builder.tile(states, anchor, dice)
 	r.arrange(states, dice)
 	return states
 }
@@ -87,13 +84,13 @@ func (r *Runner) editStart(states []engine.State, dice *engine.Dice) {
 	n := len(states)
 	switch kind := dice.IntN(14); {
 	case kind < 8:
-		r.layer.dominoes(states, dice.IntN(n), 1+dice.IntN(1+dice.IntN(n)), dice)
+		r.builder.enabledChain(states, dice.IntN(n), 1+dice.IntN(1+dice.IntN(n)), dice)
 	case kind < 10:
-		r.layer.dominoes(states, r.layer.anchor(dice), 1, dice)
+		r.builder.enabledChain(states, r.builder.anchor(dice), 1, dice)
 	case kind < 12:
 		start.Corrupt(states, r.ring.Variables, dice)
 	case kind < 13:
-		r.layer.repeat(states, dice)
+		r.builder.repeat(states, dice)
 	default:
 		slide(states, dice.IntN(n), dice.IntN(n))
 	}
@@ -111,25 +108,26 @@ func slide(states []engine.State, from, to int) {
 	states[to] = moved
 }
 
-// laid returns the start that one of the layer's methods fills in.
-func (r *Runner) laid(anchor int, dice *engine.Dice, lay func(*layer, []engine.State, int, *engine.Dice)) []engine.State {
+// built returns the start that one of the builder's methods fills in.
+func (r *Runner) built(anchor int, dice *engine.Dice, fill func(*startBuilder, []engine.State, int, *engine.Dice)) []engine.State {
 	states := make([]engine.State, r.ring.N)
-	lay(&r.layer, states, anchor, dice)
+	fill(&r.builder, states, anchor, dice)
 	r.arrange(states, dice)
 	return states
 }
 
+// shaped returns a start of one of package start's shapes.
 func (r *Runner) shaped(s start.Shape, dice *engine.Dice) []engine.State {
 	const workPerProcess = 4
 	r.spent += int64(workPerProcess*r.ring.N) + r.budget.arrangeCost
-	return r.starts.Build(s, dice.Uint64())
+	return r.shapes.Build(s, dice.Uint64())
 }
 
 // arrange moves a start inside the assumption.
 func (r *Runner) arrange(states []engine.State, dice *engine.Dice) {
-	if !r.starts.Assumption.Holds(states) {
+	if !r.shapes.Assumption.Holds(states) {
 		r.spent += r.budget.arrangeCost
-		r.starts.Assumption.Arrange(states, dice)
+		r.shapes.Assumption.Arrange(states, dice)
 	}
 }
 
@@ -141,12 +139,13 @@ func (r *Runner) admitted(c Case) Case {
 	return c
 }
 
+// strategy draws a strategy with one of some tactics.
 func (r *Runner) strategy(dice *engine.Dice, tactics []Tactic) Strategy {
-	s := Strategy{Tactic: anyOf(dice, tactics), Victim: r.layer.anchor(dice), Starve: oneIn(dice, 4)}
+	s := Strategy{Tactic: anyOf(dice, tactics), Victim: r.builder.anchor(dice), Starve: oneIn(dice, 4)}
 	if r.goal.HasVictim() {
 		s.Starve = !s.Starve
 	}
-	s.habit = anyOf(dice, habits)
-	s.habit.rightward = oneIn(dice, 2)
+	s.preference = anyOf(dice, preferences)
+	s.preference.rightward = oneIn(dice, 2)
 	return s
 }

@@ -11,12 +11,12 @@ import (
 	"github.com/ringcheck/ringcheck/internal/search/trap"
 )
 
-// unfoldedTrap looks for a trap in which the patrol that is under way goes on as it
+// unfoldedTrap looks for a trap in which the round robin that is under way goes on as it
 // does, however the coins fall. One run meets only some of such a trap, and at the
 // first node that it missed, the solver would pick in its own order and lose the way.
 func (r *Runner) unfoldedTrap(ctx context.Context, work int64) (*engine.Witness, error) {
 	d := &r.ring.Daemon
-	if r.player.Tactic != patrol || r.goal.Trap != goal.AvoidsTarget || d.Everyone || d.Bound > 0 {
+	if r.player.Tactic != roundRobin || r.goal.Trap != goal.AvoidsTarget || d.Everyone || d.Bound > 0 {
 		return nil, nil
 	}
 	lead := r.monitor.LeadIn()
@@ -30,19 +30,19 @@ func (r *Runner) unfoldedTrap(ctx context.Context, work int64) (*engine.Witness,
 	return r.findTrap(ctx, lead, trap.Options{Preferred: nodes, Budget: r.budget.traps/4 + 4*r.cycleCost(len(nodes))})
 }
 
-// unfold returns every configuration that the patrol can come to, with its pick. It
+// unfold returns every configuration that the round robin can come to, with its pick. It
 // returns nil if one is terminal or in the target, or if they take more than some work.
 func (r *Runner) unfold(ctx context.Context, work int64) (nodes []engine.Node) {
 	type place struct {
 		states []engine.State
-		// hash is relative to the first configuration, and last is where the patrol has got to.
+		// hash is relative to the first configuration, and last is where the round robin has got to.
 		hash uint64
 		last int
 	}
 	ring := r.ring.NewRing(ctx)
 	defer func() { r.err = cmp.Or(r.err, ring.Err()) }()
-	patroller := r.player
-	patroller.ring = ring
+	follower := r.player
+	follower.ring = ring
 	nodeWork := int64(ring.N)*r.budget.lookupCost + r.budget.moveCost
 	most := int(min(work/nodeWork, int64(mostTrapStates/ring.N)))
 	open := []place{{slices.Clone(r.ring.Config()), 0, r.player.last}}
@@ -55,8 +55,8 @@ func (r *Runner) unfold(ctx context.Context, work int64) (nodes []engine.Node) {
 		if len(seen) > most || len(ring.Enabled()) == 0 || ring.Holds(r.goal.To) || cmp.Or(ring.Err(), ctx.Err()) != nil {
 			return nil
 		}
-		patroller.last = at.last
-		m := patroller.nextOnPatrol()
+		follower.last = at.last
+		m := follower.nextRoundRobinMove()
 		rule := ring.RuleOf(m)
 		if rule == nil {
 			return nil // user code is impure

@@ -10,26 +10,27 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/goal"
 )
 
-// drive runs on until the goal is violated, or its promise shown, or the daemon
+// play runs on until the goal is violated, or its promise shown, or the daemon
 // has spent its choices or the run its moves.
-func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witness, shown bool) {
+func (r *Runner) play(ctx context.Context, choices, moves int) (_ *engine.Witness, shown bool) {
 	ring := r.ring
 	end := ring.Moves + moves
 	nextLook := 0
 	charged := r.player.scanned / scansPerMove
-	for w == nil {
+	for {
 		if len(ring.Enabled()) == 0 || r.monitor.Escaped || len(r.picks) == 0 && r.shown() {
-			r.starts.Remember(ring)
+			r.shapes.Remember(ring)
 			return nil, true
 		}
 		if ring.Moves >= end || choices <= 0 || r.monitor.TooLong {
 			return nil, false
 		}
-		if r.due() && (ctx.Err() != nil || r.Err() != nil) {
+		if r.pollDue() && (ctx.Err() != nil || r.Err() != nil) {
 			return nil, true
 		}
-		wasSettled, sampling := r.monitor.Settled(), r.sampling()
-		if stretch := r.stretch(sampling); stretch == 0 || ring.Advance(min(stretch, r.budget.pollMoves), r.anyOne()) == 0 {
+		sampling := r.sampling()
+		wasSettled := r.monitor.Settled()
+		if !r.advance(sampling) {
 			r.limitScans()
 			pick, contested := r.nextPick(), ring.Contested()
 			if len(pick) == 0 {
@@ -44,20 +45,38 @@ func (r *Runner) drive(ctx context.Context, choices, moves int) (w *engine.Witne
 		if sampling && ring.Moves < nextLook && len(ring.Enabled()) > 0 {
 			continue
 		}
-		owed, changed := r.monitor.Owed, r.monitor.Changed
-		w = r.monitor.Observe()
+		if w := r.observe(sampling, wasSettled); w != nil {
+			return w, false
+		}
 		nextLook = ring.Moves + r.budget.whereInterval
-		switch {
-		case sampling && r.monitor.Owed:
-			r.lastChance = append(r.lastChance[:0], ring.Config()...)
-		case !sampling && owed && !r.monitor.Owed, !wasSettled && r.monitor.Settled():
-			r.lastChance = ring.Before(r.lastChance)
-		}
-		if wasSettled {
-			r.longestSettled = max(r.longestSettled, r.monitor.Changed-changed)
-		}
 	}
-	return w, false
+}
+
+// advance takes several steps on the engine's fast path, and reports whether it could.
+func (r *Runner) advance(sampling bool) bool {
+	if len(r.picks) > 0 || r.current.Choose != nil || r.monitor.EveryStep() && !sampling {
+		return false
+	}
+	// The fast path has one strategy built in: any one process, at random.
+	anyOne := r.ring.Daemon.Single && r.player.Tactic <= AnyOne && !r.player.Starve
+	return r.ring.Advance(min(2*r.ring.N, r.budget.pollMoves), anyOne) > 0
+}
+
+// observe has the monitor judge the last steps, and notes what a search for traps will need.
+func (r *Runner) observe(sampling, wasSettled bool) *engine.Witness {
+	m := r.monitor
+	wasOwed, changed := m.Owed, m.Changed
+	w := m.Observe()
+	arrived := !sampling && wasOwed && !m.Owed || !wasSettled && m.Settled()
+	if sampling && m.Owed {
+		r.beforeArrival = append(r.beforeArrival[:0], r.ring.Config()...)
+	} else if arrived {
+		r.beforeArrival = r.ring.Before(r.beforeArrival)
+	}
+	if wasSettled {
+		r.longestSettled = max(r.longestSettled, m.Changed-changed)
+	}
+	return w
 }
 
 // limitScans gives up a tactic that looks at much of a large ring for each move. Against
@@ -82,19 +101,7 @@ func (r *Runner) sampling() bool {
 	return r.goal.From.Opaque && !r.monitor.Inside() && !r.monitor.Owed
 }
 
-// anyOne reports whether the strategy is the one that Advance has built in.
-func (r *Runner) anyOne() bool {
-	return r.ring.Daemon.Single && r.player.Tactic <= AnyOne && !r.player.Starve
-}
-
-// stretch returns how many steps may be taken at once, without a look between.
-func (r *Runner) stretch(sampling bool) int {
-	if len(r.picks) > 0 || r.current.Choose != nil || r.monitor.EveryStep() && !sampling {
-		return 0
-	}
-	return 2 * r.ring.N
-}
-
+// nextPick returns the case's next explicit pick, made legal, or else its strategy's.
 func (r *Runner) nextPick() daemon.Pick {
 	var wish daemon.Pick
 	switch {
@@ -135,14 +142,15 @@ func (r *Runner) shown() bool {
 	g, m, moves := r.goal, r.monitor, r.ring.Moves
 	switch {
 	case g.Step != goal.AnyStep:
-		return m.Premise >= r.budget.inside || !m.Inside() && moves >= r.reach()
+		return m.Premise >= r.budget.inside || !m.Inside() && moves >= r.movesToPremise()
 	case g.Target == goal.Kept:
-		return m.Owed && moves >= r.budget.lasting || moves >= max(r.budget.lasting, r.reach())
+		return m.Owed && moves >= r.budget.lasting || moves >= max(r.budget.lasting, r.movesToPremise())
 	case g.Target == goal.Reached:
-		return !m.Owed && (!g.HasPremise || m.Premise > 0 || moves >= r.reach())
+		return !m.Owed && (!g.HasPremise || m.Premise > 0 || moves >= r.movesToPremise())
 	case g.Trap == goal.NeverSettles:
-		// It must far outlast the spells that ended, or a rare change would pass for none.
-		return m.Settled() && moves-m.Changed >= max(r.budget.lasting, min(4*r.longestSettled, max(r.budget.patience/8, r.budget.moves/2)))
+		// It must stay settled far longer than it did before, or a rare change would pass for none.
+		longer := min(4*r.longestSettled, max(r.budget.randomMoves/8, r.budget.moves/2))
+		return m.Settled() && moves-m.Changed >= max(r.budget.lasting, longer)
 	case !g.HasVictim():
 		return moves >= r.budget.lasting
 	}
@@ -153,10 +161,10 @@ func (r *Runner) shown() bool {
 	return r.awaitingService && m.Unserved() < 0
 }
 
-// reach is how many moves a run gets to come into the goal's premise: few if
+// movesToPremise is how many moves a run gets to come into the goal's premise: few if
 // there is a cheaper way in.
-func (r *Runner) reach() int {
-	if r.starts.LacksPremise() {
+func (r *Runner) movesToPremise() int {
+	if r.shapes.LacksPremise() {
 		return r.budget.moves
 	}
 	return r.budget.lasting / 4
