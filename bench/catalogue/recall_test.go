@@ -58,8 +58,8 @@ func TestFaultsAreFoundHoweverTheyAreSpelled(t *testing.T) {
 	}
 }
 
-// The trap at N=9 is a block that can be repeated. It shows on no ring that was asked for.
-func TestATrapIsStretchedButReportedOnlyWhereItWasAskedFor(t *testing.T) {
+// The trap at N=9 is a block that can be repeated.
+func TestARepeatedBlockIsFoundOnALargeRing(t *testing.T) {
 	e, err := catalogue.Named("a-b-c")
 	require.NoError(t, err)
 	r := search(t, e, 90, 1)

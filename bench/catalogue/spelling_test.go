@@ -124,7 +124,7 @@ func sequenceTable(values, period, lag int, readsRight bool) ring.Protocol[int] 
 	})
 }
 
-func TestALivelockIsWovenFromTheMovesOfASparseTable(t *testing.T) {
+func TestALivelockIsFittedFromTheMovesOfASparseTable(t *testing.T) {
 	t.Run("both neighbours", func(t *testing.T) {
 		assertFound(t, converging(sequenceTable(14, 37, 17, true), ring.Central, 0), 14, 200)
 	})
