@@ -38,15 +38,15 @@ browser:
 	go test -tags browser ./internal/output/render ./internal/output/curve
 
 bench:
-	go run -tags bench ./bench/cmd/bench $(BENCH)
-	go run -tags bench ./bench/cmd/bench $(BENCH) -heldout recall drivers baselines shrinking
+	go run -tags bench ./bench $(BENCH)
+	go run -tags bench ./bench $(BENCH) -heldout recall drivers baselines shrinking
 
-# The benchmark's planted faults and a sample of the mutants, as tests.
+# The benchmark's catalogue of faults and a sample of the mutants, as tests.
 planted:
-	go test -tags bench ./bench/faults ./bench/mutants
+	go test -tags bench ./bench/internal/catalogue
 
 bench-test:
-	go test -tags bench ./bench ./bench/gofuzz ./bench/plain ./bench/spin
+	go test -tags bench ./bench ./bench/internal/gofuzz ./bench/internal/plain ./bench/internal/spin
 
 vet:
 	go vet -tags $(TAGS) ./...

@@ -1,6 +1,6 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ringcheck/ringcheck/bench/catalogue"
-	"github.com/ringcheck/ringcheck/bench/plain"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/plain"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 )
 

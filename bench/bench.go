@@ -1,9 +1,6 @@
 //go:build bench
 
-// Package bench measures ringcheck beside plain harnesses, bare loops and model
-// checkers, and prints Markdown. It needs the build tag bench. The command is in
-// cmd/bench, and docs/performance.md gives the method.
-package bench
+package main
 
 import (
 	"context"
@@ -19,7 +16,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ringcheck/ringcheck/bench/gofuzz"
+	"github.com/ringcheck/ringcheck/bench/internal/gofuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 )
 
@@ -80,9 +77,9 @@ type bench struct {
 	fuzzer func() (gofuzz.Fuzzer, error)
 }
 
-// Run writes the sections that a command line names, or a whole pass. The program
-// must call [ServeJob] first.
-func Run(ctx context.Context, out io.Writer, args ...string) (err error) {
+// runCommand writes the sections that a command line names, or a whole pass. The program
+// must call serveJob first.
+func runCommand(ctx context.Context, out io.Writer, args ...string) (err error) {
 	b := &bench{out: out}
 	flags := b.flags(out)
 	if err := flags.Parse(args); err != nil {

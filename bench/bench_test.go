@@ -1,6 +1,6 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"os"
@@ -11,13 +11,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/bench/catalogue"
-	"github.com/ringcheck/ringcheck/bench/plain"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/plain"
 	"github.com/ringcheck/ringcheck/fuzz"
 )
 
 func TestMain(m *testing.M) {
-	ServeJob()
+	serveJob()
 	os.Exit(m.Run())
 }
 
@@ -56,7 +56,7 @@ func TestACellCountsFindsMinimaAndFalseAlarmsApart(t *testing.T) {
 
 func TestFindPrintsTheChosenCells(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, Run(t.Context(), &out, "-seeds=2", "-only=^ctc-increments$", "-sizes=2..3", "-disguise=none,mirror", "find"))
+	require.NoError(t, runCommand(t.Context(), &out, "-seeds=2", "-only=^ctc-increments$", "-sizes=2..3", "-disguise=none,mirror", "find"))
 	assert.Regexp(t, `search, none \| search, mirror \|\n.*\n\| ctc-increments \| 2.*3 \| 2/2, .* \| 2/2, `, out.String())
 }
 
@@ -86,8 +86,8 @@ func TestTheProofJobsAreRightOnARingOfThree(t *testing.T) {
 
 func TestBadOptionsAreNamed(t *testing.T) {
 	var out strings.Builder
-	assert.ErrorContains(t, Run(t.Context(), &out, "speed"), `no section "speed"`)
-	assert.ErrorContains(t, Run(t.Context(), &out, "-seeds=0"), "must be positive")
+	assert.ErrorContains(t, runCommand(t.Context(), &out, "speed"), `no section "speed"`)
+	assert.ErrorContains(t, runCommand(t.Context(), &out, "-seeds=0"), "must be positive")
 	assert.Empty(t, out.String())
-	assert.ErrorContains(t, Run(t.Context(), &out, "-driver=quick", "find"), `no driver "quick"`)
+	assert.ErrorContains(t, runCommand(t.Context(), &out, "-driver=quick", "find"), `no driver "quick"`)
 }

@@ -1,6 +1,6 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ringcheck/ringcheck/bench/catalogue"
-	"github.com/ringcheck/ringcheck/bench/gofuzz"
-	"github.com/ringcheck/ringcheck/bench/tasks"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/gofuzz"
+	"github.com/ringcheck/ringcheck/bench/internal/tasks"
 )
 
 // envJob carries a job to a copy of this program.
@@ -77,8 +77,8 @@ var finders = map[string]func(context.Context, job, catalogue.Entry) (outcome, e
 	plainRapid: plainByRapid, plainGopter: plainByGopter,
 }
 
-// ServeJob does a job and exits, if this process was started for one.
-func ServeJob() {
+// serveJob does a job and exits, if this process was started for one.
+func serveJob() {
 	spec := os.Getenv(envJob)
 	if spec == "" {
 		return

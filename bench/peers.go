@@ -1,12 +1,12 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
 	"fmt"
 
-	"github.com/ringcheck/ringcheck/bench/spin"
+	"github.com/ringcheck/ringcheck/bench/internal/spin"
 )
 
 var closure = task{name: "SSLE one-privilege closed, central, N=4", do: proveSSLEClosed, scale: 4}

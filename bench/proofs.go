@@ -1,11 +1,11 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
 
-	"github.com/ringcheck/ringcheck/bench/tasks"
+	"github.com/ringcheck/ringcheck/bench/internal/tasks"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"

@@ -1,6 +1,6 @@
 //go:build realfuzz && bench
 
-package bench_test
+package main
 
 import (
 	"fmt"
@@ -11,9 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/bench"
-	"github.com/ringcheck/ringcheck/bench/catalogue"
-	"github.com/ringcheck/ringcheck/bench/gofuzz"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/gofuzz"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 )
@@ -61,6 +60,6 @@ func TestRealFuzzing(t *testing.T) {
 
 func TestRealFuzzingOfThePlainHarness(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, bench.Run(t.Context(), &out, "-seeds=1", "-cap=1m", "-only=fixed-at-2", "shrinking"))
+	require.NoError(t, runCommand(t.Context(), &out, "-seeds=1", "-cap=1m", "-only=fixed-at-2", "shrinking"))
 	assert.Equal(t, 10, strings.Count(out.String(), "| 1/1, "), "each of five finders finds it, in its row and in the total:\n%s", &out)
 }

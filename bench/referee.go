@@ -1,6 +1,6 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
@@ -16,9 +16,9 @@ import (
 	"github.com/leanovate/gopter/prop"
 	"pgregory.net/rapid"
 
-	"github.com/ringcheck/ringcheck/bench/catalogue"
-	"github.com/ringcheck/ringcheck/bench/gofuzz"
-	"github.com/ringcheck/ringcheck/bench/plain"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/gofuzz"
+	"github.com/ringcheck/ringcheck/bench/internal/plain"
 	"github.com/ringcheck/ringcheck/internal/testkit/testlog"
 )
 

@@ -1,13 +1,13 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
 
-	"github.com/ringcheck/ringcheck/bench/tasks"
+	"github.com/ringcheck/ringcheck/bench/internal/tasks"
 )
 
 var scaleTasks = []task{

@@ -1,13 +1,13 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/bench/tasks"
+	"github.com/ringcheck/ringcheck/bench/internal/tasks"
 )
 
 // task is a job that is timed as a whole process, start-up included.

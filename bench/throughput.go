@@ -1,6 +1,6 @@
 //go:build bench
 
-package bench
+package main
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/ringcheck/ringcheck/bench/plain"
-	"github.com/ringcheck/ringcheck/bench/tasks"
+	"github.com/ringcheck/ringcheck/bench/internal/plain"
+	"github.com/ringcheck/ringcheck/bench/internal/tasks"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/protocols"
 )

@@ -3,18 +3,18 @@
 package spin_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/bench/spin"
+	"github.com/ringcheck/ringcheck/bench/internal/spin"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 func TestTheModelHoldsAndCanFail(t *testing.T) {
-	if !spin.Installed() || os.Getenv("RINGCHECK_LONG") == "" {
+	if !spin.Installed() || !sample.Long() {
 		t.Skip("needs spin, cc and RINGCHECK_LONG=1")
 	}
 	sound, err := spin.Verify(t.Context(), spin.Model, 3)

@@ -5,7 +5,7 @@ package catalogue
 import (
 	"testing"
 
-	"github.com/ringcheck/ringcheck/bench/plain"
+	"github.com/ringcheck/ringcheck/bench/internal/plain"
 	"github.com/ringcheck/ringcheck/fuzz/ringgopter"
 	"github.com/ringcheck/ringcheck/fuzz/ringrapid"
 	"github.com/ringcheck/ringcheck/properties"

@@ -1,7 +1,8 @@
+//go:build bench
+
 package catalogue
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,9 +13,8 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
-
-var long = os.Getenv("RINGCHECK_LONG") == "1"
 
 func prove(t *testing.T, c Claim, n int, d disguise.Disguise) fuzz.Verdict {
 	t.Helper()
@@ -30,7 +30,7 @@ func TestTheAnswersOnSmallRingsAreRightInDisguiseToo(t *testing.T) {
 			continue // too wide to exhaust
 		}
 		for _, n := range slices.Concat(e.Violated, e.Holds) {
-			if n > 8 || n > 3 && !long {
+			if n > 8 || n > 3 && !sample.Long() {
 				continue
 			}
 			want := fuzz.Proved
@@ -38,7 +38,7 @@ func TestTheAnswersOnSmallRingsAreRightInDisguiseToo(t *testing.T) {
 				want = fuzz.Violated
 			}
 			assert.Equal(t, want, prove(t, e.Claim, n, disguise.Disguise{}), "%s, N=%d", e.Name, n)
-			if n == 2 || long {
+			if n == 2 || sample.Long() {
 				assert.Equal(t, want, prove(t, e.Claim, n, disguise.Random(uint64(i))), "%s in disguise, N=%d", e.Name, n)
 			}
 		}

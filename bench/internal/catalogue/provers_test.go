@@ -1,3 +1,5 @@
+//go:build bench
+
 package catalogue
 
 import (
@@ -12,6 +14,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/walk"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 )
 
@@ -29,19 +32,19 @@ func (c claim[S]) caseAt(n int, d disguise.Disguise) prooftest.Case {
 func TestNoProverProvesAFault(t *testing.T) {
 	const tables, largestSampled = 4, 9
 	limits := proof.Limits{Work: 5e5, Memory: proof.Quick.Memory}
-	if long {
+	if sample.Long() {
 		limits.Work = 2e7
 	}
 	answers := map[proof.Status]int{}
 	for i, e := range slices.Concat(Faults(), HeldOut(), Tables(0, tables)) {
 		failing := slices.Concat(e.Violated, e.Large)
 		disguises := []disguise.Disguise{{}, disguise.Random(uint64(i)), disguise.Random(uint64(i + 1))}
-		if !long {
+		if !sample.Long() {
 			failing = failing[:1]
 			disguises = disguises[:2]
 		}
 		for _, n := range failing {
-			if !long && n > largestSampled {
+			if !sample.Long() && n > largestSampled {
 				continue
 			}
 			for _, d := range disguises {

@@ -1,3 +1,5 @@
+//go:build bench
+
 // Package catalogue lists the faults that the search is measured on, with their
 // state types hidden, so that they make one list and another process can be given
 // one by name.
@@ -10,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/bench/faults"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
+	"github.com/ringcheck/ringcheck/internal/testkit/faults"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"

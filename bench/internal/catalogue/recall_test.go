@@ -1,22 +1,24 @@
+//go:build bench
+
 package catalogue_test
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/bench/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
 // seeds is how many trials each target gets.
 func seeds() uint64 {
-	if os.Getenv("RINGCHECK_LONG") == "1" {
+	if sample.Long() {
 		return 5
 	}
 	return 1

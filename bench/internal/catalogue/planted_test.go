@@ -1,23 +1,21 @@
 //go:build bench
 
-package faults_test
+package catalogue_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ringcheck/ringcheck/bench/faults"
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/testkit/faults"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/ring"
 )
-
-var long = os.Getenv("RINGCHECK_LONG") == "1"
 
 func skipIfShort(t *testing.T) {
 	if testing.Short() {
@@ -79,7 +77,7 @@ func TestTheSearchFindsFaultsOnLargeRings(t *testing.T) {
 func foundAtLargeSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
 	traceSteps := map[string]int{"dtc-n-2-fair": 31, "dtc-n-2-fair-central": 121, "ssle-a3-copies-on-lost-toss": 1, "kstate-step-bound": 120, "kstate-one-wrong-view": 1}
 	seeds := uint64(1)
-	if long {
+	if sample.Long() {
 		seeds = 10
 	}
 	for _, f := range all {
@@ -104,7 +102,7 @@ func foundAtLargeSizes[S comparable](t *testing.T, all []faults.Fault[S]) {
 func TestAFaultAtOneLargeSizeIsFoundAndTheSmallerAreProved(t *testing.T) {
 	skipIfShort(t)
 	s := faults.CappedAtFive().Suite()
-	if !long {
+	if !sample.Long() {
 		s.Sizes = sizes.Range(55, 64)
 	}
 	cx := run(t, s).Counterexample

@@ -1,3 +1,5 @@
+//go:build bench
+
 package catalogue
 
 // Nobody who is changing the search should read this file or run its faults: they

@@ -1,13 +1,9 @@
 //go:build bench
 
-// Package mutants_test holds the search and the shrinker to the exact solver's
-// answers, on the mutants of the shipped protocols. It takes a sample; with
-// RINGCHECK_LONG=1 it takes them all, and with -v it prints the score.
-package mutants_test
+package catalogue_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 
@@ -22,6 +18,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/exact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -44,9 +41,11 @@ type score struct {
 	found, shrunk        rate
 }
 
+// This takes a sample of the mutants of the shipped protocols, and make long takes them
+// all. With -v it prints the score.
 func TestSearchAndShrinkingMatchTheExactSolver(t *testing.T) {
 	s := &score{every: 41}
-	if os.Getenv("RINGCHECK_LONG") == "1" {
+	if sample.Long() {
 		s.every = 1
 	} else if testing.Short() {
 		t.Skip("slow")

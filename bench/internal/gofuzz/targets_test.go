@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ringcheck/ringcheck/bench/catalogue"
-	"github.com/ringcheck/ringcheck/bench/plain"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/plain"
 )
 
 // This file does without testify: the fuzzer scans the coverage counters of all

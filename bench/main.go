@@ -1,8 +1,10 @@
 //go:build bench
 
-// Command bench prints ringcheck's benchmarks as Markdown. Run it from the module:
+// Command bench measures ringcheck beside plain harnesses, bare loops and model
+// checkers, and prints Markdown. docs/performance.md gives the method. Run it from
+// the module:
 //
-//	go run -tags bench ./bench/cmd/bench [flags] [section...]
+//	go run -tags bench ./bench [flags] [section...]
 package main
 
 import (
@@ -12,14 +14,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-
-	"github.com/ringcheck/ringcheck/bench"
 )
 
 func main() {
-	bench.ServeJob()
+	serveJob()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := bench.Run(ctx, os.Stdout, os.Args[1:]...)
+	err := runCommand(ctx, os.Stdout, os.Args[1:]...)
 	stop()
 	if err != nil && !errors.Is(err, flag.ErrHelp) {
 		fmt.Fprintln(os.Stderr, "bench:", err)

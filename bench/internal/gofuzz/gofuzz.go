@@ -18,8 +18,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ringcheck/ringcheck/bench/catalogue"
-	"github.com/ringcheck/ringcheck/bench/plain"
+	"github.com/ringcheck/ringcheck/bench/internal/catalogue"
+	"github.com/ringcheck/ringcheck/bench/internal/plain"
 )
 
 // envTarget carries a Target to the fuzzer and its workers.
