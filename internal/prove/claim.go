@@ -112,7 +112,7 @@ func (r *prover) try(ctx context.Context, p *engine.Problem, allowed Allowance) 
 	if limits.Work == 0 || rationed && r.wastedBelow(p) >= maxWastedCaps*limits.Work {
 		return proof.Answer{Status: proof.Declined}, nil
 	}
-	answer, err := r.decider.Decide(ctx, p, limits)
+	answer, err := proof.Ask(ctx, r.decider, p, limits)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return proof.Answer{}, err
 	}

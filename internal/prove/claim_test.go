@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/exact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -15,6 +16,8 @@ import (
 
 // wasteful spends all that it is given, and notes the sizes that it was asked about.
 type wasteful struct{ asked []int }
+
+func (*wasteful) Supports() []engine.Feature { return exact.Prover{}.Supports() }
 
 func (w *wasteful) Decide(_ context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
 	w.asked = append(w.asked, p.N)

@@ -52,7 +52,7 @@ func TestProveSaysWhyEachMethodFailed(t *testing.T) {
 	require.NoError(t, err)
 	r := report.Results[0]
 	assert.Equal(t, Inconclusive, r.Verdict)
-	assert.Regexp(t, `^no proof at N=5001 \(.*sweep needs a ring without roles; .*exhaustion has 5001 processes`, r.Reason)
+	assert.Regexp(t, `^no proof at N=5001 \(.*sweep does not cover roles; .*exhaustion has 5001 processes`, r.Reason)
 }
 
 func TestALargeCounterexampleIsMinimalOnceTheSmallerRingsAreProved(t *testing.T) {

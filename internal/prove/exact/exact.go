@@ -26,6 +26,20 @@ import (
 // bound would make the trace very long.
 type Prover struct{}
 
+// Supports lists the features that exhaustion handles.
+func (Prover) Supports() []engine.Feature {
+	kinds := engine.Kinds(
+		core.Closed, core.Preserves, core.PreservesEach, core.Always, core.NoDeadlock, core.Fair,
+		core.Converges, core.Attracts, core.ConvergesWithin, core.ConvergesIn,
+		core.Stabilizes, core.EventuallyUnique, core.Circulates,
+	)
+	return append(kinds,
+		engine.CostInMoves, engine.CostInRounds, engine.Where, engine.Distinct,
+		engine.SingleDaemon, engine.ApartDaemon, engine.EveryoneDaemon, engine.FairDaemon, engine.BoundedDaemon,
+		engine.Overlap, engine.FairActions, engine.Roles, engine.Assumption, engine.NoTable, engine.RightNeighbour,
+	)
+}
+
 // Decide settles the problem's one goal, if that fits the limits.
 func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
 	j := newJob(p, l)

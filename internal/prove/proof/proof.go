@@ -24,9 +24,22 @@ var Quick = Limits{Work: 8e6, Memory: 256 << 20}
 
 // A Prover settles the one goal of a problem, or leaves it open. One value serves
 // one property at every size, so it may keep what it learns. Calls do not overlap.
-// The error is for a fault in user code, or the end of ctx.
+// Call it through [Ask].
 type Prover interface {
+	// Supports lists the features that the prover handles, or may soundly ignore.
+	Supports() []engine.Feature
+	// Decide is given only problems that use no other feature. The error is for a
+	// fault in user code, or the end of ctx.
 	Decide(ctx context.Context, p *engine.Problem, l Limits) (Answer, error)
+}
+
+// Ask has a prover decide a problem. It declines for the prover if the problem uses a
+// feature that the prover does not list, so that a new feature is never ignored.
+func Ask(ctx context.Context, prover Prover, p *engine.Problem, l Limits) (Answer, error) {
+	if feature, found := p.Unsupported(prover.Supports()); found {
+		return Decline("does not cover %s", feature), nil
+	}
+	return prover.Decide(ctx, p, l)
 }
 
 // Status is how an attempt ended.
@@ -54,9 +67,10 @@ type Answer struct {
 	Leads [][]engine.State
 
 	// Vacuous is set, with Proved, if no configuration satisfies the goal's premise.
-	Vacuous bool
-	// Witness comes with Refuted, unless it is a trace too long to keep. Shortest
-	// promises that no trace at this size has fewer steps.
+	// MaybeVacuous is set instead if it is not known whether any does.
+	Vacuous, MaybeVacuous bool
+	// Witness comes with Refuted, unless it is too large to list; Why then says what
+	// was found. Shortest promises that no trace at this size has fewer steps.
 	Witness  *engine.Witness
 	Shortest bool
 

@@ -15,17 +15,8 @@ const (
 // readJob copies a problem out of the engine, or refuses it. The checker trusts the copy.
 func readJob(m *meter, p *engine.Problem) (job, error) {
 	j, err := readGoal(p)
-	switch {
-	case err != nil:
+	if err != nil {
 		return j, err
-	case p.Assume != nil:
-		return j, refuse("needs a suite without an assumption")
-	case !p.Anonymous():
-		return j, refuse("needs a ring without roles")
-	case !p.Tabled():
-		return j, refuse("needs tables, and there are too many views or coin outcomes for them")
-	case p.ReadsRight():
-		return j, refuse("needs actions and predicates that never read the right neighbour")
 	}
 	j.protocol, err = readProtocol(m, p)
 	return j, err
@@ -51,10 +42,7 @@ func readGoal(p *engine.Problem) (job, error) {
 	case core.Fair:
 		j.claim.Kind = verify.Fair
 	default:
-		return j, refuse("covers only Converges, Attracts, Stabilizes, EventuallyUnique, Circulates and Fair")
-	}
-	if goal.Opaque() {
-		return j, refuse("cannot see into a Where or a Distinct: write a Where with Exactly, All, AtMost or AtLeast")
+		return j, refuse("does not cover this kind of property")
 	}
 	if goal.To != nil {
 		j.claim.Target = readFormula(goal.To)

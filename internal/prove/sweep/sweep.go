@@ -15,6 +15,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
@@ -59,6 +60,15 @@ type refusal string
 func (r refusal) Error() string { return string(r) }
 
 func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(format, args...)) }
+
+// Supports lists the features that sweeps handle. A proof holds whatever sets the daemon
+// picks, and needs no promise of fairness.
+func (*Prover) Supports() []engine.Feature {
+	return append(engine.Kinds(core.Converges, core.Attracts, core.Stabilizes, core.EventuallyUnique, core.Circulates, core.Fair),
+		engine.SingleDaemon, engine.ApartDaemon, engine.EveryoneDaemon, engine.FairDaemon, engine.BoundedDaemon,
+		engine.Overlap, engine.FairActions,
+	)
+}
 
 // Decide proves the problem's goal, or leaves it open. It never refutes one.
 func (p *Prover) Decide(ctx context.Context, problem *engine.Problem, l proof.Limits) (proof.Answer, error) {

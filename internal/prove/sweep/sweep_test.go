@@ -29,7 +29,7 @@ func compile[S comparable](t *testing.T, c properties.Claim[S], n int) *engine.P
 
 func decide(t *testing.T, prover *Prover, p *engine.Problem, l proof.Limits) proof.Answer {
 	t.Helper()
-	answer, err := prover.Decide(t.Context(), p, l)
+	answer, err := proof.Ask(t.Context(), prover, p, l)
 	require.NoError(t, err)
 	return answer
 }
@@ -99,8 +99,8 @@ func TestWhatIsNotCoveredIsDeclinedWithItsReason(t *testing.T) {
 		n      int
 		change func(*claim)
 	}{
-		{"without roles", 5, func(c *claim) { c.Protocol.Role = func(index, _ int) int { return min(index, 1) } }},
-		{"without an assumption", 5, func(c *claim) { c.Assume = oneToken }},
+		{"does not cover roles", 5, func(c *claim) { c.Protocol.Role = func(index, _ int) int { return min(index, 1) } }},
+		{"does not cover an assumption", 5, func(c *claim) { c.Assume = oneToken }},
 		{"right neighbour", 5, func(c *claim) {
 			c.Protocol.Actions[0].Guard = func(v view) bool { return hasToken(v) && v.Right().B == 0 }
 		}},
@@ -108,10 +108,10 @@ func TestWhatIsNotCoveredIsDeclinedWithItsReason(t *testing.T) {
 			c.Property = properties.Circulates("token", func(v view) bool { return v.Right().A == v.Self().A })
 		}},
 		{"too many views", 5, func(c *claim) { c.Protocol.Max = func(int) state { return state{A: 1, B: 1 << 20} } }},
-		{"cannot see into a Where", 5, func(c *claim) { c.Property = properties.Converges(properties.Or(oneToken, anything)) }},
-		{"cannot see into a Where", 5, func(c *claim) { c.Property = properties.Attracts(anything, oneToken) }},
-		{"covers only Converges", 5, func(c *claim) { c.Property = properties.Closed(oneToken) }},
-		{"covers only Converges", 5, func(c *claim) {
+		{"does not cover a Where", 5, func(c *claim) { c.Property = properties.Converges(properties.Or(oneToken, anything)) }},
+		{"does not cover a Where", 5, func(c *claim) { c.Property = properties.Attracts(anything, oneToken) }},
+		{"does not cover Closed", 5, func(c *claim) { c.Property = properties.Closed(oneToken) }},
+		{"does not cover ConvergesWithin", 5, func(c *claim) {
 			c.Property = properties.ConvergesWithin("n", oneToken, func(n int) int { return n })
 		}},
 		{"take action pass for ever", 5, func(c *claim) { c.Daemon = ring.Distributed }},

@@ -20,17 +20,6 @@ type Prover struct {
 	tidy bool
 }
 
-var kinds = map[core.Kind]kind{
-	core.Converges:        converges,
-	core.Attracts:         attracts,
-	core.ConvergesWithin:  convergesWithin,
-	core.ConvergesIn:      convergesWithin,
-	core.Always:           always,
-	core.Stabilizes:       stabilizes,
-	core.EventuallyUnique: eventuallyUnique,
-	core.Circulates:       circulates,
-}
-
 const (
 	// maxSize bounds the depth of recursion, which has a few frames for each process.
 	maxSize = 1 << 12
@@ -39,6 +28,20 @@ const (
 	// leastPasses is how many passes over every pair of neighbours a proof takes at the least.
 	leastPasses = 4
 )
+
+// Supports lists the features that the method handles. It takes a fair or bounded daemon
+// to be unfair, which only adds runs.
+func (Prover) Supports() []engine.Feature {
+	kinds := engine.Kinds(
+		core.Converges, core.Attracts, core.ConvergesWithin, core.ConvergesIn,
+		core.Always, core.Stabilizes, core.EventuallyUnique, core.Circulates,
+	)
+	return append(kinds,
+		engine.CostInMoves, engine.Where, engine.Distinct,
+		engine.SingleDaemon, engine.ApartDaemon, engine.EveryoneDaemon, engine.FairDaemon, engine.BoundedDaemon,
+		engine.Overlap, engine.FairActions, engine.Roles, engine.Assumption, engine.RightNeighbour,
+	)
+}
 
 // Decide proves the problem's goal, or gives up with leads. It never refutes one.
 func (s Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
@@ -80,23 +83,19 @@ func (s Prover) attempt(ctx context.Context, e *engine.Evaluator, c claim, l pro
 // uncovered says why the method does not apply to a problem, or returns "".
 func uncovered(p *engine.Problem) string {
 	goal := &p.Goals[0]
-	_, covered := kinds[goal.Kind]
-	stepsAreMoves := goal.Unit == ring.Moves && p.Daemon.Single
 	switch {
-	case !covered:
-		return "covers only convergence, Always, Stabilizes, EventuallyUnique and Circulates"
-	case goal.Kind == core.ConvergesIn && goal.Unit != ring.Steps && !stepsAreMoves:
-		return fmt.Sprintf("can count steps, but not %s", goal.Unit)
+	case goal.Kind == core.ConvergesIn && goal.Unit == ring.Moves && !p.Daemon.Single:
+		return "can count moves only under a central daemon"
 	case p.N > maxSize:
 		return fmt.Sprintf("covers rings of up to %d", maxSize)
 	}
-	return table.Unreadable(p)
+	return ""
 }
 
 func claimOf(e *engine.Evaluator) claim {
 	goal := &e.Goals[0]
 	return claim{
-		kind:       kinds[goal.Kind],
+		kind:       goal.Kind,
 		assume:     table.FormulaOf(e, e.Assume),
 		from:       table.FormulaOf(e, goal.From),
 		to:         table.FormulaOf(e, goal.To),

@@ -13,27 +13,15 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/prove/mdd"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
 )
 
-// kind is the form of a property, among those that the prover covers.
-type kind uint8
-
-const (
-	converges kind = iota
-	attracts
-	convergesWithin
-	always
-	stabilizes
-	eventuallyUnique
-	circulates
-)
-
 // claim is a goal in terms of its table. Only assume may have opaque parts.
 type claim struct {
-	kind kind
+	kind core.Kind
 	// from always holds if the goal has no premise, and assume if there is no assumption.
 	assume, from, to table.Formula
 	hasPremise       bool
@@ -69,14 +57,15 @@ func (s *space) decide(c claim) proof.Answer {
 }
 
 // failures says, by kind, what it means that something is left.
-var failures = [...]string{
-	converges:        "found that an unfair daemon can avoid the target for ever",
-	attracts:         "found that an unfair daemon can avoid the target for ever",
-	convergesWithin:  "found that an unfair daemon can avoid the target for that long",
-	always:           "found that an unfair daemon can lead out of the predicate",
-	stabilizes:       "found that an unfair daemon can avoid every closed part of the predicate for ever",
-	eventuallyUnique: "found that an unfair daemon can put off a lasting leader for ever",
-	circulates:       "found that an unfair daemon can keep a process from ever being a holder",
+var failures = map[core.Kind]string{
+	core.Converges:        "found that an unfair daemon can avoid the target for ever",
+	core.Attracts:         "found that an unfair daemon can avoid the target for ever",
+	core.ConvergesWithin:  "found that an unfair daemon can avoid the target for that long",
+	core.ConvergesIn:      "found that an unfair daemon can avoid the target for that long",
+	core.Always:           "found that an unfair daemon can lead out of the predicate",
+	core.Stabilizes:       "found that an unfair daemon can avoid every closed part of the predicate for ever",
+	core.EventuallyUnique: "found that an unfair daemon can put off a lasting leader for ever",
+	core.Circulates:       "found that an unfair daemon can keep a process from ever being a holder",
 }
 
 // suspects returns Empty if the claim holds, and otherwise configurations from which it
@@ -85,23 +74,24 @@ func (s *space) suspects(c claim, assumed, starts mdd.Node) mdd.Node {
 	target := s.forest.And(assumed, s.satisfying(c.to))
 	astray := s.forest.Without(assumed, target)
 	switch c.kind {
-	case converges:
+	case core.Converges:
 		return s.trapped(astray, true)
-	case attracts:
+	case core.Attracts:
 		reached := s.reachable(s.forest.And(starts, astray), astray)
 		return s.trapped(reached, true)
-	case convergesWithin:
+	case core.ConvergesWithin, core.ConvergesIn:
 		return s.lasting(astray, c.steps)
-	case always:
+	case core.Always:
 		return s.forest.Without(starts, s.core(target))
-	case stabilizes: // a trap that meets a closed set lies within it
+	case core.Stabilizes: // a trap that meets a closed set lies within it
 		return s.trapped(s.forest.Without(assumed, s.core(target)), true)
-	case eventuallyUnique:
+	case core.EventuallyUnique:
 		return s.trapped(s.forest.Without(assumed, s.elected(c.atom, assumed)), true)
-	case circulates:
+	case core.Circulates:
 		return s.starved(c.atom, assumed)
+	default:
+		return assumed // nothing is proved
 	}
-	return assumed // of an unknown kind, nothing is proved
 }
 
 // elected returns those of some configurations in which one process leads, and always will.

@@ -141,8 +141,8 @@ func TestDeclinesSayWhatToDo(t *testing.T) {
 	one := protocols.KStateOnePrivilege()
 	for want, property := range map[string]properties.Property[int]{
 		`cannot see into "anything"`: properties.Converges(anything),
-		"but not moves":              properties.ConvergesIn("it", one, ring.Moves, func(n int) int { return n }),
-		"covers only convergence":    properties.Closed(one),
+		"moves only under a central daemon":              properties.ConvergesIn("it", one, ring.Moves, func(n int) int { return n }),
+		"does not cover Closed":      properties.Closed(one),
 	} {
 		claim := properties.Claim[int]{Protocol: protocols.KState(), Property: property}
 		answer := prooftest.Of(claim, 5).Decide(t, Prover{}, ample)
@@ -152,5 +152,5 @@ func TestDeclinesSayWhatToDo(t *testing.T) {
 
 	inRounds := properties.ConvergesIn("it", one, ring.Rounds, func(n int) int { return n })
 	claim := properties.Claim[int]{Protocol: protocols.KState(), Daemon: ring.Central, Property: inRounds}
-	assert.Contains(t, prooftest.Of(claim, 5).Decide(t, Prover{}, ample).Why, "but not rounds")
+	assert.Contains(t, prooftest.Of(claim, 5).Decide(t, Prover{}, ample).Why, "does not cover a bound on rounds")
 }

@@ -9,17 +9,13 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 )
 
-// Unreadable says why a problem has no table, or returns "" if it has one.
-func Unreadable(p *engine.Problem) string {
-	if p.Tabled() && p.States <= math.MaxUint16 {
-		return ""
-	}
-	return "needs a table of all views, and this size has too many views or coin outcomes for one: narrow the domains"
-}
-
-// Read copies the table of a problem that is not [Unreadable]. It returns nil if the
+// Read copies the table of a problem that has one. It returns nil if the
 // meter stops.
 func Read(e *engine.Evaluator, meter *proof.Meter) *Table {
+	if e.States > math.MaxUint16 {
+		meter.Stop("has too many local states")
+		return nil
+	}
 	t := &Table{Class: e.Class, Classes: len(e.Roles), Letters: int(e.States), TwoWay: e.ReadsRight()}
 	for _, v := range e.Variables {
 		if v.Values > 1 {
@@ -80,7 +76,7 @@ func States(letters []Letter) []engine.State {
 // Atom returns the label of an atom's bit.
 func Atom(bit int) Labels { return 1 << bit }
 
-// FormulaOf translates a formula of a problem that is not [Unreadable]. A nil one always holds.
+// FormulaOf translates a formula of a problem that has a table. A nil one always holds.
 func FormulaOf(e *engine.Evaluator, f *engine.Formula) Formula {
 	if f == nil {
 		return And()

@@ -21,15 +21,19 @@ var kinds = map[core.Kind]kind{
 	core.NoDeadlock:    noDeadlock,
 }
 
+// Supports lists the features that the walk handles. Of a Preserves or an Attracts it
+// can tell only that the premise is empty. No first step depends on fairness or a bound.
+func (Prover) Supports() []engine.Feature {
+	return append(engine.Kinds(core.Closed, core.PreservesEach, core.Always, core.NoDeadlock, core.Preserves, core.Attracts),
+		engine.Where, engine.Distinct,
+		engine.SingleDaemon, engine.ApartDaemon, engine.EveryoneDaemon, engine.FairDaemon, engine.BoundedDaemon,
+		engine.Overlap, engine.FairActions, engine.Roles, engine.Assumption, engine.RightNeighbour,
+	)
+}
+
 // Decide proves the problem's goal, or refutes it with a trace of at most one step.
 func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
 	goal := &p.Goals[0]
-	if kinds[goal.Kind] == other && !goal.HasPremise {
-		return proof.Decline(oneStepOnly), nil
-	}
-	if why := table.Unreadable(p); why != "" {
-		return proof.Decline("%s", why), nil
-	}
 	e := p.NewEvaluator(ctx)
 	meter := proof.NewMeter(ctx, l)
 	t := table.Read(e, meter)

@@ -224,7 +224,7 @@ func TestDeclinesSayWhatToDo(t *testing.T) {
 	for want, property := range map[string]properties.Property[int]{
 		`cannot see into "anything"`:  properties.Closed(anything),
 		"state it with PreservesEach": properties.Preserves("it", one, func(_, _ ring.Config[int]) bool { return true }),
-		"covers only Closed":          properties.Converges(one),
+		"does not cover Converges":    properties.Converges(one),
 	} {
 		answer := decide(t, properties.Claim[int]{Protocol: protocols.KState(), Property: property}, 5)
 		assert.Equal(t, proof.Declined, answer.Status)

@@ -64,7 +64,7 @@ func (c Case) DecideEach(t testing.TB, l proof.Limits, provers ...proof.Prover) 
 
 func (c Case) decide(t testing.TB, claim *engine.Claim, problem *engine.Problem, prover proof.Prover, l proof.Limits) proof.Answer {
 	t.Helper()
-	answer, err := prover.Decide(t.Context(), problem, l)
+	answer, err := proof.Ask(t.Context(), prover, problem, l)
 	require.NoError(t, err, c)
 	if answer.Witness != nil {
 		_, err := claim.Certify(t.Context(), answer.Witness)

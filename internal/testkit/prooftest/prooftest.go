@@ -104,7 +104,7 @@ func (c Comparison) Run(t *testing.T) {
 func (c Comparison) compare(t *testing.T, drawn Case, dice *rand.Rand, name string) (r Result, counts bool) {
 	t.Helper()
 	claim, problem := drawn.Compile(t)
-	truth, err := exact.Prover{}.Decide(t.Context(), problem, exhaustion)
+	truth, err := proof.Ask(t.Context(), exact.Prover{}, problem, exhaustion)
 	require.NoError(t, err, name)
 	if truth.Status != proof.Proved && truth.Status != proof.Refuted {
 		return r, false
