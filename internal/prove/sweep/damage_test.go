@@ -148,7 +148,7 @@ func (c plainChecker) isGood(set *automaton, word []letter) bool {
 	}
 }
 
-func (c plainChecker) accepts(cert *verify.Certificate) bool {
+func (c plainChecker) accepts(cert *verify.Sweep) bool {
 	set := c.letters.allWords()
 	for i := range cert.Passes {
 		if !c.passHolds(set, &cert.Passes[i]) {
@@ -160,7 +160,7 @@ func (c plainChecker) accepts(cert *verify.Certificate) bool {
 }
 
 // damaged returns a copy of a certificate with one thing changed in one pass.
-func damaged(r *rand.Rand, cert *verify.Certificate) *verify.Certificate {
+func damaged(r *rand.Rand, cert *verify.Sweep) *verify.Sweep {
 	spoiled := *cert
 	spoiled.Passes = slices.Clone(cert.Passes)
 	at := min(r.IntN(2*len(cert.Passes)), len(cert.Passes)-1) // mostly the last
@@ -215,7 +215,7 @@ func (tally *damageTally) judge(t *testing.T, p *engine.Problem, damages int) {
 	r := rand.New(rand.NewPCG(uint64(tally.rejected), 2))
 	for range damages {
 		spoiled := damaged(r, cert)
-		err := verify.Confirm(j.protocol.table, j.claim, spoiled, &meter{ctx: t.Context(), limits: ample})
+		err := verify.ConfirmSweep(j.protocol.table, j.claim, spoiled, &meter{ctx: t.Context(), limits: ample})
 		if plain.accepts(spoiled) {
 			require.NoError(t, err, "%s", p.Name)
 			tally.harmless++

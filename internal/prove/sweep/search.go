@@ -245,9 +245,9 @@ func (s *search) widen(m *meter, v *node) error {
 }
 
 // certificate writes down the passes that lead to a node.
-func (s *search) certificate(last *node) *verify.Certificate {
+func (s *search) certificate(last *node) *verify.Sweep {
 	a := last.alphabet
-	cert := &verify.Certificate{Service: s.service, Letters: a.size, LetterOf: a.letterOf, Symmetries: a.symmetries}
+	cert := &verify.Sweep{Service: s.service, Letters: a.size, LetterOf: a.letterOf, Symmetries: a.symmetries}
 	for v := last; v.parent != nil; v = v.parent {
 		pass := verify.Pass{First: v.first, Move: v.policy, Into: verify.Automaton(*v.set)}
 		if v.policy == nil {

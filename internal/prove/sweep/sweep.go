@@ -114,7 +114,7 @@ func (p *Prover) attempt(m *meter, problem *engine.Problem) (vacuous bool, err e
 	if err != nil {
 		return false, err
 	}
-	return vacuous, verify.Confirm(table, j.claim, cert, m)
+	return vacuous, verify.ConfirmSweep(table, j.claim, cert, m)
 }
 
 // recall returns the known protocol with the same table, or else keeps this one.
@@ -146,9 +146,9 @@ func (p *protocol) equal(other *protocol) bool {
 }
 
 // certify finds a certificate, as yet unconfirmed.
-func (j job) certify(m *meter) (cert *verify.Certificate, vacuous bool, err error) {
+func (j job) certify(m *meter) (cert *verify.Sweep, vacuous bool, err error) {
 	if j.claim.Kind == verify.Fair {
-		return &verify.Certificate{Service: verify.ByRule}, false, j.protocol.fairness(m, j.claim)
+		return &verify.Sweep{Service: verify.ByRule}, false, j.protocol.fairness(m, j.claim)
 	}
 	s, err := j.search(m)
 	if err != nil {

@@ -3,7 +3,7 @@ package verify
 import "math"
 
 // checkFirstHolds confirms that process 0 has the claim's atom in every word of a set.
-func (c *checker) checkFirstHolds(set *Automaton) error {
+func (c *sweepChecker) checkFirstHolds(set *Automaton) error {
 	type memory struct{ first, last Letter }
 	return rejectAny(c, set, reader[memory]{
 		begin:  func(first Letter, offer func(memory)) { offer(memory{first: first, last: first}) },
@@ -13,7 +13,7 @@ func (c *checker) checkFirstHolds(set *Automaton) error {
 }
 
 // checkWithin confirms that every word of a set satisfies a formula.
-func (c *checker) checkWithin(set *Automaton, f Formula) error {
+func (c *sweepChecker) checkWithin(set *Automaton, f Formula) error {
 	t := &tallies{n: c.claim.N, combinations: 1}
 	satisfied, err := t.compile(f)
 	if err != nil {

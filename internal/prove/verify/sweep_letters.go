@@ -18,13 +18,13 @@ type pair struct {
 	narrowed bool // some view has given a first list of sure letters
 }
 
-func (c *checker) pair(left, self Letter) *pair {
+func (c *sweepChecker) pair(left, self Letter) *pair {
 	return &c.pairs[int(left)*c.cert.Letters+int(self)]
 }
 
 // readPairs cuts the table down to letters. It confirms that they determine the labels,
 // and that every action is lazy.
-func (c *checker) readPairs() error {
+func (c *sweepChecker) readPairs() error {
 	letters := c.cert.Letters
 	if err := c.budget.Fit(pairBytes * int64(letters*letters)); err != nil {
 		return err
@@ -48,7 +48,7 @@ func (c *checker) readPairs() error {
 	return nil
 }
 
-func (c *checker) readView(left, self int) error {
+func (c *sweepChecker) readView(left, self int) error {
 	letterOf := c.cert.LetterOf
 	p := c.pair(letterOf[left], letterOf[self])
 	labels := c.table.Labels[left*c.table.States+self]
@@ -89,7 +89,7 @@ func (p *pair) narrow(outcomes []Letter) {
 
 // checkSymmetries confirms that each symmetry is a permutation that keeps labels, sure
 // moves and possible ones. The image of a trap's words is then as good as they are.
-func (c *checker) checkSymmetries() error {
+func (c *sweepChecker) checkSymmetries() error {
 	letters := Letter(c.cert.Letters)
 	for _, image := range c.cert.Symmetries {
 		distinct := slices.Compact(slices.Sorted(slices.Values(image)))
@@ -123,7 +123,7 @@ func mapsInto(image, from, to []Letter) bool {
 }
 
 // findNormalForms composes, for each first letter, the symmetries that lower it.
-func (c *checker) findNormalForms() {
+func (c *sweepChecker) findNormalForms() {
 	letters := Letter(c.cert.Letters)
 	c.normal = make([][]Letter, letters)
 	for first := range letters {
@@ -140,7 +140,7 @@ func (c *checker) findNormalForms() {
 }
 
 // allWords returns the set of all words in normal form.
-func (c *checker) allWords() *Automaton {
+func (c *sweepChecker) allWords() *Automaton {
 	all := &Automaton{Accepts: []bool{false, true}, Edges: make([][]Edge, 2)}
 	for l := range Letter(c.cert.Letters) {
 		if c.normal[l][l] == l {

@@ -30,7 +30,7 @@ type product struct {
 
 // rejectAny returns a rejection, with the reason, if the set has a word of N letters
 // that spoils the proof.
-func rejectAny[M comparable](c *checker, set *Automaton, r reader[M], reason string) error {
+func rejectAny[M comparable](c *sweepChecker, set *Automaton, r reader[M], reason string) error {
 	p, err := multiply(c.budget, set, r)
 	if err != nil {
 		return err

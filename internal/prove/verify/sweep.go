@@ -1,22 +1,12 @@
 package verify
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
-// ErrRejected marks a certificate that does not prove its claim.
-var ErrRejected = errors.New("the certificate is rejected")
-
-func reject(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrRejected, fmt.Sprintf(format, args...))
-}
-
-// checker is one call of [Confirm].
-type checker struct {
+// sweepChecker is one call of [ConfirmSweep].
+type sweepChecker struct {
 	table  *Table
 	claim  Claim
-	cert   *Certificate
+	cert   *Sweep
 	budget Budget
 
 	// pairs is what the table says of two letters, by left*Letters + self.
@@ -25,10 +15,10 @@ type checker struct {
 	normal [][]Letter
 }
 
-// Confirm returns nil if the certificate proves the claim of the table. Otherwise the
+// ConfirmSweep returns nil if the certificate proves the claim of the table. Otherwise the
 // error matches [ErrRejected], or is the budget's.
-func Confirm(table *Table, claim Claim, cert *Certificate, budget Budget) error {
-	c := &checker{table: table, claim: claim, cert: cert, budget: budget}
+func ConfirmSweep(table *Table, claim Claim, cert *Sweep, budget Budget) error {
+	c := &sweepChecker{table: table, claim: claim, cert: cert, budget: budget}
 	if err := c.checkService(); err != nil {
 		return err
 	}
@@ -58,7 +48,7 @@ func Confirm(table *Table, claim Claim, cert *Certificate, budget Budget) error 
 
 // conclude reads the claim off a set that every trap meets. The nodes of a trap all
 // reach each other, so if no step leaves the set, the trap lies within it.
-func (c *checker) conclude(set *Automaton) error {
+func (c *sweepChecker) conclude(set *Automaton) error {
 	switch c.claim.Kind {
 	case Converges:
 		return c.checkWithin(set, c.claim.Target)
@@ -82,7 +72,7 @@ func (c *checker) conclude(set *Automaton) error {
 }
 
 // checkShape makes sure that every number in the certificate is in range.
-func (c *checker) checkShape() error {
+func (c *sweepChecker) checkShape() error {
 	letters := c.cert.Letters
 	if letters > c.table.States || !c.areLetters(c.cert.LetterOf, c.table.States) {
 		return reject("not every state has a letter")
@@ -100,7 +90,7 @@ func (c *checker) checkShape() error {
 	return nil
 }
 
-func (c *checker) areLetters(list []Letter, length int) bool {
+func (c *sweepChecker) areLetters(list []Letter, length int) bool {
 	for _, letter := range list {
 		if !inRange(letter, c.cert.Letters) {
 			return false
@@ -109,7 +99,7 @@ func (c *checker) areLetters(list []Letter, length int) bool {
 	return len(list) == length
 }
 
-func (c *checker) isAutomaton(a *Automaton) bool {
+func (c *sweepChecker) isAutomaton(a *Automaton) bool {
 	for _, edges := range a.Edges {
 		for _, e := range edges {
 			if !inRange(e.Letter, c.cert.Letters) || !inRange(e.To, len(a.Edges)) {

@@ -19,7 +19,7 @@ func (unlimited) Fit(int64) error { return nil }
 type example struct {
 	table *Table
 	claim Claim
-	cert  *Certificate
+	cert  *Sweep
 }
 
 const states = 4
@@ -52,7 +52,7 @@ func newExample() *example {
 	e := &example{
 		table: &Table{States: states, Labels: make([]uint32, states*states), Rule: make([]int32, states*states)},
 		claim: Claim{Kind: Converges, N: 5, Target: exactly(1), Bound: 4},
-		cert: &Certificate{
+		cert: &Sweep{
 			Service:    ByRule,
 			Letters:    2,
 			LetterOf:   []Letter{0, 0, 1, 1},
@@ -102,7 +102,7 @@ func (e *example) withoutSymmetry() {
 	into.Edges[0] = append(into.Edges[0], Edge{Letter: 1, To: 2})
 }
 
-func (e *example) confirm() error { return Confirm(e.table, e.claim, e.cert, unlimited{}) }
+func (e *example) confirm() error { return ConfirmSweep(e.table, e.claim, e.cert, unlimited{}) }
 
 func TestSoundProofsAreConfirmed(t *testing.T) {
 	variants := map[string]func(*example){
@@ -323,10 +323,10 @@ func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
 	for _, kind := range []Kind{Stabilizes, Fair} {
 		e.claim.Kind = kind
 		whole := new(countdown)
-		require.NoError(t, Confirm(e.table, e.claim, e.cert, whole))
+		require.NoError(t, ConfirmSweep(e.table, e.claim, e.cert, whole))
 		require.Negative(t, whole.calls)
 		for calls := 1; calls <= -whole.calls; calls++ {
-			require.ErrorIs(t, Confirm(e.table, e.claim, e.cert, &countdown{calls: calls}), errSpent, "at call %d", calls)
+			require.ErrorIs(t, ConfirmSweep(e.table, e.claim, e.cert, &countdown{calls: calls}), errSpent, "at call %d", calls)
 		}
 	}
 }
@@ -334,7 +334,7 @@ func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
 func TestAChangeOfLeaderIsSeenAtEveryProcess(t *testing.T) {
 	// Letters 0 and 1 turn into each other, and 1 leads. Letter 2 never changes.
 	const letters, n = 3, 4
-	c := &checker{claim: Claim{N: n}, cert: &Certificate{Letters: letters}, budget: unlimited{}}
+	c := &sweepChecker{claim: Claim{N: n}, cert: &Sweep{Letters: letters}, budget: unlimited{}}
 	for range letters {
 		c.pairs = append(c.pairs, pair{possible: []Letter{0, 1}}, pair{possible: []Letter{0, 1}, labels: 1}, pair{possible: []Letter{2}})
 	}

@@ -4,7 +4,7 @@ import "slices"
 
 // checkPass confirms that a pass makes only sure moves, and takes every word of a set
 // into its own.
-func (c *checker) checkPass(from *Automaton, pass *Pass) error {
+func (c *sweepChecker) checkPass(from *Automaton, pass *Pass) error {
 	for i, next := range pass.Move {
 		stays := int(next) == i%c.cert.Letters
 		if !stays && !slices.Contains(c.pairs[i].sure, next) {
@@ -24,7 +24,7 @@ func (c *checker) checkPass(from *Automaton, pass *Pass) error {
 const leavesTheSet = "a word is not taken into the next set"
 
 // checkOthersMove follows processes 1 to N-1, each reading its left neighbour's new letter.
-func (c *checker) checkOthersMove(from, into *Automaton, move func(left, self Letter) Letter) error {
+func (c *sweepChecker) checkOthersMove(from, into *Automaton, move func(left, self Letter) Letter) error {
 	type memory struct {
 		written Letter // the last new letter
 		state   int32  // of into, after the new letters
@@ -43,7 +43,7 @@ func (c *checker) checkOthersMove(from, into *Automaton, move func(left, self Le
 
 // checkFirstMoves follows process 0. Its left neighbour comes last in the word, so the
 // reader guesses its move, and disregards the guess unless the last letter bears it out.
-func (c *checker) checkFirstMoves(from, into *Automaton, move func(left, self Letter) Letter) error {
+func (c *sweepChecker) checkFirstMoves(from, into *Automaton, move func(left, self Letter) Letter) error {
 	type memory struct {
 		first, guess Letter
 		state        int32 // of into, after the new letters in normal form
@@ -67,7 +67,7 @@ func (c *checker) checkFirstMoves(from, into *Automaton, move func(left, self Le
 
 // checkClosed confirms that no step leaves a set, or changes a kept label at any process.
 // Any processes may move at once, which covers every daemon.
-func (c *checker) checkClosed(set *Automaton, kept uint32) error {
+func (c *sweepChecker) checkClosed(set *Automaton, kept uint32) error {
 	// change is one process's letter before and after the step.
 	type change struct{ before, after Letter }
 	type memory struct {

@@ -3,12 +3,12 @@ package verify
 import "math/big"
 
 // actions returns the actions that are enabled in a view.
-func (c *checker) actions(left, self int) []Action {
+func (c *sweepChecker) actions(left, self int) []Action {
 	return c.table.Rules[c.table.Rule[left*c.table.States+self]]
 }
 
 // checkService confirms that a process which could change its letter is picked.
-func (c *checker) checkService() error {
+func (c *sweepChecker) checkService() error {
 	switch c.cert.Service {
 	case ByDaemon:
 		if !c.claim.Prompt {
@@ -27,7 +27,7 @@ func (c *checker) checkService() error {
 // checkFair confirms fairness. If an action disables its process until the left
 // neighbour acts, the process d places to the right of p acts at most d times between
 // two actions of p.
-func (c *checker) checkFair() error {
+func (c *sweepChecker) checkFair() error {
 	if c.cert.Service != ByRule {
 		return reject("nothing shows that everybody acts")
 	}
@@ -48,7 +48,7 @@ func (c *checker) checkFair() error {
 }
 
 // leadsTo reports whether some outcome of some action in a view passes a test.
-func (c *checker) leadsTo(left, self int, test func(next State) bool) bool {
+func (c *sweepChecker) leadsTo(left, self int, test func(next State) bool) bool {
 	for _, action := range c.actions(left, self) {
 		for _, next := range action.Next {
 			if test(next) {
@@ -61,7 +61,7 @@ func (c *checker) leadsTo(left, self int, test func(next State) bool) bool {
 
 // checkNobodyActsAlone confirms that, beside any one left state, a process runs out of
 // actions. It strikes out the states whose outcomes are all struck out, until none is left.
-func (c *checker) checkNobodyActsAlone() error {
+func (c *sweepChecker) checkNobodyActsAlone() error {
 	states := c.table.States
 	struck := make([]bool, states)
 	standing := func(s State) bool { return !struck[s] }
@@ -91,7 +91,7 @@ type relation []big.Int
 
 // checkNoDeadlock confirms that no N states, each disabled beside the one before, close
 // a ring. It raises that relation to the Nth power, by squaring.
-func (c *checker) checkNoDeadlock() error {
+func (c *sweepChecker) checkNoDeadlock() error {
 	states := c.table.States
 	square := make(relation, states)
 	power := make(relation, states)
@@ -122,7 +122,7 @@ func (c *checker) checkNoDeadlock() error {
 	return nil
 }
 
-func (c *checker) compose(first, second relation) (relation, error) {
+func (c *sweepChecker) compose(first, second relation) (relation, error) {
 	const testsPerUnit, unionWork = 8, 2
 	both := make(relation, len(first))
 	for from := range first {
