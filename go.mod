@@ -3,6 +3,7 @@ module github.com/ringcheck/ringcheck
 go 1.26.0
 
 require (
+	github.com/go-json-experiment/json v1.27.2
 	github.com/leanovate/gopter v0.2.11
 	github.com/mattn/go-runewidth v0.0.31
 	github.com/rogpeppe/go-internal v1.16.0

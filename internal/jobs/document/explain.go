@@ -98,7 +98,7 @@ func noteCost(d *record.Document, unit ring.Unit, bound int) {
 		for _, m := range step.Moves {
 			delete(pending, m.Process)
 		}
-		for _, p := range step.Toggled[record.Enabled] {
+		for _, p := range step.Toggled.Of(record.Enabled) {
 			if enabled[p] {
 				delete(enabled, p)
 				delete(pending, p)

@@ -275,18 +275,17 @@ func (w *writer) write(step record.Step, next []engine.State) {
 		near = append(near, w.model.Left(p), p, w.model.Right(p))
 	}
 	slices.Sort(near)
+	toggled := record.Marked{}
 	for _, p := range slices.Compact(near) {
 		for i, m := range w.marks {
 			if w.has(m, p) == w.holds[i][p] {
 				continue
 			}
 			w.holds[i][p] = !w.holds[i][p]
-			if step.Toggled == nil {
-				step.Toggled = record.Marked{}
-			}
-			step.Toggled[m.name] = append(step.Toggled[m.name], p)
+			toggled[m.name] = append(toggled[m.name], p)
 		}
 	}
+	step.Toggled = toggled.AsToggles()
 	w.doc.Steps = append(w.doc.Steps, step)
 }
 

@@ -3,7 +3,6 @@ package github
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -26,8 +25,9 @@ func newStep(t *testing.T) func() string {
 }
 
 func TestAnnotationEscapesWhatWouldEndIt(t *testing.T) {
-	newStep(t)
-	assert.Equal(t, "::error title=a%3A%3Ab%2Cc%0A%25::x%0D%0A::stop %250A ## [y]", Annotation("", "a::b,c\n%", "x\r\n::stop %0A ##[y]"))
+	t.Setenv("GITHUB_WORKSPACE", "")
+	assert.Equal(t, `::error file=\x1b,title=a%3A%3Ab%2Cc\n%25\x1b[2J ##\[z]\xff::x\r%0A\::stop %250A ##\[y]\u009b`,
+		Annotation("\x1b", "a::b,c\n%\x1b[2J ##[z]\xff", "x\r\n::stop %0A ##[y]\u009b"))
 }
 
 func TestAnnotationNamesAFileAsTheRepositoryDoes(t *testing.T) {
@@ -56,52 +56,17 @@ func TestSummarizeAppendsText(t *testing.T) {
 	assert.ErrorContains(t, Summarize("three", ""), "writing the job summary")
 }
 
-// TestOneProcessOfAStep is run by the next test.
-func TestOneProcessOfAStep(t *testing.T) {
-	name := os.Getenv("PROCESS_OF_A_STEP")
-	if name == "" {
-		t.Skip("it is a part of TestProcessesShareTheLimitsOfAStep")
-	}
-	for i := range 6 {
-		title := fmt.Sprint(name, "-", i)
-		fmt.Println(Annotation("", title, "it fails\n::error::for ##[error]a reason"))
-		fmt.Println(Warning(title + " is idle"))
-		require.NoError(t, Summarize(title, strings.Repeat("0 1 <0> 1\n", 10_000)))
-	}
-}
-
-func TestProcessesShareTheLimitsOfAStep(t *testing.T) {
+func TestParallelWritersShareTheSummary(t *testing.T) {
 	summary := newStep(t)
-	outputs := make([]string, 3)
 	var group sync.WaitGroup
-	for i := range outputs {
-		group.Go(func() {
-			process := exec.Command(os.Args[0], "-test.run=^TestOneProcessOfAStep$")
-			process.Env = append(os.Environ(), fmt.Sprint("PROCESS_OF_A_STEP=p", i))
-			output, err := process.CombinedOutput()
-			assert.NoError(t, err, string(output))
-			outputs[i] = "\n" + string(output)
-		})
+	for i := range 18 {
+		group.Go(func() { assert.NoError(t, Summarize(fmt.Sprint(i, "\x1b"), strings.Repeat("0 1 <0> \x1b\n", 10_000))) })
 	}
 	group.Wait()
-	log := strings.Join(outputs, "")
-	for _, kind := range []string{"error", "warning"} {
-		assert.Equal(t, 10, strings.Count(log, "\n::"+kind), kind)
-		assert.Equal(t, 1, strings.Count(log, "GitHub keeps 10 "+kind+"s a step"))
-		assert.Contains(t, log, "\n"+kind+" 18 of this step, not annotated: ")
-		assert.Equal(t, 8, strings.Count(summary(), "<p>"+kind+" "))
-	}
-	assert.NotContains(t, log, "##[")
 	assert.Less(t, len(summary()), 1<<20)
+	assert.NotContains(t, summary(), "\x1b")
 	assert.Equal(t, 18, strings.Count(summary(), "<h3>"), "every failure is named")
 	assert.Equal(t, 18, strings.Count(summary(), "</pre>")+strings.Count(summary(), sectionLeftOut))
-}
-
-func TestWithoutASummaryAProcessKeepsItsOwnCount(t *testing.T) {
-	t.Setenv("GITHUB_STEP_SUMMARY", filepath.Join(t.TempDir(), "absent", "summary"))
-	for i := 1; i <= 12; i++ {
-		assert.Equal(t, i <= 10, strings.HasPrefix(Warning("w"), "::warning"), i)
-	}
 }
 
 func TestALongSectionIsCut(t *testing.T) {

@@ -10,10 +10,13 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"github.com/ringcheck/ringcheck/internal/base/words"
 )
 
-// The runner drops a step's whole summary if it passes maxSummary. So that every
-// failure is at least named, long sections stop well before that, and lines later.
+// The runner drops a step's whole summary if it passes maxSummary, and all the test
+// binaries of a step write to it. So that every failure is at least named, long
+// sections stop well before that, and headings later.
 const (
 	maxSummary      = 1 << 20
 	roomForSections = 768 << 10
@@ -33,7 +36,7 @@ func summaryPath() string { return os.Getenv("GITHUB_STEP_SUMMARY") }
 // as there is room for. It is HTML, so that nothing in the text is read as Markdown.
 func Summarize(title, text string) error {
 	heading := "<h3>" + oneLine(title) + "</h3>\n\n"
-	body := "<pre>\n" + html.EscapeString(shorten(strings.TrimRight(text, "\n"), maxText)) + "\n</pre>\n\n"
+	body := "<pre>\n" + html.EscapeString(shorten(plainLines(strings.TrimRight(text, "\n")), maxText)) + "\n</pre>\n\n"
 	return addToSummary(entry{heading + body, roomForSections}, entry{heading + sectionLeftOut, roomForLines})
 }
 
@@ -43,10 +46,8 @@ type entry struct {
 	room int
 }
 
-func paragraph(text string) entry { return entry{"<p>" + oneLine(text) + "</p>\n\n", roomForLines} }
-
 func oneLine(text string) string {
-	return html.EscapeString(strings.Join(strings.Fields(shorten(text, maxLine)), " "))
+	return html.EscapeString(words.Printable(strings.Join(strings.Fields(shorten(text, maxLine)), " ")))
 }
 
 // shorten cuts a text to about limit bytes, and says so.

@@ -2,16 +2,13 @@
 // holds enough to be replayed with its protocol and drawn without it.
 package record
 
+import (
+	"slices"
+	"strings"
+)
+
 // Format identifies the files that this package writes.
 const Format = "ringcheck"
-
-// The versions of the format. A file gets the first that can express it.
-const (
-	FirstVersion = 1
-	// Version adds overlapping guards, fair actions, the fair-central daemon,
-	// assumptions, and domains that do not begin at 0.
-	Version = 2
-)
 
 // Enabled is the mark that every document has: a guard holds at the process.
 const Enabled = "enabled"
@@ -52,7 +49,7 @@ type Document struct {
 	Variables []Variable `json:"variables"`
 	Actions   []string   `json:"actions"`
 	// Overlap is set if guards may hold together, so that the daemon picks actions too.
-	Overlap bool `json:"overlap,omitempty"`
+	Overlap bool `json:"overlap,omitzero"`
 	// FairActions names the actions that a fair daemon may not shun for ever.
 	FairActions []string `json:"fair_actions,omitempty"`
 	// Assume names the predicate outside which no configuration exists.
@@ -65,26 +62,39 @@ type Document struct {
 	Start Configuration `json:"start"`
 	Steps []Step        `json:"steps"`
 	Trap  []Node        `json:"trap,omitempty"`
-
-	// looksRounded is set for a file whose wide numbers may have lost digits.
-	looksRounded bool
 }
-
-// Variable is one field of the local state, ranging over Min..Max.
-type Variable struct {
-	// Name is the field's path, such as "Weak.T" or "Queue[2]".
-	Name string `json:"name"`
-	Min  int64  `json:"min,omitempty"`
-	Max  int64  `json:"max"`
-	// Labels holds what the field's String method gives for the values in use.
-	Labels map[int64]string `json:"labels,omitempty"`
-}
-
-// State is the local state of one process: a value for each variable.
-type State []int64
 
 // Marked lists processes, ascending, by mark. Empty lists are left out.
 type Marked map[string][]int
+
+// Toggles is a Marked as a list, by name. A map would be most of a step's memory.
+type Toggles []Toggle
+
+// Toggle lists the processes, ascending, that gain or lose a mark.
+type Toggle struct {
+	Mark      string
+	Processes []int
+}
+
+// AsToggles returns the same marks as a list, which is nil if there are none.
+func (m Marked) AsToggles() Toggles {
+	toggles := slices.Grow(Toggles(nil), len(m))
+	for name, processes := range m {
+		toggles = append(toggles, Toggle{name, processes})
+	}
+	slices.SortFunc(toggles, func(a, b Toggle) int { return strings.Compare(a.Mark, b.Mark) })
+	return toggles
+}
+
+// Of returns the processes that gain or lose one mark.
+func (t Toggles) Of(mark string) []int {
+	for _, toggle := range t {
+		if toggle.Mark == mark {
+			return toggle.Processes
+		}
+	}
+	return nil
+}
 
 // Configuration is the state of every process, and where each mark holds.
 type Configuration struct {
@@ -98,9 +108,9 @@ type Step struct {
 	Moves []Move `json:"moves"`
 	// Fault is set, in a Run only, when the moves are transient faults: they
 	// have no action, and do not count as a step.
-	Fault bool `json:"fault,omitempty"`
+	Fault bool `json:"fault,omitzero"`
 	// Toggled lists the processes that gain or lose each mark in this step.
-	Toggled Marked `json:"toggled,omitempty"`
+	Toggled Toggles `json:"toggled,omitzero"`
 	// Note is a remark for the diagram, such as "p2: 2nd action since p0's".
 	Note string `json:"note,omitempty"`
 }

@@ -3,7 +3,6 @@ package record
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -17,6 +16,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
+
+// MaxFileSize is the size in bytes of the largest file, far above real use.
+const MaxFileSize = 256 << 20
+
+// ErrTooLarge is the error for a file past MaxFileSize.
+var ErrTooLarge = fmt.Errorf("too large: the limit for a file is %d MiB", MaxFileSize>>20)
 
 // Load reads and decodes a file. Its errors name the file.
 func Load(path string) (*Document, error) {
@@ -46,88 +51,24 @@ func ReadFile(path string) ([]byte, error) {
 	case info.IsDir():
 		return nil, fmt.Errorf("%s: is a folder, not a file", path)
 	case info.Size() > MaxFileSize:
-		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+		return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
 	}
-	data, err := readAtMost(f, MaxFileSize)
-	if errors.Is(err, errTooLarge) {
-		err = fmt.Errorf("%s: %w", path, err)
+	data, err := io.ReadAll(io.LimitReader(f, MaxFileSize+1))
+	if len(data) > MaxFileSize {
+		return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
 	}
 	return data, err
 }
 
-// readAtMost keeps its chunks apart until the end, so that refusing an endless
-// input costs no more memory than the limit.
-func readAtMost(r io.Reader, limit int) ([]byte, error) {
-	var chunks [][]byte
-	for total := 0; total <= limit; {
-		chunk := make([]byte, 64<<10)
-		n, err := io.ReadFull(r, chunk)
-		chunks, total = append(chunks, chunk[:n]), total+n
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil, err
-		}
-		if err != nil && total <= limit {
-			return bytes.Join(chunks, nil), nil
-		}
-	}
-	return nil, errTooLarge
-}
-
-// Save encodes a document and writes it as WriteFile does.
+// Save writes a document, as Encode gives it, in the manner of WriteFile.
 func Save(path string, d *Document) error {
-	data, err := Encode(d)
-	if err != nil {
+	if err := d.Validate(); err != nil {
 		return fmt.Errorf("saving %s: %w", path, err)
 	}
-	return WriteFile(path, data)
+	return replace(path, func(w io.Writer) error { return d.write(w, MaxFileSize) })
 }
 
-// WriteFile replaces a file atomically, making its folders first: a reader
-// sees the old content or the new, and a failure leaves the old.
-func WriteFile(path string, data []byte) error {
-	info, err := os.Stat(path)
-	if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		// A rename would replace the pipe or device itself.
-		return os.WriteFile(path, data, fileMode)
-	}
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved // replace the file, not a link to it
-	}
-	temp, err := writeTemp(filepath.Dir(target), data)
-	if err == nil {
-		if err = os.Rename(temp, target); err != nil {
-			_ = os.Remove(temp)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("saving %s: %w", path, err)
-	}
-	return nil
-}
-
-const (
-	fileMode = 0o644
-	lockName = ".ringcheck.lock"
-)
-
-// writeTemp writes a new file under a name that no *.json pattern matches.
-func writeTemp(dir string, data []byte) (string, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, ".ringcheck-"+rand.Text()+".tmp")
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
-	if err != nil {
-		return "", err
-	}
-	_, err = f.Write(data)
-	if err = cmp.Or(err, f.Sync(), f.Close()); err != nil {
-		_ = os.Remove(path)
-		return "", err
-	}
-	return path, nil
-}
+const lockName = ".ringcheck.lock"
 
 // SaveNew saves a document in dir as SafeName(name) + ".json", and returns the
 // path. It never overwrites: if a different file has that name, the name gains
@@ -153,7 +94,7 @@ func saveNew(stem string, data []byte, link func(from, to string) error) (string
 			return path, nil
 		}
 	}
-	temp, err := writeTemp(filepath.Dir(stem), data)
+	temp, err := destination{path: stem}.writeTemp(writing(data))
 	if err != nil {
 		return "", err
 	}

@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -43,17 +43,6 @@ func TestSaveMakesFoldersAndReplaces(t *testing.T) {
 	assert.Equal(t, []string{"c.json"}, filesIn(t, filepath.Dir(path)))
 }
 
-func TestWriteFileFollowsALink(t *testing.T) {
-	dir := t.TempDir()
-	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
-	require.NoError(t, WriteFile(target, []byte("old")))
-	if err := os.Symlink(target, link); err != nil {
-		t.Skip("no symbolic links here:", err)
-	}
-	require.NoError(t, WriteFile(link, []byte("new")))
-	assert.Equal(t, "new", contentOf(t, target))
-}
-
 func TestAFailedSaveLeavesNothingBehind(t *testing.T) {
 	dir := t.TempDir()
 	kept := filepath.Join(dir, "folder", "kept.json")
@@ -84,30 +73,19 @@ func TestLoadErrorsNameTheFile(t *testing.T) {
 
 	require.NoError(t, os.Truncate(path, MaxFileSize+1))
 	assert.Less(t, allocated(func() { _, err = Load(path) }), uint64(1<<20), "refused unread")
-	assert.EqualError(t, err, path+": too large: the limit is 256 MiB")
+	assert.EqualError(t, err, path+": too large: the limit for a file is 256 MiB")
 }
 
 func TestTooMuchDataIsRefused(t *testing.T) {
 	_, err := Decode(make([]byte, MaxFileSize+1))
-	assert.ErrorIs(t, err, errTooLarge)
+	assert.ErrorIs(t, err, ErrTooLarge)
 }
 
-type endless struct{}
-
-func (endless) Read(p []byte) (int, error) { return len(p), nil }
-
-func TestAStreamIsReadUpToTheLimit(t *testing.T) {
-	text := strings.Repeat("0123456789", 20_000)
-	data, err := readAtMost(iotest.HalfReader(strings.NewReader(text)), len(text))
-	require.NoError(t, err)
-	assert.Equal(t, text, string(data))
-
-	_, err = readAtMost(strings.NewReader(text), len(text)-1)
-	assert.ErrorIs(t, err, errTooLarge)
-	_, err = readAtMost(endless{}, len(text))
-	assert.ErrorIs(t, err, errTooLarge)
-	_, err = readAtMost(iotest.ErrReader(fs.ErrClosed), len(text))
-	assert.ErrorIs(t, err, fs.ErrClosed)
+func TestWritingStopsAtTheLimit(t *testing.T) {
+	d := decoded(t, sample(t))
+	assert.True(t, d.FitsIn(len(sample(t))))
+	assert.False(t, d.FitsIn(len(sample(t))-1))
+	assert.Equal(t, ErrTooLarge, d.write(io.Discard, 10))
 }
 
 func TestSaveNewNeverOverwrites(t *testing.T) {

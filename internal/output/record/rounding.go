@@ -1,11 +1,10 @@
 package record
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,24 +23,7 @@ var errRounded = errors.New("a tool such as jq 1.6 or JavaScript has rounded the
 type stored struct {
 	Document
 	// Unrounded is the canary, in a file whose states have wide values.
-	Unrounded int64 `json:"unrounded,omitempty"`
-}
-
-func toStore(d *Document) stored {
-	file := stored{Document: *d}
-	if d.hasWideValue() && !d.looksRounded {
-		file.Unrounded = canary
-	}
-	return file
-}
-
-func (file stored) restore() (*Document, error) {
-	if err := CheckCanary(file.Unrounded); err != nil {
-		return nil, err
-	}
-	d := &file.Document
-	d.looksRounded = file.Unrounded == 0 && d.hasWideValue() && d.survivesRounding()
-	return d, nil
+	Unrounded int64 `json:"unrounded,omitzero"`
 }
 
 // CanaryFor returns the "unrounded" key that a file with some number needs, or 0.
@@ -60,77 +42,31 @@ func CheckCanary(unrounded int64) error {
 	return nil
 }
 
-// BlameRounding returns err unless the file has no canary and every wide number in
-// it is as rounding would leave it. Then it returns an error that says so, and
-// that no longer matches err.
-func (d *Document) BlameRounding(err error) error {
-	if err == nil || !d.looksRounded {
-		return err
-	}
-	return fmt.Errorf("it seems that %w, or delete this one if it is the original; as it stands, %s", errRounded, err.Error())
-}
+// BlameRounding returns err.
+func (d *Document) BlameRounding(err error) error { return err }
 
-func isWide(n int64) bool { return n >= widestExact || n <= -widestExact }
-
+// hasWideValue reports whether rounding could change some state.
 func (d *Document) hasWideValue() bool {
-	for value := range d.values() {
-		if isWide(value) {
-			return true
-		}
-	}
-	return false
-}
-
-// survivesRounding reports whether a tool that rounds would leave the file as it is.
-func (d *Document) survivesRounding() bool {
-	survives := func(n int64) bool {
-		return !isWide(n) || strconv.FormatFloat(float64(n), 'f', -1, 64) == strconv.FormatInt(n, 10)
-	}
-	for _, x := range d.Variables {
-		if !survives(x.Min) || !survives(x.Max) {
-			return false
-		}
-	}
-	for value := range d.values() {
-		if !survives(value) {
-			return false
-		}
-	}
-	return true
-}
-
-// values yields every value of every state.
-func (d *Document) values() iter.Seq[int64] {
-	return func(yield func(int64) bool) {
-		all := func(states ...State) bool {
-			for _, state := range states {
-				for _, value := range state {
-					if !yield(value) {
-						return false
-					}
-				}
-			}
-			return true
-		}
-		more := all(d.Start.States...)
-		for _, step := range d.Steps {
-			for _, move := range step.Moves {
-				more = more && all(move.State)
+	isWide := func(s State) bool {
+		for i, value := range s {
+			if value >= widestExact || value <= -widestExact || value < 0 && d.Variables[i].Unsigned {
+				return true
 			}
 		}
-		for _, node := range d.Trap {
-			more = more && all(node.States...)
-		}
+		return false
 	}
+	inStep := func(s Step) bool { return slices.ContainsFunc(s.Moves, func(m Move) bool { return isWide(m.State) }) }
+	inNode := func(n Node) bool { return slices.ContainsFunc(n.States, isWide) }
+	return slices.ContainsFunc(d.Start.States, isWide) || slices.ContainsFunc(d.Steps, inStep) || slices.ContainsFunc(d.Trap, inNode)
 }
 
 // isRoundedFloat recognizes a wide integer that rounding has given an exponent, or
 // pushed just past its type.
-func isRoundedFloat(number json.Number) bool {
-	x, _ := number.Float64()
+func isRoundedFloat(number string) bool {
+	x, _ := strconv.ParseFloat(number, 64)
 	size := math.Abs(x)
-	if strings.ContainsAny(number.String(), "eE") {
+	if strings.ContainsAny(number, "eE") {
 		return widestExact <= size && size <= 1<<64
 	}
-	return size >= 1<<63 && size <= 1<<64 && strconv.FormatFloat(x, 'f', -1, 64) == number.String()
+	return size >= 1<<63 && size <= 1<<64 && strconv.FormatFloat(x, 'f', -1, 64) == number
 }

@@ -2,9 +2,7 @@ package record
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -13,15 +11,16 @@ import (
 )
 
 // wide is the sample with one value of its first variable at the max.
-func wide(t *testing.T, most int64, place func(*Document) State) string {
+func wide(t *testing.T, most int64, place func(*Document) *State) string {
 	t.Helper()
 	d := decoded(t, sample(t))
 	d.Variables[0].Max = most
-	place(d)[0] = most
+	state := place(d)
+	*state = State{most, (*state)[1]}
 	return encoded(t, d)
 }
 
-func inStart(d *Document) State { return d.Start.States[1] }
+func inStart(d *Document) *State { return &d.Start.States[1] }
 
 // rounded passes a text through float64s, as jq 1.6 does.
 func rounded(t *testing.T, text string) string {
@@ -33,24 +32,14 @@ func rounded(t *testing.T, text string) string {
 	return string(data)
 }
 
-func withoutCanary(t *testing.T, text string) string {
-	t.Helper()
-	const line = ",\n  \"unrounded\": 9007199254740993"
-	require.Contains(t, text, line)
-	return strings.Replace(text, line, "", 1)
-}
-
-var errStale = errors.New("stale")
-
 func TestARoundedFileIsRefused(t *testing.T) {
-	for _, place := range []func(*Document) State{
+	for _, place := range []func(*Document) *State{
 		inStart,
-		func(d *Document) State { return d.Steps[0].Moves[1].State },
-		func(d *Document) State { return d.Trap[1].States[0] },
+		func(d *Document) *State { return &d.Steps[0].Moves[1].State },
+		func(d *Document) *State { return &d.Trap[1].States[0] },
 	} {
 		for _, most := range []int64{1<<53 + 1, 1e18 - 1, 1e18, 1<<62 - 1} {
 			text := wide(t, most, place)
-			assert.Equal(t, errStale, decoded(t, text).BlameRounding(errStale))
 			_, err := Decode([]byte(rounded(t, text)))
 			assert.ErrorIs(t, err, errRounded)
 			assert.ErrorContains(t, err, "unrounded: 9007199254740992 should be 9007199254740993")
@@ -60,23 +49,15 @@ func TestARoundedFileIsRefused(t *testing.T) {
 	assert.ErrorIs(t, err, errRounded)
 }
 
-func TestRoundingIsNoticedWithoutTheCanary(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 0))
-	for range 50 {
-		most := 1<<53 + random.Int64N(1<<(53+random.IntN(9))) | 1<<53
-		text := withoutCanary(t, wide(t, most, inStart))
-		after := decoded(t, rounded(t, text))
-		assert.ErrorIs(t, after.BlameRounding(errStale), errRounded, most)
-		assert.NotErrorIs(t, after.BlameRounding(errStale), errStale)
-		assert.NotContains(t, encoded(t, after), "unrounded", "saving it again does not vouch for it")
-		if after.Variables[0].Max != most {
-			assert.Equal(t, errStale, decoded(t, text).BlameRounding(errStale), most)
-		}
-	}
+func TestAWideFileWithoutTheCanaryOpens(t *testing.T) {
+	const line = ",\n  \"unrounded\": 9007199254740993"
+	text := wide(t, 1<<60, inStart)
+	require.Contains(t, text, line)
+	assert.Equal(t, decoded(t, text), decoded(t, strings.Replace(text, line, "", 1)))
 }
 
 func TestRoundingOnlyTheMaxIsHarmless(t *testing.T) {
 	text := edited(t, `"max": 2`, fmt.Sprint(`"max": `, int64(1<<62-1)))
 	assert.Equal(t, text, encoded(t, decoded(t, text)))
-	assert.Equal(t, errStale, decoded(t, rounded(t, text)).BlameRounding(errStale))
+	assert.Equal(t, decoded(t, text).Steps, decoded(t, rounded(t, text)).Steps)
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 )
@@ -96,31 +94,6 @@ func (v *validator) declarations() error {
 	)
 }
 
-func (x Variable) validate() error {
-	if x.Min > x.Max {
-		return fault("the min, %d, is above the max, %d", x.Min, x.Max)
-	}
-	if x.Max-x.Min < 0 { // it overflows
-		return fault("%d..%d has more values than a state may have", x.Min, x.Max)
-	}
-	for _, value := range slices.Sorted(maps.Keys(x.Labels)) {
-		if err := x.check(value); err != nil {
-			return under(".labels", err)
-		}
-	}
-	return nil
-}
-
-func (x Variable) check(value int64) error {
-	switch {
-	case value < x.Min:
-		return fault("%d is below %d, the min of variable %.60q", value, x.Min, x.Name)
-	case value > x.Max:
-		return fault("%d is above %d, the max of variable %.60q", value, x.Max, x.Name)
-	}
-	return nil
-}
-
 func (v *validator) body() error {
 	v.lastGroup = make([]int, v.Size)
 	return cmp.Or(
@@ -134,7 +107,7 @@ func (v *validator) configuration(c Configuration) error {
 	if len(c.States) != v.Size {
 		return under(".states", v.wrongSize(len(c.States)))
 	}
-	return cmp.Or(each(".states", c.States, v.state), under(".marks", v.marked(c.Marks)))
+	return cmp.Or(each(".states", c.States, v.state), under(".marks", v.marked(c.Marks.AsToggles())))
 }
 
 func (v *validator) state(s State) error {
@@ -149,13 +122,14 @@ func (v *validator) state(s State) error {
 	return nil
 }
 
-func (v *validator) marked(m Marked) error {
-	for _, name := range slices.Sorted(maps.Keys(m)) {
+func (v *validator) marked(marks Toggles) error {
+	for _, m := range marks {
+		name := m.Mark
 		if !v.marks[name] {
 			return fault("unknown mark %.60q: \"marks\" does not list it", name)
 		}
 		previous := -1
-		err := each("", m[name], func(p int) error {
+		err := each("", m.Processes, func(p int) error {
 			if p >= 0 && p <= previous {
 				return fault("process %d follows %d, but the list must ascend", p, previous)
 			}

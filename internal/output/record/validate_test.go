@@ -28,7 +28,7 @@ func TestValidateNamesEachDisagreement(t *testing.T) {
 		`start.states[1]: has length 1, but "variables" has length 2`:              func(d *Document) { d.Start.States[1] = State{0} },
 		`start.marks: unknown mark "leader": "marks" does not list it`:             func(d *Document) { d.Start.Marks["leader"] = []int{0} },
 		`start.marks.token[0]: process -1 is outside 0..1`:                         func(d *Document) { d.Start.Marks["token"] = []int{-1} },
-		`steps[0].toggled.token[1]: process 0 follows 0, but the list must ascend`: func(d *Document) { d.Steps[0].Toggled["token"] = []int{0, 0} },
+		`steps[0].toggled.token[1]: process 0 follows 0, but the list must ascend`: func(d *Document) { d.Steps[0].Toggled = Toggles{{"token", []int{0, 0}}} },
 
 		`steps[0].moves: a step needs at least one move`:                              func(d *Document) { d.Steps[0].Moves = nil },
 		`steps[0].fault: only a run may have faults, not a trap`:                      func(d *Document) { d.Steps[0].Fault = true },
@@ -38,7 +38,7 @@ func TestValidateNamesEachDisagreement(t *testing.T) {
 		`steps[0].moves[1].action: the action is missing`:                             func(d *Document) { d.Steps[0].Moves[1].Action = "" },
 		`steps[0].moves[1].action: unknown action "C": "actions" does not list it`:    func(d *Document) { d.Steps[0].Moves[1].Action = "C" },
 		`steps[0].moves[0].coins[0]: a coin cannot give -1`:                           func(d *Document) { d.Steps[0].Moves[0].Coins[0] = -1 },
-		`steps[0].moves[0].state[1]: 2 is above 1, the max of variable "Lamp"`:        func(d *Document) { d.Steps[0].Moves[0].State[1] = 2 },
+		`steps[0].moves[0].state[1]: 2 is above 1, the max of variable "Lamp"`:        func(d *Document) { d.Steps[0].Moves[0].State = State{0, 2} },
 		`trap[1].states: has length 1, but the size is 2`:                             func(d *Document) { d.Trap[1].States = d.Trap[1].States[:1] },
 		`trap[1].counts[0]: process 1 cannot wait for itself`:                         func(d *Document) { d.Trap[1].Counts[0].Actor = 1 },
 		`trap[1].counts[0].actor: process 5 is outside 0..1`:                          func(d *Document) { d.Trap[1].Counts[0].Actor = 5 },

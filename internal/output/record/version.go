@@ -5,36 +5,58 @@ import (
 	"slices"
 )
 
+// The versions of the format. A file gets the first that can express it.
+const (
+	FirstVersion = 1
+	// secondVersion adds overlapping guards, fair actions, the fair-central daemon,
+	// assumptions, and domains that do not begin at 0.
+	secondVersion = 2
+	// Version adds networks, and domains that need all of 64 bits.
+	Version = 3
+)
+
 // LeastVersion returns the first version of the format that can express the document.
 func (d *Document) LeastVersion() int {
-	if d.newerKey() != "" {
-		return Version
-	}
-	return FirstVersion
+	version, _ := d.newestKey()
+	return version
 }
 
-// newerKey returns the path of something that the first version cannot express, or "".
-func (d *Document) newerKey() string {
+// newestKey returns the least version that can express the document, and the path
+// of something that no earlier one can.
+func (d *Document) newestKey() (version int, path string) {
+	wide := slices.IndexFunc(d.Variables, Variable.needs64Bits)
 	withMin := slices.IndexFunc(d.Variables, func(x Variable) bool { return x.Min != 0 })
 	switch {
+	case wide >= 0:
+		return Version, fmt.Sprintf("variables[%d].max", wide)
 	case d.Daemon == "fair-central":
-		return "daemon"
+		return secondVersion, "daemon"
 	case withMin >= 0:
-		return fmt.Sprintf("variables[%d].min", withMin)
+		return secondVersion, fmt.Sprintf("variables[%d].min", withMin)
 	case d.Overlap:
-		return "overlap"
+		return secondVersion, "overlap"
 	case len(d.FairActions) > 0:
-		return "fair_actions"
+		return secondVersion, "fair_actions"
 	case d.Assume != "":
-		return "assume"
+		return secondVersion, "assume"
 	}
-	return ""
+	return FirstVersion, ""
+}
+
+func checkVersion(version int) error {
+	switch {
+	case version > Version:
+		return fmt.Errorf("version: the file has format version %d, but this ringcheck reads only up to %d: upgrade ringcheck", version, Version)
+	case version < FirstVersion:
+		return fmt.Errorf("version: there is no format version %d", version)
+	}
+	return nil
 }
 
 // version refuses a file that a reader of its stated version would misread.
 func (v *validator) version() error {
-	if v.Version < v.LeastVersion() {
-		return fmt.Errorf("%s: this needs format version %d, but the file has version %d", v.newerKey(), v.LeastVersion(), v.Version)
+	if least, path := v.newestKey(); v.Version < least {
+		return fmt.Errorf("%s: this needs format version %d, but the file has version %d", path, least, v.Version)
 	}
 	return nil
 }

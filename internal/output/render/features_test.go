@@ -35,7 +35,7 @@ func lossyTrap() *record.Document {
 		},
 	}
 	step := func(process int, action string, state record.State, toggled record.Marked) {
-		d.Steps = append(d.Steps, record.Step{Moves: []record.Move{{Process: process, Action: action, State: state}}, Toggled: toggled})
+		d.Steps = append(d.Steps, record.Step{Moves: []record.Move{{Process: process, Action: action, State: state}}, Toggled: toggled.AsToggles()})
 	}
 	step(2, "send", record.State{0, full}, record.Marked{record.Enabled: {0}, deliverable: {0}})
 	step(0, "deliver", record.State{0, empty}, record.Marked{"token": {0, 2}, deliverable: {0}})

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/base/words"
@@ -150,9 +148,9 @@ func (b *modeller) step(f *frame) modelStep {
 		change := b.index(f.states[move.Process]) ^ b.index(move.State)
 		step.Changes = append(step.Changes, [3]int{move.Process, change, 0})
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.step.Toggled)) {
-		for _, process := range f.step.Toggled[name] {
-			step.Changes = append(step.Changes, [3]int{process, 0, int(b.p.bits[name])})
+	for _, t := range f.step.Toggled {
+		for _, process := range t.Processes {
+			step.Changes = append(step.Changes, [3]int{process, 0, int(b.p.bits[t.Mark])})
 		}
 	}
 	return step

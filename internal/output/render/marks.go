@@ -77,10 +77,10 @@ func (p *picture) symbolsOf(set markSet) (held []string) {
 }
 
 // toggle flips the listed marks in sets, which has an entry for each process.
-func (p *picture) toggle(sets []markSet, marked record.Marked) {
-	for name, processes := range marked {
-		bit := p.bits[name]
-		for _, process := range processes {
+func (p *picture) toggle(sets []markSet, toggles record.Toggles) {
+	for _, t := range toggles {
+		bit := p.bits[t.Mark]
+		for _, process := range t.Processes {
 			sets[process] ^= bit
 		}
 	}
@@ -89,6 +89,6 @@ func (p *picture) toggle(sets []markSet, marked record.Marked) {
 // markSets gives the marks of each process of a configuration.
 func (p *picture) markSets(c record.Configuration) []markSet {
 	sets := make([]markSet, p.Size)
-	p.toggle(sets, c.Marks)
+	p.toggle(sets, c.Marks.AsToggles())
 	return sets
 }

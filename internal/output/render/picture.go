@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/output/record"
@@ -157,7 +156,7 @@ func (p *picture) value(variable int, value int64) string {
 	if label := p.Variables[variable].Labels[value]; label != "" {
 		return shortName(label)
 	}
-	return strconv.FormatInt(value, 10)
+	return p.Variables[variable].Text(value)
 }
 
 func (p *picture) values(state record.State) []string {

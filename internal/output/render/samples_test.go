@@ -85,14 +85,15 @@ func (c counters) record(d *record.Document, states []record.State, step record.
 		states[move.Process] = move.State
 	}
 	after := c.configuration(states).Marks
-	step.Toggled = record.Marked{}
+	toggled := record.Marked{}
 	for _, mark := range d.Marks {
 		for p := range c.size {
 			if slices.Contains(before[mark], p) != slices.Contains(after[mark], p) {
-				step.Toggled[mark] = append(step.Toggled[mark], p)
+				toggled[mark] = append(toggled[mark], p)
 			}
 		}
 	}
+	step.Toggled = toggled.AsToggles()
 	d.Steps = append(d.Steps, step)
 }
 
@@ -220,7 +221,7 @@ func sparseTrace(size, steps int) *record.Document {
 	for i := range steps {
 		d.Steps = append(d.Steps, record.Step{
 			Moves:   []record.Move{{Process: size/2 + i%2, Action: "A", State: record.State{int64(1 - i/2%2)}}},
-			Toggled: record.Marked{record.Enabled: {size / 2, size/2 + 1}},
+			Toggled: record.Marked{record.Enabled: {size / 2, size/2 + 1}}.AsToggles(),
 		})
 	}
 	return d
