@@ -109,7 +109,7 @@ func TestDecodeNamesThePlaceAndCauseOfDamage(t *testing.T) {
 		`line 3, column 6: invalid character '@'`:                                    "{\r\n\r\n\"é\": @}",
 		"line 1, column 8: the text is not UTF-8: save the file as UTF-8":            "{\"a\": \"\xe9\"}",
 		"line 1, column 10: invalid escape sequence":                                 `{"a": "C:\x"}`,
-		"line 1, column 10006: exceeded max depth":                                   `{"a": ` + strings.Repeat("[", 1<<20),
+		"line 1, column 10006: nested too deeply":                                    `{"a": ` + strings.Repeat("[", 1<<20),
 		"format version 4, but this ringcheck reads only up to 3: upgrade ringcheck": `{"steps": 7, "format": "ringcheck", "version": 4}`,
 	} {
 		_, err := Decode([]byte(damaged))

@@ -21,7 +21,7 @@ import (
 const MaxFileSize = 256 << 20
 
 // ErrTooLarge is the error for a file past MaxFileSize.
-var ErrTooLarge = fmt.Errorf("too large: the limit for a file is %d MiB", MaxFileSize>>20)
+var ErrTooLarge = fmt.Errorf("too large: the limit is %d MiB", MaxFileSize>>20)
 
 // Load reads and decodes a file. Its errors name the file.
 func Load(path string) (*Document, error) {

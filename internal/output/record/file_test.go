@@ -73,7 +73,7 @@ func TestLoadErrorsNameTheFile(t *testing.T) {
 
 	require.NoError(t, os.Truncate(path, MaxFileSize+1))
 	assert.Less(t, allocated(func() { _, err = Load(path) }), uint64(1<<20), "refused unread")
-	assert.EqualError(t, err, path+": too large: the limit for a file is 256 MiB")
+	assert.EqualError(t, err, path+": too large: the limit is 256 MiB")
 }
 
 func TestTooMuchDataIsRefused(t *testing.T) {

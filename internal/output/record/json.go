@@ -99,6 +99,8 @@ func explainSyntax(text []byte, e *jsontext.SyntacticError) error {
 		return errorAt(text, e.ByteOffset, e.JSONPointer.Parent(), fmt.Errorf("duplicate key %.60q", e.JSONPointer.LastToken()))
 	case conflictMarker.Match(rest):
 		cause = fmt.Errorf("merge conflict marker %s: resolve the conflict by keeping one side whole", conflictMarker.Find(rest))
+	case strings.Contains(cause.Error(), "max depth"):
+		cause = errors.New("nested too deeply")
 	case first == 0:
 		cause = errors.New("a zero byte: save the file as UTF-8, or as UTF-16 with a byte-order mark")
 	case first == utf8.RuneError && size == 1:
