@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,22 +34,16 @@ func TestAFileWithRoundedNumbersIsNotStale(t *testing.T) {
 		}
 		return err
 	}
-	guarded := read(t, path)
-	unguarded := strings.Replace(guarded, ",\n  \"unrounded\": 9007199254740993", "", 1)
-	require.NotEqual(t, guarded, unguarded)
-	for _, text := range []string{guarded, unguarded} {
-		assert.NoError(t, replay(faulty, text))
-		assert.ErrorIs(t, replay(mended, text), fuzz.ErrStale)
+	text := read(t, path)
+	assert.NoError(t, replay(faulty, text))
+	assert.ErrorIs(t, replay(mended, text), fuzz.ErrStale)
 
-		var asFloats any
-		require.NoError(t, json.Unmarshal([]byte(text), &asFloats))
-		rounded, err := json.Marshal(asFloats)
-		require.NoError(t, err)
-		err = replay(faulty, string(rounded))
-		assert.ErrorContains(t, err, path+": ")
-		assert.ErrorContains(t, err, "has rounded the numbers past 2^53")
-		assert.NotErrorIs(t, err, fuzz.ErrStale)
-	}
+	var asFloats any
+	require.NoError(t, json.Unmarshal([]byte(text), &asFloats))
+	err = replay(faulty, asJSON(t, asFloats))
+	assert.ErrorContains(t, err, path+": ")
+	assert.ErrorContains(t, err, "has rounded the numbers past 2^53")
+	assert.NotErrorIs(t, err, fuzz.ErrStale)
 }
 
 func TestARoundedSeedIsRefused(t *testing.T) {

@@ -162,7 +162,7 @@ func TestADamagedFileFailsTheTestAndIsLeftAlone(t *testing.T) {
 		`start.states\[0\]\[0\]: 7 is above 1`:  edited(`"states": [[0]`, `"states": [[7]`),
 		`start.states\[0\]: has length 2`:       edited(`"states": [[0]`, `"states": [[0, 0]`),
 		`steps\[0\].moves\[0\].action: unknown`: edited(`"action": "A"`, `"action": "B"`),
-		`format version 3.*upgrade ringcheck`:   edited(`"version": 1`, `"version": 3`),
+		`format version 9.*upgrade ringcheck`:   edited(`"version": 1`, `"version": 9`),
 		`"ctc", so it is another protocol's`:    edited(`"protocol": "dtc"`, `"protocol": "ctc"`),
 		`unknown daemon "kind"`:                 edited(`"daemon": "distributed"`, `"daemon": "kind"`),
 		`a sample run, not a counterexample`:    edited(`"kind": "trace"`, `"kind": "run"`),

@@ -196,7 +196,7 @@ func TestWorkIsLinearInTheFile(t *testing.T) {
 	for name, draw := range drawers {
 		assert.Less(t, allocated(draw, large), 20*allocated(draw, small), name)
 	}
-	assert.Contains(t, drawn(t, drawers["text"], sparseTrace(100_000, 100_000)), "99980 steps not shown")
+	assert.Contains(t, drawn(t, drawers["text"], sparseTrace(100_000, 100_000)), "99,980 steps not shown")
 }
 
 // oddDocuments are valid, though no search would make them.
