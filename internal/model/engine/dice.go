@@ -42,6 +42,9 @@ func (d *Dice) Below(n uint64) uint64 {
 // IntN returns a number in 0..n-1.
 func (d *Dice) IntN(n int) int { return int(d.Below(uint64(n))) }
 
+// Float64 returns a number from 0 up to, but not including, 1.
+func (d *Dice) Float64() float64 { return float64(d.Uint64()>>11) / (1 << 53) }
+
 // CoinMode is how coins fall. Only a safety property may be tested with any but
 // FairCoins: its certificate is a finite trace, which has positive probability.
 type CoinMode uint8
