@@ -119,6 +119,14 @@ func (s Set) Len() int { return bits.OnesCount32(uint32(s)) }
 // First returns the lowest member.
 func (s Set) First() int { return bits.TrailingZeros32(uint32(s)) }
 
+// Members returns the members, ascending.
+func (s Set) Members() (members []int) {
+	for ; s != 0; s &= s - 1 {
+		members = append(members, s.First())
+	}
+	return members
+}
+
 // Turned moves every member some places to the right, at most n, on a ring of n.
 func (s Set) Turned(by, n int) Set {
 	wide := uint64(s) << by

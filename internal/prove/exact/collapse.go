@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/search/mdp"
 )
 
@@ -84,17 +83,41 @@ func (c *collapsed) addPick(g *graph, origin uint32, cost uint8, to []uint32, ch
 	}
 }
 
-// worstPick returns the pick of the whole graph that the worst strategy takes at a
-// node. Inside an end component it wanders until it comes to the best way out.
-func (c *collapsed) worstPick(e *expectation, v uint32, dice *engine.Dice) uint32 {
-	first, isMember := c.first[v]
-	if !isMember {
-		first = v
-	}
-	_, best := e.best(first)
-	if c.inner.NodeOf(c.origin[best]) == v {
+// worstPicks returns the pick of the whole graph that the worst strategy takes at each node.
+// Inside an end component it heads for the best way out.
+func (c *collapsed) worstPicks(ctx context.Context, e *expectation) (func(v uint32) uint32, error) {
+	wayOut := func(v uint32) uint32 {
+		_, best := e.best(v)
 		return c.origin[best]
 	}
-	inner := slices.Collect(c.inner.PicksOf(v))
-	return inner[dice.IntN(len(inner))]
+	picks := map[uint32]uint32{}
+	var open []uint32
+	for v := range c.inner.NodeSet.All() {
+		open = append(open, v)
+		if c.first[v] == v {
+			picks[c.inner.NodeOf(wayOut(v))] = wayOut(v)
+		}
+	}
+	// A node takes a pick that may lead to one whose way is known.
+	knowsWay := func(v uint32) bool {
+		_, known := picks[v]
+		return known
+	}
+	for len(open) > 0 && ctx.Err() == nil {
+		open = slices.DeleteFunc(open, func(v uint32) bool {
+			for k := range c.inner.PicksOf(v) {
+				if !knowsWay(v) && slices.ContainsFunc(c.inner.Successors(k), knowsWay) {
+					picks[v] = k
+				}
+			}
+			return knowsWay(v)
+		})
+		slices.Reverse(open)
+	}
+	return func(v uint32) uint32 {
+		if knowsWay(v) {
+			return picks[v]
+		}
+		return wayOut(v)
+	}, ctx.Err()
 }

@@ -3,6 +3,7 @@ package exact
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/watch"
@@ -28,6 +29,8 @@ type cursor struct {
 
 	stateArray [maxProcesses]engine.State
 	afterArray [maxProcesses]engine.State
+	twiceArray [2 * maxProcesses]engine.State
+	keyArray   [maxProcesses]uint64
 	cellArray  [maxProcesses]engine.Cell
 	weights    [maxProcesses]float64
 	setList    []daemon.Set
@@ -67,14 +70,28 @@ func (s *space) eachChunk(ctx context.Context, items int, visit func(c *cursor, 
 		c := s.newCursor(ctx)
 		return func(chunk int) error {
 			err := visit(c, chunk, uint32(chunk*chunkSize), uint32(min(items, (chunk+1)*chunkSize)))
-			return cmp.Or(c.eval.Err(), err)
+			return cmp.Or(c.err(), err)
 		}
 	})
+}
+
+// err returns the first fault in user code.
+func (c *cursor) err() error {
+	if l := c.space.listing; l != nil && l.strayed.Load() {
+		return cmp.Or(c.eval.Err(), impure(c.problem))
+	}
+	return c.eval.Err()
 }
 
 // load points the cursor at the configuration with a code.
 func (c *cursor) load(code uint32) {
 	c.space.decode(code, c.states)
+	c.scan()
+}
+
+// loadStates points the cursor at any configuration.
+func (c *cursor) loadStates(states []engine.State) {
+	copy(c.states, states)
 	c.scan()
 }
 
@@ -191,6 +208,9 @@ func (c *cursor) size() (s size) {
 // branch varies fastest, except that the anchor's varies slowest. The list is
 // valid until the next call.
 func (c *cursor) successors(k pick) []uint32 {
+	if c.space.listing != nil {
+		return c.listedSuccessors(k)
+	}
 	if c.problem.Overlap {
 		c.choose(k)
 	}
@@ -207,6 +227,41 @@ func (c *cursor) successors(k pick) []uint32 {
 	}
 	c.codeList = codes
 	return codes
+}
+
+func (c *cursor) listedSuccessors(k pick) []uint32 {
+	c.codeList = c.codeList[:0]
+	for after := range c.outcomes(k) {
+		c.codeList = append(c.codeList, c.codeOf(after))
+	}
+	return c.codeList
+}
+
+// outcomes yields the configuration after each outcome of a pick, in the order of successors.
+// Each is valid until the next.
+func (c *cursor) outcomes(k pick) iter.Seq[[]engine.State] {
+	return func(yield func([]engine.State) bool) {
+		c.choose(k)
+		after := append(c.afterArray[:0], c.states...)
+		var branch [maxProcesses]int32
+		for rest := k.movers; rest != 0; rest &= rest - 1 {
+			after[rest.First()] = c.chosen[rest.First()].Branches[0].Next
+		}
+		for more := true; more && yield(after); {
+			more = false
+			for rest := k.movers; rest != 0 && !more; {
+				p := cmp.Or(rest&^1, rest).First()
+				rest &^= 1 << p
+				branches := c.chosen[p].Branches
+				branch[p]++
+				more = int(branch[p]) < len(branches)
+				if !more {
+					branch[p] = 0
+				}
+				after[p] = branches[branch[p]].Next
+			}
+		}
+	}
 }
 
 func (c *cursor) findBases() {

@@ -50,7 +50,7 @@ func (s *survey) classBytes() float64 {
 
 // cost returns the work and memory of visiting the steps of the classes.
 func (s *survey) cost(classes float64, steps size) (work, bytes float64) {
-	work = pickWork*steps.picks + steps.edges
+	work = pickWork*steps.picks + steps.edges*(1+s.space.lookupWork())
 	switch g := s.job.goal; {
 	case g.Step == goal.PassesTest || g.Step == goal.EachPassesTest:
 		return work + steps.edges*opaqueWork*float64(s.job.problem.N), 0

@@ -19,6 +19,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/search/members"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -72,6 +73,12 @@ type job struct {
 	problem *engine.Problem
 	goal    *engine.Goal
 	budget  *budget
+
+	// premise, if set, confines the job to what its members reach, after up to so many faults.
+	premise *members.Set
+	faults  int
+	// forGood narrows the target to its largest closed part.
+	forGood bool
 }
 
 func newJob(p *engine.Problem, l proof.Limits) job {

@@ -114,7 +114,7 @@ func (g *graph) expand(ctx context.Context, c *cursor, f *fragment, v uint32) er
 	f.graph.EndNode()
 	const keyWordBytes = 16
 	edges := len(f.graph.To) - edgesBefore
-	work := int(s.loadWork()) + rememberedWork*(len(picks)+edges)
+	work := int(s.loadWork()) + rememberedWork*(len(picks)+edges) + edges*int(g.space.lookupWork())
 	if g.problem.Daemon.Bound > 0 && len(picks) > 0 {
 		work += pickWork << c.enabled.Len() // every set was listed, before the bound dropped some
 	}
@@ -156,6 +156,5 @@ func (g *graph) intern(key []uint64) (uint32, error) {
 	if v := g.table.find(key); v != mdp.Outside {
 		return v, nil
 	}
-	const wordBytes = 8
-	return g.table.add(key), g.budget.spend(rememberedWork*len(key), nodeBytes+growth*wordBytes*(len(key)+1))
+	return g.table.add(key), g.budget.spend(rememberedWork*len(key), nodeBytes+keyBytes(len(key)))
 }

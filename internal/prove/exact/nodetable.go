@@ -37,6 +37,14 @@ func (t *nodeTable) slot(key []uint64) *uint32 {
 // find returns a key's node, or mdp.Outside.
 func (t *nodeTable) find(key []uint64) uint32 { return *t.slot(key) - 1 }
 
+func (t *nodeTable) has(key []uint64) bool { return t.find(key) != mdp.Outside }
+
+// keyBytes is what a table holds for a key of some width.
+func keyBytes(width int) int {
+	const wordBytes = 8
+	return growth * wordBytes * (width + 1)
+}
+
 // add numbers a new key.
 func (t *nodeTable) add(key []uint64) uint32 {
 	v := uint32(t.len())

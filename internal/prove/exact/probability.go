@@ -1,38 +1,60 @@
 package exact
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/search/mdp"
 )
 
-// LeastProbability returns the least probability, over all starts in From and all
-// strategies, of reaching To within some steps, and a start that has it: the local
-// convergence of Beauquier, Gradinariu and Johnen (Definition 11). The problem's
-// one goal is an Attracts, or a Converges, which starts anywhere. If there is no
-// start, it returns 1 and nil.
-//
-// Nothing is subtracted, so the relative error stays small down to about 1e-300.
+// LeastProbability is the last of [Times.LeastProbabilities] without faults.
 func LeastProbability(ctx context.Context, p *engine.Problem, steps int, l proof.Limits) (probability float64, start []engine.State, err error) {
-	probability, start, err = newJob(p, l).leastProbability(ctx, steps)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return 0, nil, err
-	}
-	return probability, start, nil
+	least, err := Times{Problem: p, Limits: l}.LeastProbabilities(ctx, steps)
+	return least.Within(steps), least.Start, err
 }
 
-func (j job) leastProbability(ctx context.Context, steps int) (float64, []engine.State, error) {
-	if steps < 0 {
-		return 0, nil, fmt.Errorf("the number of steps is negative: %d", steps)
+// Probabilities holds the least probability, over all starts and all strategies, of reaching
+// the target within each number of steps: the local convergence of Beauquier, Gradinariu and
+// Johnen (Definition 11).
+type Probabilities struct {
+	// Start has the least probability for the most steps. It is nil if there is no start.
+	Start []engine.State
+	// changes holds the probability for 0 steps, and for each number at which it rises.
+	changes []probability
+}
+
+type probability struct {
+	steps int
+	least float64
+}
+
+// Within returns the least probability for some steps, no more than were asked for.
+func (p Probabilities) Within(steps int) float64 {
+	after := sort.Search(len(p.changes), func(i int) bool { return p.changes[i].steps > steps })
+	if after == 0 {
+		return 0
 	}
+	return p.changes[after-1].least
+}
+
+// LeastProbabilities works them out for up to some steps. Nothing is subtracted, so the
+// relative error stays small down to about 1e-300.
+func (t Times) LeastProbabilities(ctx context.Context, steps int) (Probabilities, error) {
+	if steps < 0 {
+		return Probabilities{}, fmt.Errorf("the number of steps is negative: %d", steps)
+	}
+	return solve(ctx, t, func(j job) (Probabilities, error) { return j.leastProbabilities(ctx, steps) })
+}
+
+func (j job) leastProbabilities(ctx context.Context, most int) (p Probabilities, _ error) {
 	g, err := j.measured(ctx, needs{chances: true})
 	if err != nil {
-		return 0, nil, err
+		return p, err
 	}
 	// The last entry stands for mdp.Outside.
 	within := make([]float64, g.Nodes()+1)
@@ -42,23 +64,34 @@ func (j job) leastProbability(ctx context.Context, steps int) (float64, []engine
 		}
 	}
 	next := slices.Clone(within)
-	for range steps {
+	for steps := 0; ; steps++ {
+		least, start := g.leastLikely(within)
+		if steps == 0 || least != p.Within(steps) {
+			p.changes = append(p.changes, probability{steps, least})
+		}
+		if steps == most || steps > 0 && slices.Equal(within, next) {
+			p.Start = g.survey.firstStart()
+			if start != mdp.Outside {
+				p.Start = g.configAt(start)
+			}
+			return p, nil
+		}
 		if err := g.stepBack(ctx, within, next); err != nil {
-			return 0, nil, err
+			return Probabilities{}, err
 		}
 		within, next = next, within
-		if slices.Equal(within, next) {
-			break
-		}
 	}
-	least, start := 1.0, g.survey.firstStart()
+}
+
+// leastLikely returns the start with the least probability, or mdp.Outside if all have 1.
+func (g *graph) leastLikely(within []float64) (least float64, start uint32) {
+	least, start = 1, mdp.Outside
 	for v := range g.starts.All() {
 		if within[v] < least {
-			least = within[v]
-			start = g.configAt(v)
+			least, start = within[v], v
 		}
 	}
-	return least, start, nil
+	return least, start
 }
 
 // stepBack computes the least probabilities for one more step than within's.

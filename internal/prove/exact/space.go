@@ -18,6 +18,8 @@ import (
 // Rotations then join codes into classes, by a table: a transition costs one
 // look-up and no comparison. Classes are in the order of their least
 // configurations, which stand for them.
+//
+// A job with few starts has a listing in place of that table and that arithmetic.
 type space struct {
 	problem        *engine.Problem
 	codes, classes int
@@ -33,14 +35,26 @@ type space struct {
 	turn    []uint8  // by code: how far right its class's least is turned to give it
 	least   []uint32 // by class: its least code
 	period  []uint8  // by class: the least turn that changes nothing
+
+	listing *listing
 }
 
 // newSpace finds the symmetries, but builds no table larger than the problem's.
 func (j job) newSpace(ctx context.Context, identities bool) (*space, error) {
 	p, limits := j.problem, j.budget.limits
 	s := &space{problem: p, rotates: turnable(p) && !identities}
-	if p.Tabled() && !j.goal.Opaque() && !p.Assume.IsOpaque() && !Hopeless(p.States, p.N, limits) {
+	if p.N > maxProcesses {
+		return nil, tooLarge("has %d processes, past the limit of %d", p.N, maxProcesses)
+	}
+	if p.Tabled() && !j.goal.Opaque() && !p.Assume.IsOpaque() && (j.premise != nil || !Hopeless(p.States, p.N, limits)) {
 		s.shifts = shiftable(p.NewEvaluator(ctx))
+	}
+	if s.shifts != nil {
+		s.tabulateShifts()
+	}
+	if j.premise != nil {
+		s.listing = newListing(p)
+		return s, nil
 	}
 	configurations := math.Pow(float64(p.States), float64(p.N))
 	codes := configurations
@@ -48,8 +62,6 @@ func (j job) newSpace(ctx context.Context, identities bool) (*space, error) {
 		codes /= float64(v.Values)
 	}
 	switch {
-	case p.N > maxProcesses:
-		return nil, tooLarge("has %d processes, past the limit of %d", p.N, maxProcesses)
 	case math.IsInf(codes, 0):
 		return nil, tooLarge("has too many configurations to count")
 	case codes > maxIndex || Hopeless(p.States, p.N, limits):
@@ -63,9 +75,6 @@ func (j job) newSpace(ctx context.Context, identities bool) (*space, error) {
 	for i := range slices.Backward(s.place) {
 		s.place[i] = place
 		place *= uint32(p.States)
-	}
-	if s.shifts != nil {
-		s.tabulateShifts()
 	}
 	return s, nil
 }
@@ -101,6 +110,14 @@ func (r digitRow) of(state engine.State) uint32 {
 	return r[state]
 }
 
+// shifted is of, for a state that may need all its bits.
+func (r digitRow) shifted(state engine.State) engine.State {
+	if r == nil {
+		return state
+	}
+	return engine.State(r[state])
+}
+
 func (s *space) digitsUnder(anchor engine.State) digitRow {
 	if s.digits == nil {
 		return nil
@@ -119,6 +136,10 @@ func (s *space) encode(anchor engine.State, others []engine.State) uint32 {
 }
 
 func (s *space) decode(code uint32, states []engine.State) {
+	if s.listing != nil {
+		s.decodeListed(code, states)
+		return
+	}
 	radix := uint32(s.problem.States)
 	for p := len(states) - 1; p > 0; p-- {
 		code, states[p] = code/radix, engine.State(code%radix)
@@ -172,15 +193,24 @@ func (s *space) tabulateRotations(ctx context.Context) error {
 
 // classOf returns a code's class, and how far right its least is turned to give it.
 func (s *space) classOf(code uint32) (class uint32, turn int) {
-	if !s.rotates {
+	switch {
+	case !s.rotates:
 		return code, 0
+	case s.listing != nil:
+		return code / s.turns(), int(code % s.turns())
 	}
 	return s.class[code], int(s.turn[code])
 }
 
 // toClasses replaces each code by its class.
 func (s *space) toClasses(codes []uint32) {
-	if class := s.class; s.rotates {
+	switch class := s.class; {
+	case !s.rotates:
+	case s.listing != nil:
+		for i := range codes {
+			codes[i] /= s.turns()
+		}
+	default:
 		for i, code := range codes {
 			codes[i] = class[code]
 		}
@@ -188,8 +218,8 @@ func (s *space) toClasses(codes []uint32) {
 }
 
 func (s *space) codeOf(class uint32) uint32 {
-	if !s.rotates {
-		return class
+	if s.listing != nil || !s.rotates {
+		return class * s.turns()
 	}
 	return s.least[class]
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/goal"
+	"github.com/ringcheck/ringcheck/internal/search/mdp"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -57,6 +58,7 @@ type survey struct {
 	enabled []daemon.Set // if nodes have a past
 	holders []daemon.Set // if the goal has them
 	chunks  []size       // of the classes whose steps matter
+	leaks   mdp.Set      // the classes that a time for good leaves out of the target
 	totals
 }
 
@@ -84,16 +86,35 @@ func (j job) survey(ctx context.Context, wanted needs) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{job: j, space: space, needs: wanted, totals: totals{fired: make([]int, len(j.problem.Actions))}}
-	if err := s.reserve(ctx); err != nil {
+	s := j.newSurvey(space, wanted)
+	if err := s.findClasses(ctx); err != nil {
 		return nil, err
 	}
-	if space.rotates {
-		if err := space.tabulateRotations(ctx); err != nil {
+	if j.forGood {
+		if s.leaks, err = s.findLeaks(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return s, s.visitAll(ctx)
+}
+
+func (j job) newSurvey(space *space, wanted needs) *survey {
+	return &survey{job: j, space: space, needs: wanted, totals: totals{fired: make([]int, len(j.problem.Actions))}}
+}
+
+// findClasses numbers the classes, and pays for a look at each.
+func (s *survey) findClasses(ctx context.Context) error {
+	if s.space.listing != nil {
+		if err := s.list(ctx); err != nil {
+			return err
+		}
+		classes := float64(s.space.classes)
+		return s.job.budget.reserve(classes*s.loadWork(), classes*s.classBytes())
+	}
+	if err := s.reserve(ctx); err != nil || !s.space.rotates {
+		return err
+	}
+	return s.space.tabulateRotations(ctx)
 }
 
 func (s *survey) markOf(c *cursor) (m mark) {
@@ -166,6 +187,15 @@ func (s *survey) visitAll(ctx context.Context) error {
 func (s *survey) visit(c *cursor, class uint32, part *totals) {
 	c.load(s.space.codeOf(class))
 	m := s.markOf(c)
+	if l := s.space.listing; l != nil {
+		m &^= inFrom
+		if int(class) < l.starts {
+			m |= inFrom
+		}
+	}
+	if s.leaks.Has(class) {
+		m &^= inTo | ended
+	}
 	s.marks[class] = m
 	if s.enabled != nil {
 		s.enabled[class] = c.enabled

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
@@ -26,9 +27,9 @@ type walker struct {
 }
 
 // walkFrom returns a walker at a start.
-func (g *graph) walkFrom(ctx context.Context, start uint32) *walker {
+func (g *graph) walkFrom(ctx context.Context, start []engine.State) *walker {
 	w := &walker{
-		graph: g, ring: g.problem.NewRing(ctx), trace: &engine.Witness{Start: g.configAt(start)},
+		graph: g, ring: g.problem.NewRing(ctx), trace: &engine.Witness{Start: slices.Clone(start)},
 		concrete: g.space.newCursor(ctx), abstract: g.space.newCursor(ctx),
 	}
 	w.ring.Reset(w.trace.Start)
@@ -37,7 +38,7 @@ func (g *graph) walkFrom(ctx context.Context, start uint32) *walker {
 
 // play spells out a path.
 func (g *graph) play(ctx context.Context, start uint32, path []hop) (*walker, error) {
-	w := g.walkFrom(ctx, start)
+	w := g.walkFrom(ctx, g.configAt(start))
 	for _, h := range path {
 		if err := cmp.Or(ctx.Err(), w.take(h)); err != nil {
 			return nil, err
@@ -58,7 +59,7 @@ func (g *graph) traceOf(start uint32, path []hop, shortest bool) finding {
 }
 
 func (w *walker) err() error {
-	return cmp.Or(w.ring.Err(), w.concrete.eval.Err(), w.abstract.eval.Err())
+	return cmp.Or(w.ring.Err(), w.concrete.err(), w.abstract.err())
 }
 
 // lost is the error for a path that the ring cannot follow.
@@ -85,10 +86,9 @@ type place struct {
 
 func (w *walker) locate(states []engine.State, counts daemon.Counts) place {
 	g, c := w.graph, w.concrete
-	copy(c.states, states)
-	c.scan()
+	c.loadStates(states)
 	c.arrive(counts, w.pending&c.enabled)
-	v, turn := w.nodeAt(g.space.encode(states[0], states[1:]))
+	v, turn := w.nodeAt(c.codeOf(states))
 	if !g.live.Has(v) {
 		return place{node: mdp.Outside}
 	}

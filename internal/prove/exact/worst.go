@@ -1,14 +1,11 @@
 package exact
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -27,36 +24,42 @@ type WorstCase struct {
 	// put that off for as long as it likes.
 	Unbounded bool
 	Trap      *engine.Witness
-	// Start is the worst start. It is nil if Unbounded, or if there is no start.
+	// Start is the worst start. It and the functions are nil if Unbounded, or if there is no start.
 	Start []engine.State
 	// Sample plays the worst strategy from Start, with fair coins, until the
-	// predicate holds or the steps are taken. It is nil if Start is.
+	// predicate holds or the steps are taken.
 	Sample func(ctx context.Context, seed uint64, maxSteps int) (*engine.Witness, error)
+	// Choices lists the positions that the worst strategy can reach, breadth first from
+	// Start. More than a limit is a *TooLargeError.
+	Choices func(ctx context.Context, limit int) ([]Choice, error)
 }
 
-// Precision is how close [Worst] brings its bounds.
+func (w *WorstCase) follow(s *strategy) {
+	w.Start = s.start
+	w.Sample = s.sample
+	w.Choices = s.choices
+}
+
+// Precision is how close [Times.Worst] brings its bounds.
 const Precision = 1e-6
 
-// Worst measures, in a unit, the problem's one goal, a Converges or Attracts, or
-// returns a *TooLargeError. The problem's assumption must be closed.
+// Worst is [Times.Worst] without faults.
 func Worst(ctx context.Context, p *engine.Problem, unit ring.Unit, l proof.Limits) (WorstCase, error) {
-	worst, err := newJob(p, l).worst(ctx, unit)
-	if err := cmp.Or(ctx.Err(), err); err != nil {
-		return WorstCase{}, err
-	}
-	return worst, nil
+	return Times{Problem: p, Limits: l}.Worst(ctx, unit)
 }
 
-// measured builds a graph for a measure. Fairness forbids no finite run, so it
-// changes none.
-func (j job) measured(ctx context.Context, wanted needs) (*graph, error) {
-	if j.goal.Target != goal.Reached || j.goal.Limit != goal.NoLimit {
-		return nil, fmt.Errorf("%s cannot be measured: only Converges and Attracts can", j.goal.Name)
-	}
-	if j.problem.Daemon.Fair {
-		j = j.loosened()
-	}
-	return j.graph(ctx, wanted)
+// Worst returns the worst case of the time until the target first holds.
+func (t Times) Worst(ctx context.Context, unit ring.Unit) (WorstCase, error) {
+	return solve(ctx, t, func(j job) (WorstCase, error) { return j.worst(ctx, unit) })
+}
+
+// WorstForGood returns the worst case of the time until the ring is in the largest closed
+// part of the target, or [ErrClosed]. It gives no Trap.
+func (t Times) WorstForGood(ctx context.Context, unit ring.Unit) (WorstCase, error) {
+	return solve(ctx, t, func(j job) (WorstCase, error) {
+		j.forGood = true
+		return j.worst(ctx, unit)
+	})
 }
 
 var unbounded = WorstCase{Low: math.Inf(1), High: math.Inf(1), Unbounded: true}
@@ -74,6 +77,9 @@ func (j job) worst(ctx context.Context, unit ring.Unit) (worst WorstCase, err er
 	}
 	violation, err := g.trap(ctx)
 	lingers := violation != nil
+	if lingers && j.forGood && (unit != ring.Rounds || !j.problem.Daemon.Fair) {
+		return unbounded, nil
+	}
 	if lingers && j.problem.Daemon.Fair {
 		j.budget.releaseAll()
 		_, violation, err = j.solve(ctx)
@@ -81,6 +87,8 @@ func (j job) worst(ctx context.Context, unit ring.Unit) (worst WorstCase, err er
 	switch {
 	case err != nil:
 		return worst, err
+	case violation != nil && j.forGood:
+		return unbounded, nil
 	case violation != nil:
 		worst = unbounded
 		worst.Trap, _, err = violation(ctx)
@@ -101,11 +109,8 @@ func (j job) worst(ctx context.Context, unit ring.Unit) (worst WorstCase, err er
 func (g *graph) worst(ctx context.Context, lingers bool) (WorstCase, error) {
 	worst := WorstCase{Deterministic: !g.survey.hasCoins}
 	if g.starts.Len() == 0 {
-		worst.Start = g.survey.firstStart()
-		if worst.Start != nil {
-			worst.Sample = func(context.Context, uint64, int) (*engine.Witness, error) {
-				return &engine.Witness{Start: g.survey.firstStart()}, nil
-			}
+		if start := g.survey.firstStart(); start != nil {
+			worst.follow(&strategy{start: start, graph: g})
 		}
 		return worst, nil
 	}
@@ -115,28 +120,26 @@ func (g *graph) worst(ctx context.Context, lingers bool) (WorstCase, error) {
 	}
 	const roundingsPerProcess = 16
 	e := &expectation{graph: g.Graph, labels: g.labels, starts: g.starts, budget: g.budget, rounding: roundingsPerProcess * g.problem.N}
-	strategy := func(v uint32, _ *engine.Dice) uint32 {
+	pickAt := func(v uint32) uint32 {
 		_, k := e.best(v)
 		return k
 	}
+	var c *collapsed
 	if lingers {
-		c, err := g.collapse(ctx, r.nodes)
-		if c == nil {
+		if c, err = g.collapse(ctx, r.nodes); c == nil {
 			return unbounded, err
 		}
 		e.graph, e.labels = c.graph, c.labels
-		strategy = func(v uint32, dice *engine.Dice) uint32 { return c.worstPick(e, v, dice) }
 	}
 	if err := e.solve(ctx, r.nodes); err != nil {
 		return worst, err
 	}
-	start := e.worstStart()
-	worst.Low, worst.High = e.bounds()
-	worst.Start = g.configAt(start)
-	worst.Sample = func(ctx context.Context, seed uint64, maxSteps int) (*engine.Witness, error) {
-		return g.walkFrom(ctx, start).sample(ctx, strategy, engine.NewDice(seed), maxSteps)
+	if lingers {
+		pickAt, err = c.worstPicks(ctx, e)
 	}
-	return worst, nil
+	worst.Low, worst.High = e.bounds()
+	worst.follow(&strategy{start: g.configAt(e.worstStart()), graph: g, pickAt: pickAt, values: e.x})
+	return worst, err
 }
 
 // firstStart returns the least configuration of which the goal speaks, or nil.
@@ -145,40 +148,4 @@ func (s *survey) firstStart() []engine.State {
 		return s.space.config(uint32(class))
 	}
 	return nil
-}
-
-// sample plays a strategy, which gives a node's pick, with fair coins.
-func (w *walker) sample(ctx context.Context, strategy func(uint32, *engine.Dice) uint32, dice engine.Dice, maxSteps int) (*engine.Witness, error) {
-	for range maxSteps {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		at := w.locate(w.ring.Config(), w.counts)
-		if len(at.picks) == 0 || w.ring.Moves+w.ring.N > engine.MaxTraceMoves {
-			break
-		}
-		k, ok := w.prepare(at, strategy(at.node, &dice))
-		if !ok {
-			return nil, w.lost()
-		}
-		step := w.concrete.step(k, 0)
-		for i, m := range step {
-			step[i].Next = toss(w.concrete.chosen[m.Process].Branches, &dice)
-		}
-		if err := w.apply(step); err != nil {
-			return nil, err
-		}
-	}
-	return w.trace, w.err()
-}
-
-func toss(branches []engine.Branch, dice *engine.Dice) engine.State {
-	point := float64(dice.Uint64()>>11) / (1 << 53)
-	for _, b := range branches[1:] {
-		point -= b.Probability
-		if point < 0 {
-			return b.Next
-		}
-	}
-	return branches[0].Next
 }

@@ -35,6 +35,12 @@ func Solve(ctx context.Context, e *engine.Evaluator, f *engine.Formula, views in
 	if s.paths != nil {
 		s.logCandidates = s.paths.root.logWays
 	}
+	for _, distinct := range required(f, core.OpDistinct) {
+		if k := newKeyed(ctx, e, f, distinct); k != nil && k.logWays < s.logCandidates {
+			s.keyed = k
+			s.logCandidates = k.logWays
+		}
+	}
 	return s, cmp.Or(e.Err(), ctx.Err())
 }
 
@@ -59,17 +65,7 @@ func ForDrawing(ctx context.Context, e *engine.Evaluator, f *engine.Formula) (*S
 			return s, e.Err()
 		}
 	}
-	s, err := Solve(ctx, e, f, views)
-	if err != nil {
-		return nil, err
-	}
-	for _, distinct := range required(f, core.OpDistinct) {
-		if k := newKeyed(ctx, e, f, distinct); k != nil && k.logWays < s.logCandidates {
-			s.keyed = k
-			s.logCandidates = k.logWays
-		}
-	}
-	return s, cmp.Or(e.Err(), ctx.Err())
+	return Solve(ctx, e, f, views)
 }
 
 // required lists the parts with some operator that hold wherever a formula does.
@@ -173,10 +169,6 @@ func (s *Set) All(e *engine.Evaluator) iter.Seq2[[]engine.State, bool] {
 		}
 	}
 }
-
-// HasDistinct reports whether [Set.All] may yield far fewer than the candidates, since it
-// skips those with a repeated key.
-func (s *Set) HasDistinct() bool { return len(required(s.formula, core.OpDistinct)) > 0 }
 
 // logSum returns log(exp(a) + exp(b)). Numbers of configurations soon pass any float.
 func logSum(a, b float64) float64 {

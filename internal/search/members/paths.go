@@ -85,7 +85,7 @@ type solver struct {
 
 // solveCounts returns nil if the formula has no counts, or they take more than some views.
 func solveCounts(ctx context.Context, e *engine.Evaluator, f *engine.Formula, views int) *paths {
-	s := &solver{eval: e, formula: f, known: map[position]*node{}, end: &node{}, views: views}
+	s := &solver{eval: e, formula: f, end: &node{}, views: views}
 	s.collectCounts(f)
 	if len(s.counts) == 0 || e.N > maxProcesses {
 		return nil
@@ -128,7 +128,7 @@ func (s *solver) nodeAt(ctx context.Context, at position) *node {
 		return s.closeRing(at)
 	}
 	if filled <= s.overlap() {
-		clear(s.known) // what was known depended on other first processes
+		s.known = map[position]*node{} // what was known depended on other first processes
 	}
 	v, known := s.known[at]
 	if known || s.exhausted(ctx) {

@@ -1,8 +1,11 @@
 package modeltest
 
 import (
+	"fmt"
 	"math"
 	"slices"
+
+	"github.com/ringcheck/ringcheck/properties"
 )
 
 // Measure gives a number to each start of a Converges or Attracts.
@@ -88,4 +91,88 @@ func (k pick) mean(values []float64) (mean float64) {
 		mean += e.probability * values[e.to]
 	}
 	return mean
+}
+
+// AddFaults adds to the starts of an Attracts all that differs from one at up to k processes.
+func (m *Model) AddFaults(k int) {
+	origins := m.premised()
+	for _, n := range m.nodes[:m.starts] {
+		n.from = slices.ContainsFunc(origins, func(origin int) bool {
+			differences := 0
+			for p, state := range m.nodes[origin].states {
+				if state != n.states[p] {
+					differences++
+				}
+			}
+			return differences <= k
+		})
+	}
+}
+
+// NarrowToClosed replaces To by its largest closed part, and reports whether that is smaller.
+func (m *Model) NarrowToClosed() (narrowed bool) {
+	leaves := func(k pick) bool { return slices.ContainsFunc(k.edges, func(e edge) bool { return !m.nodes[e.to].to }) }
+	for changed := true; changed; {
+		changed = false
+		for _, n := range m.nodes[:m.starts] {
+			if n.to && slices.ContainsFunc(n.picks, leaves) {
+				n.to = false
+				changed = true
+				narrowed = true
+			}
+		}
+	}
+	return narrowed
+}
+
+// Choice is a strategy's pick in one position. Pending and Movers are sets of processes.
+type Choice struct {
+	States          []State
+	Counts          []properties.Count
+	Pending, Movers uint
+	Actions         [MaxSize]int
+}
+
+// ExpectedUnder returns, for each of a strategy's choices, the expected cost of reaching To.
+// It is an error if a pick is not legal, or can lead to a position that has no choice.
+func (m *Model) ExpectedUnder(choices []Choice) ([]float64, error) {
+	nodes, picks := make([]int, len(choices)), map[int]pick{}
+	for i, c := range choices {
+		at := position{pending: c.Pending}
+		copy(at.states[:], c.States)
+		for _, count := range c.Counts {
+			at.counts[count.Waiter][count.Actor] = uint8(count.Times)
+		}
+		v, known := m.index[at]
+		legal := slices.IndexFunc(m.nodes[v].picks, func(k pick) bool { return k.movers == c.Movers && k.actions == c.Actions })
+		switch nodes[i] = v; {
+		case known && m.nodes[v].to && c.Movers == 0:
+			picks[v] = pick{}
+		case known && !m.nodes[v].to && legal >= 0:
+			picks[v] = m.nodes[v].picks[legal]
+		default:
+			return nil, fmt.Errorf("not a legal choice: %+v", c)
+		}
+	}
+	for v, k := range picks {
+		for _, e := range k.edges {
+			if _, listed := picks[e.to]; !listed {
+				return nil, fmt.Errorf("%+v leads to %+v, which has no choice", m.nodes[v].position, m.nodes[e.to].position)
+			}
+		}
+	}
+	values := make([]float64, len(m.nodes))
+	for moving := true; moving; {
+		moving = false
+		for _, v := range slices.Backward(nodes) {
+			value := float64(picks[v].cost) + picks[v].mean(values)
+			moving = moving || value-values[v] > 1e-13*value
+			values[v] = value
+		}
+	}
+	expected := make([]float64, len(nodes))
+	for i, v := range nodes {
+		expected[i] = values[v]
+	}
+	return expected, nil
 }
