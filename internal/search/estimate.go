@@ -10,11 +10,13 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// Estimate is the mean cost of converging under the slowest start and
-// strategy that the search found. The true worst case is at least that.
+// Estimate is the cost of converging under the slowest start and strategy that the
+// search found.
 type Estimate struct {
-	// Mean is over Runs fresh runs, and Margin is half of its 95% confidence
-	// interval, by the normal approximation.
+	// Low is a lower bound on the worst case. It is certain if it is the cost of a run in
+	// which no coin fell, and otherwise as [stats.Sample.LeastMean] says.
+	Low float64
+	// Mean is over Runs fresh runs, and Margin is how far it is above Low.
 	Mean, Margin float64
 	Runs         int
 	// Cut counts the runs that were stopped early, which only lowers the mean.
@@ -40,17 +42,10 @@ const (
 // a search against a bound does. With them, one run says little, so cases race on many.
 // The winner is measured again on fresh coins, so that luck does not flatter it.
 func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, plan Plan) (Estimate, error) {
-	n, effort := float64(p.N), float64(plan.effort())
-	if plan.Cases > 0 && plan.Cases < DefaultCases(p.N) {
-		effort /= 4 // whoever asks for fewer cases wants an answer sooner
-	}
-	scaled := func(work, most float64) int64 {
-		return int64(min(work, most, float64(workPerConfiguration*workPerConfiguration*configurations(p))) * effort)
-	}
-	race := newRace(ctx, p, unit, plan.Seed, scaled(2048*n*n*n, raceWork))
+	n, race := float64(p.N), newRace(ctx, p, unit, plan)
 	best, err := slowestClimb(ctx, p, unit, plan.Seed, trialWork)
 	if err == nil && best.witness == nil && !best.metCoins {
-		best, err = slowestClimb(ctx, p, unit, ^plan.Seed, scaled(8192*n*n, climbWork))
+		best, err = slowestClimb(ctx, p, unit, ^plan.Seed, scaledWork(p, plan, min(8192*n*n, climbWork)))
 	}
 	if err != nil {
 		return Estimate{}, err
@@ -62,9 +57,16 @@ func Slowest(ctx context.Context, p *engine.Problem, unit ring.Unit, plan Plan) 
 		return race.run(ctx)
 	}
 	// The strategy only matters if the climb had to cut the run short.
-	winner := &candidate{Case: Case{Start: best.best.start, Picks: picksOf(best.best.moves), Strategy: best.best.strategy}}
-	err = race.sample(ctx, []*candidate{winner}, leastRuns)
-	return winner.estimate(), err
+	return race.measure(ctx, Case{Start: best.best.start, Picks: picksOf(best.best.moves), Strategy: best.best.strategy}, leastRuns)
+}
+
+// scaledWork fits some work to the plan, and to a problem with few configurations.
+func scaledWork(p *engine.Problem, plan Plan, work float64) int64 {
+	effort := float64(plan.effort())
+	if plan.Cases > 0 && plan.Cases < DefaultCases(p.N) {
+		effort /= 4 // whoever asks for fewer cases wants an answer sooner
+	}
+	return int64(min(work, float64(workPerConfiguration*workPerConfiguration*configurations(p))) * effort)
 }
 
 // slowestClimb returns the climber that found a trap, or else a coin, or else the

@@ -3,9 +3,9 @@ package search
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/stats"
 	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/ring"
@@ -14,20 +14,12 @@ import (
 // candidate is a case, with the costs of its runs so far.
 type candidate struct {
 	Case
-	runs, cut    int
-	sum, squares float64
-	work         int64
+	runs int
+	sum  float64
+	work int64
 }
 
 func (e *candidate) mean() float64 { return e.sum / float64(e.runs) }
-
-func (e *candidate) estimate() Estimate {
-	const z95 = 1.96
-	// The conversion forbids a fused multiply-add, which would round differently on some machines.
-	spread := max(0, e.squares-float64(e.sum*e.mean()))
-	margin := z95 * math.Sqrt(spread/float64(max(1, e.runs-1))/float64(e.runs))
-	return Estimate{Mean: e.mean(), Margin: margin, Runs: e.runs, Cut: e.cut, Case: e.Case}
-}
 
 // race finds the case with the greatest mean cost by successive halving: the slower
 // half goes on to the next round, where the same work buys it twice the runs.
@@ -37,6 +29,8 @@ type race struct {
 	dice   engine.Dice
 	// roundWork is the work of one round.
 	roundWork int64
+	// starts, if there are any, are the only ones that a case may have.
+	starts [][]engine.State
 }
 
 const (
@@ -46,18 +40,27 @@ const (
 	raceRounds = 13
 )
 
-func newRace(ctx context.Context, p *engine.Problem, unit ring.Unit, seed uint64, work int64) *race {
-	return &race{runner: NewRunner(ctx, p), unit: unit, dice: engine.NewDice(seed), roundWork: work / raceRounds}
+func newRace(ctx context.Context, p *engine.Problem, unit ring.Unit, plan Plan) *race {
+	n := float64(p.N)
+	work := scaledWork(p, plan, min(2048*n*n*n, raceWork))
+	return &race{runner: NewRunner(ctx, p), unit: unit, dice: engine.NewDice(plan.Seed), roundWork: work / raceRounds}
+}
+
+func (r *race) newCase() Case {
+	if r.starts != nil {
+		return Case{Start: anyOf(&r.dice, r.starts), Strategy: r.runner.strategy(&r.dice, caseTactics), Seed: r.dice.Uint64()}
+	}
+	c := r.runner.generate(&r.dice)
+	if oneIn(&r.dice, 3) {
+		c.Start = r.runner.tiled(c.Strategy.Victim, &r.dice)
+	}
+	return c
 }
 
 func (r *race) run(ctx context.Context) (Estimate, error) {
 	var candidates []*candidate
 	for len(candidates) < freshCandidates && ctx.Err() == nil {
-		c := r.runner.generate(&r.dice)
-		if oneIn(&r.dice, 3) {
-			c.Start = r.runner.tiled(c.Strategy.Victim, &r.dice)
-		}
-		candidates = append(candidates, &candidate{Case: c})
+		candidates = append(candidates, &candidate{Case: r.newCase()})
 	}
 	candidates, err := r.halve(ctx, candidates, finalists)
 	for i := 0; err == nil && len(candidates) < variedCandidates; i++ {
@@ -69,9 +72,28 @@ func (r *race) run(ctx context.Context) (Estimate, error) {
 	if err != nil {
 		return Estimate{}, err
 	}
-	winner := &candidate{Case: candidates[0].Case}
-	err = r.sample(ctx, []*candidate{winner}, min(max(2*r.affordable(candidates), leastRuns), mostRuns))
-	return winner.estimate(), err
+	return r.measure(ctx, candidates[0].Case, min(max(2*r.affordable(candidates), leastRuns), mostRuns))
+}
+
+// measure gives the winner some fresh runs.
+func (r *race) measure(ctx context.Context, winner Case, runs int) (Estimate, error) {
+	outcomes, err := r.play(ctx, []*candidate{{Case: winner}}, runs)
+	if err != nil {
+		return Estimate{}, err
+	}
+	e := Estimate{Runs: runs, Case: winner}
+	var costs stats.Sample
+	for _, o := range outcomes {
+		costs.Add(o.cost, o.arrived)
+		if !o.tossed {
+			e.Low = max(e.Low, float64(o.cost))
+		}
+	}
+	e.Low = max(e.Low, costs.LeastMean())
+	e.Mean = costs.Average()
+	e.Margin = max(0, e.Mean-e.Low)
+	e.Cut = len(costs.Cut)
+	return e, nil
 }
 
 // vary changes the strategy of a case, or its start a little.
@@ -79,6 +101,10 @@ func (r *race) vary(c Case) Case {
 	if oneIn(&r.dice, 2) {
 		c.Strategy = r.runner.strategy(&r.dice, caseTactics)
 		c.Seed = r.dice.Uint64()
+		return c
+	}
+	if r.starts != nil {
+		c.Start = anyOf(&r.dice, r.starts)
 		return c
 	}
 	c.Start = slices.Clone(c.Start)
@@ -109,15 +135,30 @@ func (r *race) affordable(candidates []*candidate) int {
 	return max(runs, freshCandidates/2/len(candidates))
 }
 
-// sample gives each candidate some more runs, on all cores.
+// sample gives each candidate some more runs.
 func (r *race) sample(ctx context.Context, candidates []*candidate, runs int) error {
-	type outcome struct {
-		cost    int
-		work    int64
-		arrived bool
+	outcomes, err := r.play(ctx, candidates, runs)
+	for i, o := range outcomes {
+		e := candidates[i/runs]
+		e.runs++
+		e.sum += float64(o.cost)
+		e.work += o.work
 	}
+	return err
+}
+
+// timedRun is how one run of a race went.
+type timedRun struct {
+	cost int
+	work int64
+	// tossed is set if a coin fell.
+	arrived, tossed bool
+}
+
+// play runs each candidate some times, on all cores.
+func (r *race) play(ctx context.Context, candidates []*candidate, runs int) ([]timedRun, error) {
 	seed := r.dice.Uint64()
-	outcomes := make([]outcome, len(candidates)*runs)
+	outcomes := make([]timedRun, len(candidates)*runs)
 	err := watch.Each(ctx, len(outcomes), func(ctx context.Context) func(int) error {
 		runner := NewRunner(ctx, r.runner.Problem())
 		runner.budget.whereInterval = 0 // the very step of arrival is the figure
@@ -125,24 +166,17 @@ func (r *race) sample(ctx context.Context, candidates []*candidate, runs int) er
 			c := candidates[i/runs].Case
 			before := runner.work()
 			runner.begin(c, engine.FairCoins)
-			runner.ring.Coins = engine.NewDice(seed, uint64(i), 1)
+			coins := engine.NewDice(seed, uint64(i), 1)
+			runner.ring.Coins = coins
 			runner.ring.Schedule = engine.NewDice(seed, uint64(i), 2)
 			moves := min(4*runner.budget.moves, workPerTry)
 			_, arrived := runner.play(ctx, moves, moves)
-			outcomes[i] = outcome{runner.ring.Cost().In(r.unit), runner.work() - before, arrived}
+			outcomes[i] = timedRun{runner.ring.Cost().In(r.unit), runner.work() - before, arrived, runner.ring.Coins != coins}
 			return cmp.Or(runner.Err(), ctx.Err())
 		}
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for i, o := range outcomes {
-		e, cost := candidates[i/runs], float64(o.cost)
-		e.runs++
-		e.cut += count(!o.arrived)
-		e.sum += cost
-		e.squares += float64(cost * cost)
-		e.work += o.work
-	}
-	return nil
+	return outcomes, nil
 }

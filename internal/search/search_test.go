@@ -108,8 +108,8 @@ func TestAnEstimateIsAUsefulLowerBound(t *testing.T) {
 	require.NoError(t, err)
 	e, err := Slowest(t.Context(), p, ring.Steps, Plan{})
 	require.NoError(t, err)
-	assert.Less(t, e.Mean-e.Margin, 37.7992237)
-	assert.Greater(t, e.Mean, 37.7992237/2)
+	assert.Less(t, e.Low, 37.7992237)
+	assert.Greater(t, e.Low, 37.7992237/2)
 }
 
 // K-state's worst case at N=12 is 185 steps.
@@ -128,5 +128,5 @@ func TestClimbingComesNearTheWorstCase(t *testing.T) {
 	require.NoError(t, err)
 	e, err := Slowest(t.Context(), p, ring.Steps, Plan{})
 	require.NoError(t, err)
-	assert.True(t, 120 < e.Mean && e.Mean <= 185 && e.Margin == 0, "%v ± %v", e.Mean, e.Margin)
+	assert.True(t, 120 < e.Low && e.Low <= 185, "%v", e.Low)
 }

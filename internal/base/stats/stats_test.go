@@ -114,3 +114,25 @@ func TestIntervalsCoverASkewedDistribution(t *testing.T) {
 		assert.InDelta(t, 0.95, float64(times)/samples, 0.03, name)
 	}
 }
+
+func TestLeastMeanIsTrueAndUseful(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for name, c := range map[string]struct {
+		mean, useful float64
+		draw         func() int
+	}{
+		"geometric":  {99.5, 65, func() int { return int(100 * random.ExpFloat64()) }},
+		"constant":   {7, 6.7, func() int { return 7 }},
+		"seldom low": {999, 900, func() int { return 1000 * min(1, random.IntN(1000)) }},
+		"zero":       {0, 0, func() int { return 0 }},
+	} {
+		for range 20 {
+			var s Sample
+			for range 400 {
+				s.Add(c.draw(), true)
+			}
+			least := s.LeastMean()
+			assert.True(t, c.useful <= least && least <= c.mean, "%s: %v", name, least)
+		}
+	}
+}
