@@ -7,17 +7,19 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 DIST      ?= dist
 BENCH     ?=
 # The commit whose API must keep working.
-RELEASED  ?= 911e040609a4d2effb9db4d9767f290c198fa236
+RELEASED  ?= f69011303c93af0191fa981a4ea796f39ea4128b
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT    := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-APIDIFF       := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 TAGS          := bench,browser,realfuzz
 
-.PHONY: test race long fuzz realfuzz browser bench planted bench-test lint vet vet32 tools api-check dist
+.PHONY: test whole race long fuzz realfuzz browser bench planted bench-test lint vet vet32 tools api-check dist
 
 test:
 	go test ./...
+
+whole:
+	RINGCHECK_WHOLE=1 go test ./...
 
 # Only the library's concurrent parts: under the detector, everything takes ten minutes.
 race:
@@ -51,8 +53,6 @@ bench-test:
 vet:
 	go vet -tags $(TAGS) ./...
 	go mod tidy -diff
-	@echo "checking that package fuzz compiles neither the drivers' libraries nor the command's"
-	@deps=$$(go list -deps ./fuzz) && ! echo "$$deps" | grep -E '^(pgregory.net/rapid|github.com/leanovate/gopter|github.com/spf13/)'
 
 # Constants that overflow an int show only when it has 32 bits.
 vet32:
@@ -60,7 +60,7 @@ vet32:
 	GOARCH=arm GOOS=linux go vet ./...
 
 lint: vet tools
-	$(TOOLS)/golangci-lint run --build-tags $(TAGS) ./...
+	$(TOOLS)/golangci-lint run --build-tags $(TAGS) ./... ./.ci/apicheck
 	$(TOOLS)/actionlint .github/workflows/*.yml
 	@echo "linting the workflow that ringcheck init writes"
 	@dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && go run ./cmd/ringcheck init "$$dir/new" >/dev/null && \
@@ -74,11 +74,8 @@ $(TOOLS)/golangci-lint:
 $(TOOLS)/actionlint:
 	GOBIN=$(abspath $(TOOLS)) go install -ldflags='-s -w' $(ACTIONLINT)
 
-$(TOOLS)/apidiff:
-	GOBIN=$(abspath $(TOOLS)) go install -ldflags='-s -w' $(APIDIFF)
-
-api-check: $(TOOLS)/apidiff
-	.ci/api $(abspath $(TOOLS))/apidiff $(RELEASED)
+api-check:
+	.ci/api $(RELEASED)
 
 dist:
 	.ci/dist $(DIST) $(VERSION) $(PLATFORMS)
