@@ -28,85 +28,94 @@ linters:
         - name: indent-error-flow
         - name: receiver-naming
         - name: var-naming
-    # The layers of docs/architecture.md. A trailing $ names one package, not
-    # those below it. Tests may import anything.
+    # The rows of docs/architecture.md: a row imports only itself and the rows above it.
+    # Each rule names a row, and the only folders that may import it.
+    # A trailing $ names one package, not those below it. Tests may import anything.
     depguard:
       rules:
-        core:
+        base:
           list-mode: strict
-          files: ["**/internal/core/*.go", "!$test"]
-          allow: [$gostd]
-        ring:
-          list-mode: strict
-          files: ["${base-path}/ring/*.go", "!$test"]
+          files: ["${base-path}/internal/base/**", "!$test"]
           allow:
             - $gostd
-            - github.com/ringcheck/ringcheck/internal/core$
-        # A violation rests on the checker alone, so it shares no reading of daemons
-        # or properties with the engine: neither internal/daemon nor internal/goal.
-        properties:
-          list-mode: strict
-          files: ["${base-path}/properties/*.go", "!$test"]
-          allow:
-            - $gostd
-            - github.com/ringcheck/ringcheck/internal/core$
-            - github.com/ringcheck/ringcheck/ring$
+            - github.com/ringcheck/ringcheck/internal/base
+        # This also keeps the checker in properties from sharing any rule with the engine.
+        model:
+          files: [$all, "!$test", "!${base-path}/{internal/{model,search,prove,output,jobs,cli,testkit},shrink,fuzz,cmd,bench}/**"]
           deny:
-            - pkg: github.com/ringcheck/ringcheck/internal/daemon
-              desc: the checker reads daemons independently
-            - pkg: github.com/ringcheck/ringcheck/internal/goal
-              desc: the checker reads properties independently
-        protocols:
-          list-mode: strict
-          files: ["${base-path}/protocols/*.go", "!$test"]
-          allow:
-            - $gostd
-            - github.com/ringcheck/ringcheck/properties$
-            - github.com/ringcheck/ringcheck/ring$
-        modeltest:
-          list-mode: strict
-          files: ["**/internal/modeltest/**", "!$test"]
-          allow:
-            - $gostd
-            - github.com/ringcheck/ringcheck/properties$
-            - github.com/ringcheck/ringcheck/ring$
-            - pgregory.net/rapid$
-        engine:
-          list-mode: lax
-          files: ["${base-path}/internal/**", "${base-path}/shrink/*.go", "${base-path}/fuzz/*.go", "!**/internal/bench/**", "!**/internal/catalog/**", "!**/internal/command/**", "!**/internal/disguise/**", "!**/internal/proof/prooftest/**", "!$test"]
+            - pkg: github.com/ringcheck/ringcheck/internal/model
+        search:
+          files: [$all, "!$test", "!${base-path}/{internal/{search,prove,output,jobs,cli,testkit},shrink,fuzz,cmd,bench}/**"]
           deny:
-            - pkg: github.com/ringcheck/ringcheck/protocols
-              desc: the engine knows no protocol
+            - pkg: github.com/ringcheck/ringcheck/internal/search
+        prove:
+          files: [$all, "!$test", "!${base-path}/{internal/{prove,output,jobs,cli,testkit},shrink,fuzz,cmd,bench}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/prove
+        shrink:
+          files: [$all, "!$test", "!${base-path}/{internal/{output,jobs,cli,testkit},shrink,fuzz,cmd,bench,examples}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/shrink
+        output:
+          files: [$all, "!$test", "!${base-path}/{internal/{output,jobs,cli,testkit},fuzz,cmd,bench}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/output
+        report:
+          files: [$all, "!$test", "!${base-path}/{internal/{jobs,cli,testkit},fuzz,cmd,bench,examples}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/fuzz/report
+        jobs:
+          files: [$all, "!$test", "!${base-path}/{internal/{jobs,cli,testkit},fuzz,cmd,bench}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/jobs
+        fuzz:
+          files: [$all, "!$test", "!${base-path}/{internal/{cli,testkit},fuzz/ring*,cmd,bench,examples}/**"]
+          deny:
             - pkg: github.com/ringcheck/ringcheck/fuzz$
-              desc: the public layer stands on the engine
+        cli:
+          files: [$all, "!$test", "!${base-path}/{internal/{cli,testkit},fuzz/ringcmd,cmd,bench}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/cli
+            - pkg: github.com/ringcheck/ringcheck/fuzz/ringcmd
+            - pkg: github.com/spf13
+        # rapid registers flags, and a user should compile only the driver that they import.
         drivers:
-          list-mode: lax
-          files: ["${base-path}/fuzz/*/**", "${base-path}/internal/catalog/**", "${base-path}/internal/command/**", "!$test"]
-          deny:
-            - pkg: github.com/ringcheck/ringcheck/protocols
-              desc: a driver knows no protocol
-        product:
-          list-mode: lax
-          files: ["$all", "!**/internal/bench/**", "!**/internal/proof/prooftest/**", "!$test"]
-          deny:
-            - pkg: github.com/ringcheck/ringcheck/internal/bench
-              desc: the baselines and planted faults stay out of the product
-            - pkg: github.com/ringcheck/ringcheck/internal/modeltest
-              desc: the random protocols and the naive solver stay out of the product
-            - pkg: github.com/ringcheck/ringcheck/internal/proof/prooftest
-              desc: only tests compare the provers with exhaustion
-        command:
-          list-mode: lax
-          files: ["${base-path}/cmd/**", "${base-path}/fuzz/ringcmd/**", "${base-path}/internal/catalog/**", "${base-path}/internal/command/**", "!$test"]
+          files: [$all, "!$test", "!${base-path}/{internal/testkit,fuzz/ring{rapid,gopter},bench,examples}/**"]
           deny:
             - pkg: github.com/ringcheck/ringcheck/fuzz/ringrapid
-              desc: rapid registers flags
-            - pkg: pgregory.net/rapid
-              desc: rapid registers flags
             - pkg: github.com/ringcheck/ringcheck/fuzz/ringgopter
-              desc: gopter stays out of the command
+            - pkg: pgregory.net/rapid
             - pkg: github.com/leanovate/gopter
-              desc: gopter stays out of the command
+        # The engine knows no protocol.
+        protocols:
+          files: [$all, "!$test", "!${base-path}/{internal/testkit,cmd,bench,examples}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/protocols
+        testkit:
+          files: [$all, "!$test", "!${base-path}/{internal/testkit,bench}/**"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/testkit
+        # The rules above treat the folder fuzz as one, but report is above jobs.
+        within-report:
+          files: ["${base-path}/fuzz/report/**", "!$test"]
+          deny:
+            - pkg: github.com/ringcheck/ringcheck/internal/jobs
+            - pkg: github.com/ringcheck/ringcheck/fuzz/internal
+        # A proof rests on this checker alone.
+        verify:
+          list-mode: strict
+          files: ["${base-path}/internal/prove/verify/**", "!$test"]
+          allow:
+            - $gostd
+        # The naive solver shares nothing with the solvers that are compared with it.
+        modeltest:
+          list-mode: strict
+          files: ["${base-path}/internal/testkit/modeltest/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/ringcheck/ringcheck/properties$
+            - github.com/ringcheck/ringcheck/ring
+            - pgregory.net/rapid$
 
 formatters:
   enable:
