@@ -13,6 +13,10 @@ spec:
   backoffLimit: 8
   podFailurePolicy:
     rules:
+      # An eviction is no fault of the shard's, so it does not count against backoffLimit.
+      - action: Ignore
+        onPodConditions:
+          - type: DisruptionTarget
       # A mistake in the command or the protocol would only happen again.
       - action: FailJob
         onExitCodes:
@@ -28,6 +32,11 @@ spec:
           env:
             - name: SHARDS
               value: "8"
+            # Kubernetes may run one index in two pods, which even share a hostname.
+            - name: POD_UID
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.uid
             - name: RINGCHECK_SEED
               value: "1"
             - name: RINGCHECK_CASES
@@ -39,7 +48,7 @@ spec:
             # short, as by an eviction, has not: it fails, and Kubernetes runs it again.
             - |
               shard=$((JOB_COMPLETION_INDEX + 1))
-              part="/reports/$shard.part"
+              part="/reports/$shard.$POD_UID.part"
               trap 'kill $!; rm -f "$part"; exit 143' TERM INT
               ringcheck check ssle --shard "$shard/$SHARDS" --json > "$part" &
               wait $!

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,7 +16,7 @@ import (
 // which GitHub's runner has retired.
 var firstOnNode24 = map[string]int{"checkout": 5, "setup-go": 6, "cache": 5, "upload-artifact": 6, "download-artifact": 7}
 
-func TestWorkflowsUseNothingOutdated(t *testing.T) {
+func TestWorkflowsHaveTimeoutsAndUseNothingOutdated(t *testing.T) {
 	paths, err := filepath.Glob("../../.github/workflows/*.yml")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
@@ -29,6 +30,8 @@ func TestWorkflowsUseNothingOutdated(t *testing.T) {
 			require.Contains(t, firstOnNode24, match[1], path)
 			assert.GreaterOrEqual(t, version, firstOnNode24[match[1]], "%s: %s", path, match[0])
 		}
+		jobs := strings.Count(string(workflow), "\n    runs-on: ")
+		assert.Equal(t, jobs, strings.Count(string(workflow), "\n    timeout-minutes: "), "%s: a job has no timeout", path)
 		assert.NotContains(t, string(workflow), "go-version-file", "%s: go.mod would pin the first patch release", path)
 	}
 }

@@ -105,7 +105,7 @@ const fakeGo = `go() {
 	case $2 in
 	./...) echo a b ;;
 	-list) if [ "$4" = a ]; then printf '%s\n' $a; else printf '%s\n' $b; fi; echo "ok  	$4" ;;
-	*) shift 4; printf 'fuzzed %s in %s\n' "$1" "$6"; [ "$1" != '^FuzzBad$' ] ;;
+	*) shift 4; printf 'fuzzed %s in %s, %s\n' "$1" "$6" "$3"; [ "$1" != '^FuzzBad$' ] ;;
 	esac
 }
 `
@@ -118,7 +118,7 @@ func TestTheWorkflowFuzzesEveryTarget(t *testing.T) {
 
 	output, err := shell(t, fakeGo+"a='FuzzRing FuzzRingToo' b=FuzzOther\n"+script)
 	require.NoError(t, err, output)
-	assert.Equal(t, "fuzzed ^FuzzRing$ in a\nfuzzed ^FuzzRingToo$ in a\nfuzzed ^FuzzOther$ in b\n3 fuzz targets, 0 failed\n", output)
+	assert.Equal(t, "fuzzed ^FuzzRing$ in a, 33333x\nfuzzed ^FuzzRingToo$ in a, 33333x\nfuzzed ^FuzzOther$ in b, 33333x\n3 fuzz targets, 0 failed\n", output)
 
 	for targets, want := range map[string]string{"a= b=": "0 fuzz targets", "a=FuzzBad b=FuzzGood": "2 fuzz targets, 1 failed"} {
 		output, err := shell(t, fakeGo+targets+"\n"+script)
