@@ -1,5 +1,10 @@
-// Package verify confirms the certificate of a proof. It takes nothing on trust from
-// the search that wrote the certificate, and shares only these types with it.
+// Package verify confirms the certificate of a proof for many ring sizes at once. It
+// fills its own table from the user's callbacks, and takes nothing on trust from the
+// search that wrote the certificate. It uses integers only.
+//
+// Read it in this order: table.go and claim.go say what is to be proved. steps.go builds
+// the graph whose paths of N arcs are the steps of a ring of N. safety.go and levels.go
+// ask their questions of that graph. The files named sweep hold a third method.
 package verify
 
 import (
@@ -7,78 +12,56 @@ import (
 	"fmt"
 )
 
+// Certificate is a proof of a claim on rings of some sizes, by exactly one method.
+type Certificate struct {
+	Sizes  Sizes   `json:"sizes"`
+	Safety *Safety `json:"safety,omitempty"`
+	Levels *Levels `json:"levels,omitempty"`
+	Sweep  *Sweep  `json:"sweep,omitempty"`
+}
+
+// Bound is the number (PerProcess*N + Offset) / Divisor, rounded down. The zero value
+// is no bound.
+type Bound struct{ PerProcess, Offset, Divisor int64 }
+
+// At returns the bound on a ring of n, which must be below 2^31.
+func (b Bound) At(n int) int64 { return max(0, b.PerProcess*int64(n)+b.Offset) / b.Divisor }
+
+// Confirm returns no error if the certificate proves the claim, on every ring that has
+// one of the certificate's sizes and this table. Otherwise the error matches
+// [ErrRejected], or is that of the budget or of the user's code.
+//
+// The bound is on the moves before Target is reached, or for [Fair] on the actions of one
+// process between two of another. It is always given for Fair and [Within].
+func Confirm(table *Table, claim Claim, cert *Certificate, budget Budget) (Bound, error) {
+	if err := cert.Sizes.check(); err != nil {
+		return Bound{}, err
+	}
+	c := &checker{table: table, claim: claim, sizes: cert.Sizes, budget: budget}
+	switch safety, levels, sweep := cert.Safety != nil, cert.Levels != nil, cert.Sweep != nil; {
+	case safety && !levels && !sweep:
+		return Bound{}, c.checkSafety(cert.Safety)
+	case levels && !safety && !sweep:
+		return c.checkLevels(cert.Levels)
+	}
+	return Bound{}, reject("it does not name exactly one method")
+}
+
+// checker is one call of [Confirm].
+type checker struct {
+	table  *Table
+	claim  Claim
+	sizes  Sizes
+	budget Budget
+	// letters is the table as the graph of steps reads it.
+	letters *letterTable
+}
+
 // ErrRejected marks a certificate that does not prove its claim.
 var ErrRejected = errors.New("the certificate is rejected")
 
 func reject(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrRejected, fmt.Sprintf(format, args...))
-}
-
-// State is the number of a local state.
-type State = int32
-
-// Table is a protocol at one ring size. A view is numbered left*States + self.
-type Table struct {
-	States int
-	// Labels gives, by view, the atoms that hold, as a bit set.
-	Labels []uint32
-	// Rule gives, by view, the place in Rules of the actions that are enabled.
-	Rule  []int32
-	Rules [][]Action
-}
-
-// Action is an enabled action, with every next state that its coins can give.
-type Action struct {
-	Name string
-	Next []State
-}
-
-// Kind is the form of a claim.
-type Kind uint8
-
-// The kinds of claim.
-const (
-	// Converges says that every trap has a configuration in Target.
-	Converges Kind = iota + 1
-	// Stabilizes says that every trap lies within Target.
-	Stabilizes
-	// Unique says that in every trap one process has Atom, and always the same one.
-	Unique
-	// Circulates says that in every trap each process has Atom at some point.
-	Circulates
-	// Fair says that everybody acts for ever, and at most Bound times between two
-	// actions of another.
-	Fair
-)
-
-// Claim is what is to be proved of a table.
-type Claim struct {
-	Kind Kind
-	N    int
-	// Prompt is set if the daemon is bounded or synchronous.
-	Prompt bool
-	Target Formula
-	Atom   int
-	Bound  int
-}
-
-// Op is the operator at the root of a [Formula].
-type Op uint8
-
-// The operators.
-const (
-	Count Op = iota + 1
-	And
-	Or
-	Not
-)
-
-// Formula is a predicate on configurations.
-type Formula struct {
-	Op Op
-	// A Count says that between Least and Most processes have the label bit Atom.
-	Atom, Least, Most int
-	Parts             []Formula
 }
 
 // Budget is told of the checker's work, and ends it by returning an error.

@@ -1,0 +1,57 @@
+// Package class proves a property on many ring sizes at once.
+//
+// The sizes that agree on all that the callbacks read of N, and on the domains, are a
+// class. They share one table, which the checker in package verify fills. A [Method]
+// looks for a certificate in that table, and nothing is claimed until the checker has
+// confirmed it.
+package class
+
+import (
+	"fmt"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
+)
+
+// Method is a way to find a certificate for a class. Classes may be tried at the same
+// time, so it keeps nothing between calls.
+type Method struct {
+	// Name is what reports call it.
+	Name string
+	// Supports lists the features that it handles, or may soundly ignore. A task that it
+	// is given may still have a two-way table, unless it returns a [NoProof] for that.
+	Supports []engine.Feature
+	// Find returns a certificate, as yet unconfirmed. The error is a NoProof, or a fault in
+	// user code. If the meter has stopped, what it returns is ignored.
+	Find func(meter *proof.Meter, task Task) (Finding, error)
+}
+
+// Task is a claim on the table of one class. Nothing in it may be changed.
+type Task struct {
+	Table *verify.Table
+	Claim verify.Claim
+	// Sizes are those on which a proof is wanted. A certificate may narrow their Only.
+	Sizes verify.Sizes
+	// Variables are the digits of a state.
+	Variables []core.Variable
+}
+
+// Finding is what a method has found.
+type Finding struct {
+	Certificate verify.Certificate
+	// Reason says why the claim holds, if that can be said in a line.
+	Reason string
+	// Vacuous holds the sizes at which no configuration satisfies the premise.
+	Vacuous verify.Lengths
+}
+
+// NoProof says why a method has no certificate, in words that follow its name: "found no
+// level".
+type NoProof string
+
+func (n NoProof) Error() string { return string(n) }
+
+// NoProoff formats a NoProof.
+func NoProoff(format string, args ...any) error { return NoProof(fmt.Sprintf(format, args...)) }
