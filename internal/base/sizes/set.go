@@ -149,9 +149,9 @@ func (s *Set) fillExceptions() bool {
 	for i, a := range *s {
 		for j, b := range *s {
 			fills := a.Except == b.Step && b.From%b.Step == 0 && a.From%a.Step == 0 && b.Step%a.Step == 0 &&
-				b.Except%b.Step == 0 && a.From <= b.From && b.From-b.Step < a.From
+				b.Except%b.Step == 0 && a.From-a.Step <= b.From && b.From-b.Step < a.From
 			if i != j && a.To == 0 && b.To == 0 && fills {
-				(*s)[i].Except = b.Except
+				(*s)[i].From, (*s)[i].Except = min(a.From, b.From), b.Except
 				*s = slices.Delete(*s, j, j+1)
 				return true
 			}

@@ -142,7 +142,7 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		{"neither bounded nor synchronous", func(e *example) { e.cert.Service = ByDaemon }},
 		{"service is of an unknown kind", func(e *example) { e.cert.Service = 0 }},
 		{"claim is of an unknown kind", func(e *example) { e.claim.Kind = 0 }},
-		{"unknown operator", func(e *example) { e.claim.Target.Op = 0 }},
+		{"unknown operator", func(e *example) { e.claim.Target.Op = 99 }},
 		{"too many counts", thrice(Formula{Op: Count, Least: huge / 2, Most: huge})},
 		{"too many counts", thrice(Formula{Op: Count, Most: huge / 2})},
 		{"act for ever", func(e *example) { e.set(0, 0, []State{0, 1, 3}) }},
