@@ -23,8 +23,8 @@ whole:
 
 # Only the library's concurrent parts: under the detector, everything takes ten minutes.
 race:
-	go test -race -short ./fuzz ./internal/base/watch
-	go test -race -short -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/prove/exact ./internal/search ./internal/output/record
+	RINGCHECK_WHOLE= go test -race -short ./fuzz ./internal/base/watch
+	RINGCHECK_WHOLE= go test -race -short -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/prove/exact ./internal/search ./internal/output/record
 
 long:
 	RINGCHECK_LONG=1 go test -tags bench -timeout 0 ./...
@@ -45,7 +45,7 @@ bench:
 
 # The benchmark's catalogue of faults and a sample of the mutants, as tests.
 planted:
-	go test -tags bench ./bench/internal/catalogue
+	RINGCHECK_WHOLE=1 go test -tags bench ./bench/internal/catalogue
 
 bench-test:
 	go test -tags bench ./bench ./bench/internal/gofuzz ./bench/internal/plain ./bench/internal/spin

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -28,7 +29,7 @@ func suiteOf[S comparable](claims []properties.Claim[S]) fuzz.Suite[S] {
 func requireHolds[S comparable](t *testing.T, s fuzz.Suite[S], provedTo int) {
 	t.Helper()
 	requireProved(t, s, sizes.Range(2, provedTo)...)
-	s.Sizes, s.Cases, s.SearchOnly = []int{12, 17}, 25, true
+	s.Sizes, s.Cases, s.SearchOnly = []int{12, 17}, sample.Of(25), true
 	report, err := s.Run(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, fuzz.Passed, report.Verdict(), report)

@@ -56,7 +56,7 @@ func TestWorstCasesInEachUnit(t *testing.T) {
 }
 
 func TestMatchingCyclesUnderTheDistributedDaemon(t *testing.T) {
-	for _, n := range []int{3, 4, 5, 6, 40} {
+	for _, n := range []int{3, 4, 5, 6, sample.Either(12, 40)} {
 		assertFails(t, suiteFor(Matching(), ring.Distributed, properties.Converges(MatchingLegitimate())), failure{n, fuzz.Trap, 0}, n)
 	}
 }
@@ -70,7 +70,7 @@ func TestUnisonCyclesIfItResetsTooLittle(t *testing.T) {
 
 func TestTheElectionPassesHoweverIdentifiersAreArranged(t *testing.T) {
 	s := suiteOf(LeastIDClaims())
-	s.Sizes = []int{2, 3, 4, 9, 24}
+	s.Sizes = sample.Either([]int{2, 3, 9}, []int{2, 3, 4, 9, 24})
 	s.Cases = 25
 	if sample.Long() {
 		s.Sizes, s.Cases = sizes.Range(2, 24), 0
@@ -95,7 +95,7 @@ func TestAnElectionThatListensOnlyToSmallerIdentifiersFails(t *testing.T) {
 		return vote
 	}
 	s := suiteFor(LeastID(), ring.Distributed, properties.EventuallyUnique("leader", IsElected))
-	s.Assume, s.Sizes = LeastIDDistinct(), sizes.Range(2, 6)
+	s.Assume, s.Sizes = LeastIDDistinct(), sizes.Range(2, sample.Either(4, 6))
 	s.Protocol.Max = func(n int) Voter { return Voter{ID: n, Leader: n, Distance: n - 1} }
 	s.Protocol.Actions[0].Guard = func(v ring.View[Voter]) bool { return v.Self() != best(v) }
 	s.Protocol.Actions[0].Do = func(v ring.View[Voter], _ ring.Coins) Voter { return best(v) }

@@ -66,7 +66,7 @@ func TestEveryArrangementOfIdentifiersComesUp(t *testing.T) {
 
 // Drawing until the identifiers differ would take about 10^86 tries.
 func TestALargeRingGetsSortedAndShuffledIdentifiers(t *testing.T) {
-	const n = 200
+	n := sample.Either(60, 200)
 	b, descents := identified(t, n, 0, properties.And(distinct, oneToken)), map[int]bool{}
 	for seed := range uint64(40) {
 		states := b.Build(Shape(seed%uint64(Inside)), seed)

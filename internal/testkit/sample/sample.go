@@ -55,3 +55,25 @@ func Floor(whole int) int {
 	}
 	return whole / 20
 }
+
+// Some returns the cases to run of a list: all of them in the gate, and otherwise every
+// tenth, beginning with the first.
+func Some[T any](cases []T) []T {
+	if Whole() {
+		return cases
+	}
+	var some []T
+	for i := 0; i < len(cases); i += 10 {
+		some = append(some, cases[i])
+	}
+	return some
+}
+
+// Either returns small under plain go test, and whole otherwise. It is for a cost that
+// is no count of cases, such as the size of a ring.
+func Either[T any](small, whole T) T {
+	if Whole() {
+		return whole
+	}
+	return small
+}

@@ -1,15 +1,19 @@
 package scaffold
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // fillCache fetches what the library requires, if the module cache lacks any of it.
@@ -51,7 +55,7 @@ func TestThePrintedStepsWork(t *testing.T) {
 	}
 	const required = "require " + libraryModule + " v0.0.0"
 	replaced := "replace " + libraryModule + ` => "` + filepath.ToSlash(clone) + `"`
-	for name, c := range map[string]struct {
+	places := map[string]struct {
 		files  tree
 		dir    string
 		copied bool
@@ -81,8 +85,10 @@ func TestThePrintedStepsWork(t *testing.T) {
 			"m/go.mod": goMod(), "m/m.go": file("package m", `import _ "example.com/n"`),
 			"n/go.mod": file("module example.com/n"), "n/n.go": file("package n"),
 		}, "m/p", true},
-	} {
+	}
+	for _, name := range sample.Some(slices.Sorted(maps.Keys(places))) {
 		t.Run(name, func(t *testing.T) {
+			c := places[name]
 			start(t, c.files)
 			follow(t, mustCreate(t, c.dir, Options{}))
 			assert.Equal(t, c.copied, exists(filepath.Join(c.dir, libraryCopy)))
