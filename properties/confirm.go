@@ -67,6 +67,9 @@ func newChecker[S comparable](c Claim[S], n int) (k *checker[S], err error) {
 		return nil, err
 	}
 	k.domain, err = core.NewDomain(c.Protocol.Min, c.Protocol.Max, n)
+	if err == nil && k.domain.Layout != nil {
+		err = admitNetwork(c.Daemon, k.spec.Statement)
+	}
 	return k, err
 }
 

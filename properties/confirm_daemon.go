@@ -55,6 +55,10 @@ func (k *checker[S]) step(from position[S], step ring.Step) (to position[S], err
 	if to.config, err = k.protocol.Apply(from.config, step); err != nil {
 		return to, err
 	}
+	if k.domain.Layout != nil {
+		_, err = k.network().event(k.stations(from.config), step)
+		return to, err
+	}
 	var before, after [][]int
 	if k.daemon.picks == ring.Synchronous || k.daemon.bound > 0 {
 		if before, err = k.enabled(from.config); err != nil {

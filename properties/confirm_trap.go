@@ -45,6 +45,9 @@ func (k *checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []posit
 	if k.daemon.fair {
 		err = k.expectFair(nodes, taken)
 	}
+	if k.domain.Layout != nil {
+		err = k.expectFairTraffic(trap, nodes)
+	}
 	return nodes, edges, err
 }
 

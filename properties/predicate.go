@@ -148,7 +148,7 @@ func local[S comparable](h core.Head, name string, holds func(ring.View[S]) bool
 }
 
 func atom[S comparable](name string, holds func(ring.View[S]) bool) *core.Atom[S] {
-	return &core.Atom[S]{Name: name, Test: func(v core.View[S]) bool { return holds(ring.View[S](v)) }}
+	return &core.Atom[S]{Name: name, Test: func(v core.View[S]) bool { return holds(ring.View[S](v)) }, Code: core.CodeOf(holds)}
 }
 
 func join[S comparable](h core.Head, word string, ps []Predicate[S]) Predicate[S] {

@@ -161,7 +161,10 @@ const overlapAdvice = "if the daemon may choose between them, set the protocol's
 func (p *Protocol[S]) run(domain core.Domain[S], a *Action[S], v View[S], tape *core.Tape, coins core.Coins) (next S, err error) {
 	defer func() {
 		r := recover()
+		fault, isFault := r.(core.Fault)
 		switch {
+		case isFault:
+			err = fault.Err
 		case r != nil && !tape.Misused():
 			err = p.malformed("action %q panics in %v: %v", a.Name, v, r)
 		case errors.Is(tape.Err(), core.ErrWrongCoins):

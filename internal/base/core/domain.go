@@ -13,6 +13,8 @@ import (
 type Numbering struct {
 	Variables []Variable
 	States    uint64
+	// Layout is set for a network, whose states are Packed.
+	Layout *Layout
 }
 
 // Domain is a Numbering that knows the state type. Its methods only pass pointers
@@ -43,10 +45,17 @@ func (d Domain[S]) Decode(number uint64) (state S) {
 func (d Domain[S]) Check(state S) error { return Numbering(d).check(unsafe.Pointer(&state)) }
 
 func newNumbering(t reflect.Type, least, most unsafe.Pointer) (Numbering, error) {
+	if isPacked(t) {
+		return (*Packed)(most).numbering()
+	}
 	variables, err := layoutOf(t)
 	if err != nil {
 		return Numbering{}, err
 	}
+	return numberVariables(variables, least, most)
+}
+
+func numberVariables(variables []Variable, least, most unsafe.Pointer) (Numbering, error) {
 	d := Numbering{Variables: slices.Clone(variables), States: 1}
 	for i := range slices.Backward(d.Variables) {
 		v := &d.Variables[i]
@@ -64,7 +73,7 @@ func newNumbering(t reflect.Type, least, most unsafe.Pointer) (Numbering, error)
 }
 
 func (v *Variable) setRange(low, high uint64) error {
-	if v.goType.Kind() == reflect.Bool {
+	if v.field == nil && v.goType.Kind() == reflect.Bool {
 		low, high = 0, 1
 	}
 	inverted := low > high
@@ -92,6 +101,9 @@ func (v *Variable) tooManyStates() error {
 
 //go:noinline
 func (d Numbering) encode(state unsafe.Pointer) (uint64, bool) {
+	if d.Layout != nil {
+		return d.encodePacked(*(*Packed)(state))
+	}
 	var number uint64
 	for i := range d.Variables {
 		v := &d.Variables[i]
@@ -106,6 +118,10 @@ func (d Numbering) encode(state unsafe.Pointer) (uint64, bool) {
 
 //go:noinline
 func (d Numbering) decode(number uint64, state unsafe.Pointer) {
+	if d.Layout != nil {
+		d.decodePacked(number, (*Packed)(state))
+		return
+	}
 	for i := range d.Variables {
 		v := &d.Variables[i]
 		v.store(unsafe.Add(state, v.offset), number/v.Stride+uint64(v.Min))
@@ -115,6 +131,9 @@ func (d Numbering) decode(number uint64, state unsafe.Pointer) {
 
 //go:noinline
 func (d Numbering) check(state unsafe.Pointer) error {
+	if d.Layout != nil {
+		return d.checkPacked(*(*Packed)(state))
+	}
 	for i := range d.Variables {
 		v := &d.Variables[i]
 		value := v.load(state)

@@ -9,6 +9,8 @@ import (
 type Atom[S comparable] struct {
 	Name string
 	Test func(View[S]) bool
+	// Code is the code address of the user's function, or 0. See Network.NodeTest.
+	Code uintptr
 }
 
 // Holders lists the processes at which the atom holds. A panic becomes an error.
@@ -124,7 +126,7 @@ func MapFormula[S, T comparable](f *Formula[S], m Mapping[S, T]) *Formula[T] {
 	switch {
 	case f.Flaw != nil:
 	case f.Atom != nil:
-		mapped.Atom = &Atom[T]{f.Atom.Name, m.Atom(f.Atom.Name, f.Atom.Test)}
+		mapped.Atom = &Atom[T]{Name: f.Atom.Name, Test: m.Atom(f.Atom.Name, f.Atom.Test)}
 	case f.Key != nil:
 		mapped.Key = m.Key(f.Name, f.Key)
 	case f.Test != nil:

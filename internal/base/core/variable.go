@@ -21,6 +21,8 @@ type Variable struct {
 	offset, size uintptr
 	signed       bool
 	goType       reflect.Type
+	// field replaces goType in a network.
+	field *Field
 }
 
 // Get returns the variable's offset in a numbered state.
@@ -39,12 +41,18 @@ func (v *Variable) Max() int64 { return v.Min + int64(v.Values-1) }
 
 // HasLabels reports whether the variable's type has a String method.
 func (v *Variable) HasLabels() bool {
+	if v.field != nil {
+		return v.field.Label != nil
+	}
 	return reflect.PointerTo(v.goType).Implements(reflect.TypeFor[fmt.Stringer]())
 }
 
 // Label returns what the variable's String method gives for a value. It needs
 // HasLabels, and panics if the method does.
 func (v *Variable) Label(value int64) string {
+	if v.field != nil {
+		return v.field.Label(uint64(value))
+	}
 	field := reflect.New(v.goType)
 	v.store(field.UnsafePointer(), uint64(value))
 	return field.Interface().(fmt.Stringer).String()
@@ -112,6 +120,8 @@ func layoutOf(t reflect.Type) ([]Variable, error) {
 
 func flatten(into []Variable, t reflect.Type, path string, offset uintptr) (_ []Variable, err error) {
 	switch kind := t.Kind(); {
+	case isPacked(t):
+		return nil, fmt.Errorf("field %s is a network's State: a network cannot be part of a cross-over, or of another state", path)
 	case kind == reflect.Struct:
 		for i := 0; i < t.NumField() && err == nil; i++ {
 			field := t.Field(i)

@@ -21,6 +21,8 @@ type Daemon struct {
 	Fair bool
 	// Bound, unless 0, limits the daemon's Counts.
 	Bound int
+	// Events is set for [Network] alone.
+	Events bool
 
 	name ring.Daemon
 	// list appends the legal picks, as if there were no Bound.

@@ -16,6 +16,8 @@ type Caller struct {
 	probe *watch.Probe
 	// names holds what the watchdog calls each predicate and property.
 	names map[nameKey]*string
+	// handlerNames does the same for a network's OnTick and OnMessage.
+	handlerNames [2]string
 
 	tape        core.Tape
 	enabled     []int

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ func (c *Compiler) Claim(d daemon.Daemon, s *Spec) (*Claim, error) {
 	if a := c.Program.Assume; a != nil && a.Flaw != nil {
 		return nil, core.Malformed("the assumption: %v", a.Flaw)
 	}
-	return &Claim{Compiler: c, Daemon: d, Spec: s}, s.Validate()
+	return &Claim{Compiler: c, Daemon: d, Spec: s}, cmp.Or(s.Validate(), c.Program.admits(d, s))
 }
 
 // At returns the claim compiled at size n, as a problem with one goal.
@@ -47,7 +48,11 @@ func (c *Claim) Confirm(ctx context.Context, cx Certificate) error {
 	if err != nil {
 		return err
 	}
-	return c.Compiler.Program.Source.Confirm(watch.ProbeOf(ctx), c.Spec, ring.Daemon(c.Daemon.String()), numbering, cx)
+	named := ring.Daemon(c.Daemon.String())
+	if c.Daemon.Events {
+		named = "" // a network's claim names none
+	}
+	return c.Compiler.Program.Source.Confirm(watch.ProbeOf(ctx), c.Spec, named, numbering, cx)
 }
 
 // Certify turns a witness into a certificate that the checker has confirmed. It is

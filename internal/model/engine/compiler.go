@@ -84,6 +84,10 @@ func (c *Compiler) model(ctx context.Context, n int) (*Model, error) {
 		if err != nil {
 			return nil, 0, err
 		}
+		if m.Layout != nil {
+			user.checkHandlers()
+			return m, m.N, user.err
+		}
 		user.tabulateRules(ctx, c.tableViews)
 		user.CheckPurity()
 		return m, m.weight(m.table), cmp.Or(user.err, ctx.Err())

@@ -34,6 +34,7 @@ const (
 
 // The features of a protocol and its suite.
 const (
+	Links          Feature = "a network"
 	Overlap        Feature = "overlapping guards"
 	FairActions    Feature = "Fair actions"
 	Roles          Feature = "roles"
@@ -74,6 +75,7 @@ func Kinds(kinds ...core.Kind) []Feature {
 // Features lists what the problem uses, beginning with what a user can least change.
 func (p *Problem) Features() []Feature {
 	var used featureList
+	used.addIf(p.Layout != nil || p.Daemon.Events, Links)
 	for i := range p.Goals {
 		used.addGoal(&p.Goals[i])
 	}

@@ -40,7 +40,7 @@ var fieldFeatures = map[reflect.Type]map[string]engine.Feature{
 		"Class":       engine.Roles,
 		"table":       engine.NoTable,
 	},
-	reflect.TypeFor[core.Numbering](): {"Variables": everyProverReads, "States": everyProverReads},
+	reflect.TypeFor[core.Numbering](): {"Variables": everyProverReads, "States": everyProverReads, "Layout": engine.Links},
 	reflect.TypeFor[engine.Goal](): {
 		"Demands": followsFromKind, "From": followsFromKind, "To": followsFromKind, "Atom": followsFromKind, "Bound": followsFromKind,
 		"Kind": everyProverReads,
@@ -63,6 +63,7 @@ var fieldFeatures = map[reflect.Type]map[string]engine.Feature{
 		"Apart":    engine.ApartDaemon,
 		"Everyone": engine.EveryoneDaemon,
 		"Fair":     engine.FairDaemon,
+		"Events":   engine.Links,
 		"Bound":    engine.BoundedDaemon,
 	},
 }

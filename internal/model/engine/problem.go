@@ -118,6 +118,9 @@ func (f *Formula) IsPositional() bool {
 
 // Problem compiles the protocol and some properties at size n.
 func (c *Compiler) Problem(ctx context.Context, n int, d daemon.Daemon, specs ...*Spec) (*Problem, error) {
+	if err := c.Program.admits(d, specs...); err != nil {
+		return nil, err
+	}
 	m, err := c.model(ctx, n)
 	if err != nil {
 		return nil, err

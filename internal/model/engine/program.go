@@ -22,6 +22,9 @@ type Program struct {
 	// RoleGoesByPlace is what core.GoesByPlace says of Role.
 	RoleGoesByPlace bool
 
+	// Network is nil for shared memory.
+	Network *core.Network
+
 	// Assume is nil without an assumption.
 	Assume *Predicate
 	// Specs are the properties, after the closure of the assumption if there is one.
@@ -57,6 +60,8 @@ type Atom struct {
 	Name string
 	// ID is the number by which the Source knows it.
 	ID int
+	// Code is as in core.Atom.
+	Code uintptr
 }
 
 // Predicates lists the nodes of the property's predicates, breadth first.

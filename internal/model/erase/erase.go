@@ -35,6 +35,7 @@ func Program[S comparable](
 	s := &source[S]{protocol: p, assume: core.Predicate[S](assume).Optional()}
 	program := &engine.Program{Name: p.Name, Overlap: p.Overlap, Supports: p.Supports, Role: p.Role, Assume: s.predicate(s.assume), Source: s}
 	program.RoleGoesByPlace = core.GoesByPlace(p.Role, ring.Rooted, ring.Ends)
+	program.Network = core.NetworkOf(p.Max)
 	promises := make([][]string, len(p.Actions))
 	for i := range p.Actions {
 		a := &p.Actions[i]
@@ -102,7 +103,7 @@ func (s *source[S]) atom(a *core.Atom[S]) *engine.Atom {
 			return s.erased[id]
 		}
 	}
-	erased := &engine.Atom{Name: a.Name, ID: len(s.atoms)}
+	erased := &engine.Atom{Name: a.Name, ID: len(s.atoms), Code: a.Code}
 	s.atoms = append(s.atoms, a)
 	s.erased = append(s.erased, erased)
 	return erased
@@ -122,6 +123,9 @@ func (s *source[S]) Numbering(probe *watch.Probe, n int) (_ core.Numbering, err 
 	second, errSecond := core.NewDomain(p.Min, p.Max, n)
 	if errFirst != nil || errSecond != nil || !core.Numbering(first).Equal(core.Numbering(second)) {
 		return core.Numbering{}, impureDomain(p.Name, p.Min != nil, n)
+	}
+	if first.Layout != nil && !first.Layout.Unchanged(s.protocol) {
+		return core.Numbering{}, core.Malformed("protocol %s: a network's Actions, Role and Overlap cannot be changed: change its handlers", p.Name)
 	}
 	return core.Numbering(first), nil
 }

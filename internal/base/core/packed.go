@@ -1,0 +1,152 @@
+package core
+
+import (
+	"encoding/binary"
+	"errors"
+	"reflect"
+	"strings"
+	"unsafe"
+)
+
+// Packed is the inside of network.State: the variables of a [Layout], which are known
+// only at run time.
+type Packed struct {
+	// values has 8 bytes for each variable, and names a line.
+	values, names string
+	// domain is set only in what a network's Max returns.
+	domain *packedDomain
+}
+
+type packedDomain struct {
+	network *Network
+	layout  *Layout
+	err     error
+}
+
+// PackedMax returns what a network's Max gives: its layout at that size, or why it has none.
+func PackedMax(network *Network, layout *Layout, err error) Packed {
+	return Packed{domain: &packedDomain{network, layout, err}}
+}
+
+// Pack returns the state with these variables.
+func (l *Layout) Pack(values []uint64) Packed {
+	bytes := make([]byte, 0, 8*len(values))
+	for _, value := range values {
+		bytes = binary.LittleEndian.AppendUint64(bytes, value)
+	}
+	return Packed{values: string(bytes), names: l.names}
+}
+
+// Values returns the state's variables.
+func (p Packed) Values() []uint64 {
+	values := make([]uint64, len(p.values)/8)
+	for i := range values {
+		values[i] = binary.LittleEndian.Uint64([]byte(p.values[8*i : 8*i+8]))
+	}
+	return values
+}
+
+// Each line of a Packed's names begins with one of these.
+const signedName, unsignedName = "-", "+"
+
+func packedNames(fields []Field) string {
+	lines := make([]string, len(fields))
+	for i, f := range fields {
+		lines[i] = unsignedName + f.Name
+		if f.Signed {
+			lines[i] = signedName + f.Name
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// String lists the variables by name.
+func (p Packed) String() string {
+	var fields []Field
+	for line := range strings.Lines(p.names) {
+		fields = append(fields, Field{Name: strings.TrimSuffix(line[1:], "\n"), Signed: line[:1] == signedName})
+	}
+	return FieldsText(fields, p.Values())
+}
+
+// isPacked reports whether a state type is network.State.
+func isPacked(t reflect.Type) bool {
+	packed := reflect.TypeFor[Packed]()
+	return t.Kind() == reflect.Struct && t.Size() == packed.Size() && t.ConvertibleTo(packed)
+}
+
+// AsPacked returns a state of a protocol that is known to be a network.
+func AsPacked[S comparable](state S) Packed { return *(*Packed)(unsafe.Pointer(&state)) }
+
+// NetworkOf returns the network whose protocol has this Max, or nil for shared memory.
+// At a size of 0 a network's Max runs none of the user's code.
+func NetworkOf[S comparable](most func(n int) S) *Network {
+	if most == nil || !isPacked(reflect.TypeFor[S]()) {
+		return nil
+	}
+	if domain := AsPacked(most(0)).domain; domain != nil {
+		return domain.network
+	}
+	return nil
+}
+
+// numbering returns the numbering that a network's Max stands for. Its variables lie in
+// an array of 64-bit values.
+func (p *Packed) numbering() (Numbering, error) {
+	if p.domain == nil {
+		return Numbering{}, errors.New("only a network's own Max can give the domains of its State")
+	}
+	if p.domain.err != nil {
+		return Numbering{}, p.domain.err
+	}
+	fields := p.domain.layout.Variables
+	variables := make([]Variable, len(fields))
+	least, most := make([]uint64, len(fields)), make([]uint64, len(fields))
+	for i := range fields {
+		f := &fields[i]
+		variables[i] = Variable{Name: f.Name, offset: uintptr(8 * i), size: 8, signed: f.Signed, field: f}
+		least[i] = f.Least
+		most[i] = f.Greatest
+	}
+	d, err := numberVariables(variables, unsafe.Pointer(&least[0]), unsafe.Pointer(&most[0]))
+	d.Layout = p.domain.layout
+	return d, err
+}
+
+// plain returns a network's numbering as one of arrays of values.
+func (d Numbering) plain() Numbering {
+	d.Layout = nil
+	return d
+}
+
+// Station returns the state of a network's process with a number. Whatever the number
+// has in places that hold no message is left out.
+func (d Numbering) Station(number uint64) Station {
+	values := make([]uint64, len(d.Variables))
+	d.plain().decode(number, unsafe.Pointer(&values[0]))
+	return d.Layout.Split(values)
+}
+
+// NumberOf undoes Station, for values that are in range.
+func (d Numbering) NumberOf(s Station) uint64 {
+	number, _ := d.plain().encode(unsafe.Pointer(&d.Layout.Join(s)[0]))
+	return number
+}
+
+func (d Numbering) encodePacked(p Packed) (uint64, bool) {
+	if p.names != d.Layout.names {
+		return 0, false
+	}
+	return d.plain().encode(unsafe.Pointer(&p.Values()[0]))
+}
+
+func (d Numbering) decodePacked(number uint64, p *Packed) {
+	*p = d.Layout.Pack(d.Layout.Join(d.Station(number)))
+}
+
+func (d Numbering) checkPacked(p Packed) error {
+	if p.names != d.Layout.names {
+		return errors.New("a state that is not one of this network's")
+	}
+	return d.plain().check(unsafe.Pointer(&p.Values()[0]))
+}
