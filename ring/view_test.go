@@ -18,14 +18,14 @@ func notedView(right, n int) (ring.View[int], *core.Reads) {
 }
 
 func TestAViewNotesWhatIsRead(t *testing.T) {
-	everything := core.Reads{Right: true, N: true}
+	everything := core.Reads{Left: true, Right: true, N: true}
 	const text = "view (N=12, left=1, self=2, right=3)"
 	for name, c := range map[string]struct {
 		read  func(ring.View[int]) any
 		want  any
 		reads core.Reads
 	}{
-		"left and self": {func(v ring.View[int]) any { return v.Left() + v.Self() + v.Role() }, 3, core.Reads{}},
+		"left and self": {func(v ring.View[int]) any { return v.Left() + v.Self() + v.Role() }, 3, core.Reads{Left: true}},
 		"right":         {func(v ring.View[int]) any { return v.Right() }, 3, core.Reads{Right: true}},
 		"N":             {func(v ring.View[int]) any { return v.N() }, 12, core.Reads{N: true}},
 		"non-divisor":   {func(v ring.View[int]) any { return v.SmallestNonDivisor() }, 5, core.Reads{NonDivisor: true}},

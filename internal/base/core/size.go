@@ -2,10 +2,10 @@ package core
 
 import "fmt"
 
-// Reads is what callbacks have read of their views, besides the left neighbour, the
-// process's own state and its role.
+// Reads is what callbacks have read of their views, besides the process's own state
+// and its role.
 type Reads struct {
-	Right bool
+	Left, Right bool
 	// N is set by a read of the size itself, and NonDivisor by one of its smallest
 	// non-divisor.
 	N, NonDivisor bool
@@ -15,6 +15,7 @@ type Reads struct {
 
 // Add takes in what others have read.
 func (r *Reads) Add(other Reads) {
+	r.Left = r.Left || other.Left
 	r.Right = r.Right || other.Right
 	r.N = r.N || other.N
 	r.NonDivisor = r.NonDivisor || other.NonDivisor

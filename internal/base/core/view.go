@@ -52,8 +52,13 @@ func NewView[S comparable](left, self S, right *S, role int, size *Size) View[S]
 	return View[S]{left: left, self: self, role: role, right: unsafe.Pointer(right), size: unsafe.Pointer(size)}
 }
 
-// Left returns the left neighbour's state.
-func (v *View[S]) Left() S { return v.left }
+// Left returns the left neighbour's state, and notes that it was read.
+func (v *View[S]) Left() S {
+	if size := (*Size)(v.size); size != nil && size.reads != nil {
+		size.reads.Left = true
+	}
+	return v.left
+}
 
 // Self returns the process's own state.
 func (v *View[S]) Self() S { return v.self }
@@ -120,7 +125,7 @@ func Relates[S comparable](before, after View[S], test func(before, after View[S
 
 // String describes the view, and so counts as reading all of it.
 func (v View[S]) String() string {
-	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.Size().N(), v.left, v.self, v.Right())
+	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.Size().N(), v.Left(), v.self, v.Right())
 	if v.role != 0 {
 		text += fmt.Sprintf(", role=%d", v.role)
 	}

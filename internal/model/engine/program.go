@@ -106,6 +106,8 @@ type Code interface {
 	Outcomes() ([]Outcome, error)
 	// ReadRight reports whether a right neighbour has been read since the last call.
 	ReadRight() bool
+	// ReadLeft is the same for a left neighbour.
+	ReadLeft() bool
 	// Reads returns all that has been read of views, less what ReadRight has reported.
 	Reads() core.Reads
 

@@ -114,6 +114,12 @@ func (c *code[S]) ReadRight() bool {
 	return read
 }
 
+func (c *code[S]) ReadLeft() bool {
+	read := c.reads.Left
+	c.reads.Left = false
+	return read
+}
+
 func (c *code[S]) Reads() core.Reads { return c.reads }
 
 func (c *code[S]) Key(id int, s engine.State) int { return c.source.opaque[id].Key(c.decode(s)) }

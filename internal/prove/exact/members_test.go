@@ -9,9 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/search/members"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
 )
 
 // Package members is tested here, where the naive solver is already linked.
@@ -64,4 +68,19 @@ func checkUniform(s subject, e *engine.Evaluator, set *members.Set, draws map[st
 		chiSquared += (times - each) * (times - each) / each
 	}
 	require.Less(s, chiSquared, float64(size)+6*math.Sqrt(2*float64(size))+10)
+}
+
+func TestOneStartIsFoundInADomainWithNoTable(t *testing.T) {
+	p := protocols.KStateWith(func(int) int { return 50_000 })
+	for _, initial := range []func(ring.View[int]) bool{
+		func(v ring.View[int]) bool { return v.Self() == 7*v.Role() },
+		func(v ring.View[int]) bool { return v.Self() <= 7 && v.Self() == 7*v.Role() && v.Left()+v.Right() < 20 },
+	} {
+		from := properties.All("initial", initial)
+		s := compile(t, p, ring.Central, properties.Attracts(from, properties.Exactly(1, "enabled", p.Enabled)), 12)
+		require.False(t, s.problem.Tabled())
+		got, err := Times{Problem: s.problem, Limits: proof.Quick}.Worst(t.Context(), ring.Steps)
+		require.NoError(t, err)
+		assert.Equal(t, []engine.State{7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, got.Start)
+	}
 }

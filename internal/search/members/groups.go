@@ -1,7 +1,9 @@
 package members
 
 import (
+	"context"
 	"encoding/binary"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
@@ -13,19 +15,54 @@ type grouping struct {
 	readsLeft, readsRight bool
 }
 
-// maxUngrouped is the most states that are tried one by one, where there is no table.
-const maxUngrouped = 1 << 12
+// Where there is no table, up to maxSorted states are sorted, into up to maxGroups.
+const maxSorted, maxGroups = 1 << 24, 1 << 12
 
-// groupStates groups the states by some label bits. It fails if they are too many.
-func groupStates(e *engine.Evaluator, bits uint32) (g grouping, ok bool) {
+// groupStates groups the states by some label bits. It may leave out those that can never have
+// the labels that every process needs. It fails if the groups are too many.
+func groupStates(ctx context.Context, e *engine.Evaluator, bits, needed uint32) (g grouping, ok bool) {
 	if e.Tabled() {
 		return groupByTable(e, bits), true
 	}
-	g = grouping{readsLeft: true, readsRight: e.ReadsRight()}
-	for s := range min(e.States, maxUngrouped) {
-		g.groups = append(g.groups, []engine.State{s})
+	if e.States > maxSorted/uint64(len(e.Roles)) {
+		return g, false
 	}
-	return g, e.States <= maxUngrouped
+	// Only if no atom ever reads a neighbour can two states be known to be alike.
+	var (
+		usable    []engine.State
+		signature []byte
+		roles     int
+		canServe  bool
+	)
+	numbers := map[string]int{}
+	e.LabelsAlone(ctx, bits, func(self engine.State, labels, settled uint32) bool {
+		g.readsLeft = g.readsLeft || settled != bits
+		canServe = canServe || needed&settled&^labels == 0
+		signature = binary.AppendUvarint(signature, uint64(labels))
+		if roles++; roles < len(e.Roles) {
+			return true
+		}
+		if canServe {
+			g.add(numbers, string(signature), self)
+			usable = append(usable[:min(len(usable), maxGroups)], self)
+		}
+		signature, roles, canServe = signature[:0], 0, false
+		return !g.readsLeft || len(usable) <= maxGroups
+	})
+	if g.readsLeft {
+		g.readsRight = e.ReadsRight()
+		g.groups = slices.Collect(slices.Chunk(usable, 1))
+	}
+	return g, len(g.groups) <= maxGroups
+}
+
+// add puts a state in the group that has its signature.
+func (g *grouping) add(numbers map[string]int, signature string, s engine.State) {
+	if _, known := numbers[signature]; !known {
+		numbers[signature] = len(g.groups)
+		g.groups = append(g.groups, nil)
+	}
+	g.groups[numbers[signature]] = append(g.groups[numbers[signature]], s)
 }
 
 func groupByTable(e *engine.Evaluator, bits uint32) (g grouping) {
@@ -48,14 +85,9 @@ func groupByTable(e *engine.Evaluator, bits uint32) (g grouping) {
 		g.readsLeft = g.readsLeft || labels(otherLeft) != here
 		g.readsRight = g.readsRight || withRight && labels(otherRight) != here
 	}
-	numbers := map[[3]string]int{}
+	numbers := map[string]int{}
 	for s, signature := range signatures {
-		key := [3]string{string(signature[0]), string(signature[1]), string(signature[2])}
-		if _, known := numbers[key]; !known {
-			numbers[key] = len(g.groups)
-			g.groups = append(g.groups, nil)
-		}
-		g.groups[numbers[key]] = append(g.groups[numbers[key]], engine.State(s))
+		g.add(numbers, string(slices.Concat(signature[:]...)), engine.State(s))
 	}
 	return g
 }

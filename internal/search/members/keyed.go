@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
@@ -55,12 +54,7 @@ func usableStates(e *engine.Evaluator, f *engine.Formula) []bool {
 	if !e.Tabled() {
 		return nil
 	}
-	var needed uint32
-	for _, count := range required(f, core.OpCount) {
-		if count.Least >= e.N {
-			needed |= 1 << count.Atom
-		}
-	}
+	needed := neededLabels(f, e.N)
 	usable := make([]bool, e.States)
 	for i := range uint64(e.Views(e.ReadsRight())) {
 		if v := e.NthView(i, e.ReadsRight()); e.Cell(v).Labels()&needed == needed {

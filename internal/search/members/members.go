@@ -82,6 +82,16 @@ func required(f *engine.Formula, op core.Op) (parts []*engine.Formula) {
 	return parts
 }
 
+// neededLabels returns the bits that every process of a member has.
+func neededLabels(f *engine.Formula, n int) (needed uint32) {
+	for _, count := range required(f, core.OpCount) {
+		if count.Least >= n {
+			needed |= 1 << count.Atom
+		}
+	}
+	return needed
+}
+
 // Candidates is at least the number of members, up to rounding. If it is 0 there are none.
 func (s *Set) Candidates() float64 { return math.Exp(s.logCandidates) }
 

@@ -91,7 +91,7 @@ func solveCounts(ctx context.Context, e *engine.Evaluator, f *engine.Formula, vi
 		return nil
 	}
 	var ok bool
-	if s.grouping, ok = groupStates(e, s.bits); !ok {
+	if s.grouping, ok = groupStates(ctx, e, s.bits, neededLabels(f, e.N)&s.bits); !ok {
 		return nil
 	}
 	root := s.nodeAt(ctx, position{})
