@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
-	"github.com/ringcheck/ringcheck/internal/search"
 )
 
 // Claim is a property with what the provers have made of it so far.
@@ -48,7 +48,7 @@ func (c *Claim) Decide(ctx context.Context, n int, allowed Allowance) (Attempt, 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	known, tried := c.attempts[n]
-	if tried && (known.Settled() || known.allowance.covers(allowed)) {
+	if tried && (known.Status == proof.Proved || known.Witness != nil || known.allowance.covers(allowed)) {
 		known.Work = 0
 		return known, nil
 	}
@@ -63,27 +63,43 @@ func (c *Claim) Decide(ctx context.Context, n int, allowed Allowance) (Attempt, 
 	return a, err
 }
 
+// tryProvers asks each in turn, until one gives a proof or a witness.
 func (c *Claim) tryProvers(ctx context.Context, p *engine.Problem, allowed Allowance) (Attempt, error) {
 	open := Attempt{Answer: proof.Answer{Status: proof.GaveUp}, allowance: allowed}
 	for _, prover := range c.provers {
-		answer, err := prover.try(ctx, p, allowed)
+		answer, err := prover.try(ctx, p.EvaluatingTwice(), allowed)
 		if err != nil {
 			return Attempt{}, err
 		}
 		open.Work += answer.Work
-		if a := (Attempt{Answer: answer, Method: prover.method.name}); a.Settled() {
-			a.Work = open.Work
-			if a.Fired == nil {
-				a.Fired = p.RulesByAction()
-			}
-			return a, nil
-		}
-		clause := prover.method.name + " " + answer.Why
-		if answer.Why != "" && !slices.Contains(open.WhyNot, clause) {
-			open.WhyNot = append(open.WhyNot, clause)
+		name := prover.method.name
+		switch {
+		case answer.Status == proof.Proved && open.Status == proof.Refuted:
+			return Attempt{}, core.Malformed("protocol %s: %s proves %s at N=%d, and %s refutes it: "+
+				"a guard, statement or predicate is impure, or else this is a bug in ringcheck", p.Name, name, c.Spec.Name, p.N, open.Method)
+		case answer.Status == proof.Proved, answer.Witness != nil:
+			answer.Work = open.Work
+			return c.complete(ctx, p, Attempt{Answer: answer, Method: name})
+		case answer.Status == proof.Refuted: // a later method may yet list a counterexample
+			open.Status = proof.Refuted
+			open.Why = answer.Why
+			open.Method = name
+		case answer.Why != "" && !slices.Contains(open.WhyNot, name+" "+answer.Why):
+			open.WhyNot = append(open.WhyNot, name+" "+answer.Why)
 		}
 	}
 	return open, nil
+}
+
+// complete adds to a settled attempt what every method leaves to its caller.
+func (c *Claim) complete(ctx context.Context, p *engine.Problem, a Attempt) (Attempt, error) {
+	if a.Fired == nil {
+		a.Fired = p.RulesByAction()
+	}
+	if a.Status != proof.Proved {
+		return a, nil
+	}
+	return a, c.Compiler.Recheck(ctx, p)
 }
 
 // prover is a method at work on one claim.
@@ -104,8 +120,7 @@ type failure struct {
 // maxWastedCaps is how many times its cap a method may waste before it leaves larger rings alone.
 const maxWastedCaps = 2
 
-// try makes one attempt, and follows its leads. A method that sits it out declines,
-// with no reason.
+// try makes one attempt. A method that sits it out declines, with no reason.
 func (r *prover) try(ctx context.Context, p *engine.Problem, allowed Allowance) (proof.Answer, error) {
 	limits := allowed.limitsOf(r.method, p)
 	rationed := !allowed.thorough && !r.method.estimates
@@ -116,16 +131,11 @@ func (r *prover) try(ctx context.Context, p *engine.Problem, allowed Allowance) 
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return proof.Answer{}, err
 	}
-	if len(answer.Leads) > 0 {
-		if answer.Witness, err = search.NewRunner(ctx, p).FromLeads(ctx, answer.Leads); err != nil {
-			return proof.Answer{}, err
-		}
-	}
-	if answer.Witness != nil {
-		answer.Status = proof.Refuted
-	}
-	if rationed && answer.Status == proof.GaveUp {
+	switch {
+	case rationed && answer.Status == proof.GaveUp:
 		r.failures = append(r.failures, failure{n: p.N, states: p.States, work: answer.Work})
+	case rationed && answer.Status == proof.Refuted && answer.Witness == nil:
+		r.failures = append(r.failures, failure{n: p.N, states: p.States, work: limits.Work})
 	}
 	return answer, nil
 }

@@ -170,19 +170,3 @@ func (r *Runner) searchStalledRun(ctx context.Context) (*engine.Witness, error) 
 	}
 	return nil, nil
 }
-
-// FromLeads looks for a trap near configurations that a prover could not rule out.
-func (r *Runner) FromLeads(ctx context.Context, leads [][]engine.State) (*engine.Witness, error) {
-	for _, lead := range leads {
-		if !r.goal.RefutedByTrap() || r.goal.HasPremise && !r.shapes.Satisfies(r.goal.From, lead) {
-			continue
-		}
-		o := trap.Options{Budget: r.budget.stalledTraps / len(leads)}
-		for o.Order = range trap.Orders {
-			if w, _, err := trap.Find(ctx, r.ring.Evaluator, &engine.Witness{Start: lead}, o); w != nil || err != nil {
-				return w, err
-			}
-		}
-	}
-	return nil, r.Err()
-}

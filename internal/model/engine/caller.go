@@ -21,7 +21,9 @@ type Caller struct {
 
 	tape        core.Tape
 	enabled     []int
+	again       []Rule // scratch of expectRules
 	opaqueCalls int
+	twice       bool // see [Problem.EvaluatingTwice]
 	err         error
 }
 
@@ -242,7 +244,7 @@ func (c *Caller) AllowsEach(s *Spec, before, after View) bool {
 }
 
 // No table covers opaque code, so its purity is checked as it is called: on the
-// first calls, and now and then after.
+// first calls and now and then after, or for a proof on every call.
 const (
 	firstOpaqueCalls = 64
 	opaqueRecheck    = 16
@@ -267,7 +269,7 @@ func callOpaque[T comparable](c *Caller, of nameKey, call func() T, input func()
 	c.probe.Enter(name)
 	result = call()
 	c.opaqueCalls++
-	if c.opaqueCalls <= firstOpaqueCalls || c.opaqueCalls%opaqueRecheck == 0 {
+	if c.twice || c.opaqueCalls <= firstOpaqueCalls || c.opaqueCalls%opaqueRecheck == 0 {
 		c.probe.Enter(name)
 		if call() != result {
 			c.impure(fmt.Sprintf("%s %q", kind, of.name), input())

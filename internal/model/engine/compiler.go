@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/watch"
@@ -17,6 +18,8 @@ type Compiler struct {
 	Program    *Program
 	tableViews int
 	models     cache[*Model]
+	// extraRechecks counts the views that [Compiler.Recheck] has evaluated more than once.
+	extraRechecks atomic.Int64
 }
 
 // NewCompiler returns a compiler that builds tables of up to tableViews views.

@@ -23,7 +23,9 @@ type Evaluator struct {
 
 // NewEvaluator returns an evaluator for the goroutine that was given ctx.
 func (p *Problem) NewEvaluator(ctx context.Context) *Evaluator {
-	return &Evaluator{Problem: p, user: p.newCaller(watch.ProbeOf(ctx))}
+	user := p.newCaller(watch.ProbeOf(ctx))
+	user.twice = p.twice
+	return &Evaluator{Problem: p, user: user}
 }
 
 // Err returns the first fault in user code. If there is one, every answer since

@@ -30,6 +30,7 @@ var fieldFeatures = map[reflect.Type]map[string]engine.Feature{
 		"Assume": engine.Assumption,
 		"Goals":  engine.SeveralGoals,
 		"views":  engine.NoTable,
+		"twice":  noVerdictNeeds,
 	},
 	reflect.TypeFor[engine.Model](): {
 		"Numbering": everyProverReads, "N": everyProverReads, "rules": everyProverReads, "source": everyProverReads,

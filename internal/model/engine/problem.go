@@ -30,6 +30,7 @@ type Problem struct {
 
 	views *table // the model's table, with labels; nil for direct calls
 	atoms []watchedAtom
+	twice bool // every direct call is made twice
 }
 
 // Tabled reports whether every view has been evaluated and stored.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 )
 
 // Cell is what the engine keeps about a view. The low half is 0 if the process is
@@ -30,6 +31,8 @@ func (c Cell) Has(atom int) bool { return c.Labels()>>atom&1 == 1 }
 type table struct {
 	cells                                            []Cell
 	classStride, leftStride, selfStride, rightStride uint64
+	// rechecked is set once every cell has been evaluated again.
+	rechecked atomic.Bool
 }
 
 func (t *table) at(v View) Cell {

@@ -37,10 +37,16 @@ func (e *Evaluator) cachedView(v View) *cachedView {
 		return entry
 	}
 	var cell Cell
-	if actions := e.user.Actions(v); len(actions) > 0 {
+	actions := e.user.Actions(v)
+	if len(actions) > 0 {
 		cell = Cell(actions[0] + 1)
 	}
 	cell |= Cell(e.user.labels(e.atoms, v)) << labelShift
+	if e.twice {
+		var first [4]int
+		e.user.expectActions(v, append(first[:0], actions...), e.user.Actions(v))
+		e.user.expectLabels(v, e.atoms, cell.Labels())
+	}
 	*entry = cachedView{view: v, cell: cell, filled: true}
 	return entry
 }
@@ -98,6 +104,9 @@ func (e *Evaluator) cachedRules(v View, cell Cell) []Rule {
 	for i, action := range actions {
 		e.user.rule(v, action, &rules[i])
 		c.weight += len(rules[i].paths) + ruleWeight
+	}
+	if e.twice {
+		e.user.expectRules(v, rules)
 	}
 	c.rules[v] = rules
 	return rules

@@ -49,10 +49,6 @@ func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (pr
 		answer = proof.Answer{Status: proof.GaveUp, Why: tooLarge.Reason}
 		err = nil
 	}
-	if errors.Is(err, errLongTrace) {
-		answer = proof.Answer{Status: proof.Refuted}
-		err = nil
-	}
 	if err != nil {
 		return proof.Answer{}, err
 	}
@@ -105,6 +101,9 @@ func (j job) answer(ctx context.Context) (proof.Answer, error) {
 	if err == nil && violation != nil {
 		answer.Status = proof.Refuted
 		answer.Witness, answer.Shortest, err = violation(ctx)
+	}
+	if errors.Is(err, errLongTrace) || violation != nil && isTooLarge(err) {
+		return proof.Unlisted("the property is false"), ctx.Err()
 	}
 	return answer, cmp.Or(ctx.Err(), err)
 }

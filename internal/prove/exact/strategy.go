@@ -12,7 +12,7 @@ import (
 
 // strategy is the worst start and the worst pick at each node.
 type strategy struct {
-	start []engine.State
+	start  []engine.State
 	graph  *graph
 	pickAt func(node uint32) uint32
 	// values holds, by node, the expected cost from there.

@@ -63,14 +63,17 @@ func (m *Meter) Stop(why string) { m.why = cmp.Or(m.why, why) }
 // Stopped reports whether a limit has been passed, or the context has ended.
 func (m *Meter) Stopped() bool { return m.why != "" }
 
-// Finish returns the answer with its work filled in. If the meter has stopped, only
-// the leads are kept.
+// Work returns what has been spent.
+func (m *Meter) Work() float64 { return float64(m.work) }
+
+// Finish returns the answer with its work filled in. If the meter has stopped, the
+// answer is that it gave up.
 func (m *Meter) Finish(a Answer) (Answer, error) {
 	if err := m.ctx.Err(); err != nil {
 		return Answer{}, err
 	}
 	if m.Stopped() {
-		a = Answer{Status: GaveUp, Why: m.why, Leads: a.Leads}
+		a = Answer{Status: GaveUp, Why: m.why}
 	}
 	a.Work = float64(m.work)
 	return a, nil

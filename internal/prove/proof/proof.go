@@ -63,8 +63,6 @@ type Answer struct {
 	// Why explains Declined and GaveUp in words that a user can act on. It follows
 	// the method's name: "needs about 31 GiB, past the limit of 2 GiB".
 	Why string
-	// Leads are, after GaveUp, configurations from which to look for a trap.
-	Leads [][]engine.State
 
 	// Vacuous is set, with Proved, if no configuration satisfies the goal's premise.
 	// MaybeVacuous is set instead if it is not known whether any does.
@@ -85,4 +83,10 @@ type Answer struct {
 // Decline returns the answer of a method that does not apply.
 func Decline(format string, args ...any) Answer {
 	return Answer{Status: Declined, Why: fmt.Sprintf(format, args...)}
+}
+
+// Unlisted returns the answer of a method that has found the goal false, but cannot list a
+// counterexample. found says what it knows, as in "the daemon can ...".
+func Unlisted(found string) Answer {
+	return Answer{Status: Refuted, Why: "found that " + found + ", but the counterexample is too large to list"}
 }

@@ -1,9 +1,9 @@
 package symbolic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
@@ -43,26 +43,26 @@ func (Prover) Supports() []engine.Feature {
 	)
 }
 
-// Decide proves the problem's goal, or gives up with leads. It never refutes one.
+// Decide proves or refutes the problem's goal, or leaves it open.
 func (s Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (proof.Answer, error) {
 	if why := uncovered(p); why != "" {
 		return proof.Decline("%s", why), nil
 	}
 	e := p.NewEvaluator(ctx)
-	c := claimOf(e)
+	g := &p.Goals[0]
+	a := attempt{
+		eval: e, goal: g, atom: table.Atom(g.Atom), trapBudget: int(min(mostTrapBudget, l.Work/workPerSuccessor)),
+		assume: table.FormulaOf(e, p.Assume), from: table.FormulaOf(e, g.From), to: table.FormulaOf(e, g.To),
+	}
 	if err := e.Err(); err != nil {
 		return proof.Answer{}, err
 	}
-	if opaque := c.unseen(); len(opaque) > 0 {
+	if opaque := table.And(a.from, a.to).Opaque(); len(opaque) > 0 {
 		return proof.Decline("%s", opaque[0].Unseen()), nil
 	}
 	if leastPasses*float64(p.N)*float64(p.States)*float64(p.States) > l.Work {
 		return proof.Answer{Status: proof.GaveUp, Why: fmt.Sprintf("cannot afford %d local states at this size", p.States)}, nil
 	}
-	return s.attempt(ctx, e, c, l)
-}
-
-func (s Prover) attempt(ctx context.Context, e *engine.Evaluator, c claim, l proof.Limits) (proof.Answer, error) {
 	meter := proof.NewMeter(ctx, l)
 	t := table.Read(e, meter)
 	if t == nil {
@@ -72,11 +72,16 @@ func (s Prover) attempt(ctx context.Context, e *engine.Evaluator, c claim, l pro
 	if s.tidy {
 		slack = 0
 	}
-	answer := newSpace(t, table.DaemonOf(e.Problem), slack, meter).decide(c)
-	answer.Leads = slices.DeleteFunc(answer.Leads, func(lead []state) bool { return !table.Satisfies(e, e.Assume, lead) })
-	if err := e.Err(); err != nil {
+	a.space = newSpace(t, table.DaemonOf(p), slack, meter)
+	answer, err := a.decide(ctx)
+	if err := cmp.Or(err, e.Err(), ctx.Err()); err != nil {
 		return proof.Answer{}, err
 	}
+	if answer.Status == proof.Refuted {
+		answer.Work = meter.Work()
+		return answer, nil
+	}
+	answer.MaybeVacuous = answer.Status == proof.Proved && g.HasPremise && !answer.Vacuous && p.Assume.IsOpaque()
 	return meter.Finish(answer)
 }
 
@@ -90,17 +95,4 @@ func uncovered(p *engine.Problem) string {
 		return fmt.Sprintf("covers rings of up to %d", maxSize)
 	}
 	return ""
-}
-
-func claimOf(e *engine.Evaluator) claim {
-	goal := &e.Goals[0]
-	return claim{
-		kind:       goal.Kind,
-		assume:     table.FormulaOf(e, e.Assume),
-		from:       table.FormulaOf(e, goal.From),
-		to:         table.FormulaOf(e, goal.To),
-		hasPremise: goal.HasPremise,
-		atom:       table.Atom(goal.Atom),
-		steps:      goal.Bound,
-	}
 }

@@ -19,13 +19,12 @@ var tried = []core.Kind{
 
 var ample = proof.Limits{Work: 5e9, Memory: 1 << 30}
 
-// losesNothing fails unless a true claim is proved, where the method is exact.
+// losesNothing fails unless the claim is settled, where the method is exact.
 func losesNothing(t *testing.T, r prooftest.Result) {
 	unfair := []ring.Daemon{ring.Distributed, ring.Central, ring.Synchronous, ring.LocallyCentral}
-	exact := []core.Kind{core.Converges, core.Attracts, core.Circulates, core.ConvergesWithin}
-	if !r.Case.Opaque() && slices.Contains(unfair, r.Case.Daemon) && slices.Contains(exact, r.Case.Program.Query.Kind) {
-		require.Equal(t, r.Truth.Status == proof.Proved, r.Answer.Status == proof.Proved, "%v: %s", r.Case, r.Answer.Why)
-		require.Equal(t, r.Truth.Status == proof.Refuted, len(r.Answer.Leads) > 0, r.Case)
+	if r.Answer.Status != proof.Declined && !r.Case.Opaque() && slices.Contains(unfair, r.Case.Daemon) {
+		require.Equal(t, r.Truth.Status, r.Answer.Status, "%v: %s", r.Case, r.Answer.Why)
+		require.Equal(t, r.Truth.Witness == nil, r.Answer.Witness == nil, "%v: %s", r.Case, r.Answer.Why)
 	}
 }
 

@@ -128,52 +128,75 @@ func (s *space) labelled(process int, label table.Labels) mdd.Node {
 	return accepted(s, reader[none]{read: read, accepts: func(none) bool { return true }}, none{})
 }
 
-// aim is a step being chosen, with what the processes still to come must start and end in.
+// aim is a step being chosen, with what the processes still to come must start in, must end
+// in however the coins fall, and may end in. Either of the last two is Empty if nothing is asked.
 type aim struct {
-	source, target mdd.Node
-	pick           int32 // a table.Pick, widened so that keys have no padding and hash fast
+	source, must, may mdd.Node
+	pick              int32 // a table.Pick, widened so that keys have no padding and hash fast
 }
 
 // canEnter returns the configurations of source from which some step may end in target.
 func (s *space) canEnter(source, target mdd.Node) mdd.Node {
-	return s.predecessors(source, target, s.forest.Or)
+	return s.predecessors(aim{source: source, may: target})
 }
 
 // canForce returns those from which some pick ends in target however the coins fall.
 func (s *space) canForce(source, target mdd.Node) mdd.Node {
-	return s.predecessors(source, target, s.forest.And)
+	return s.predecessors(aim{source: source, must: target})
 }
 
-// predecessors joins the outcomes of an action before it goes on to later processes, so
-// that what is picked there cannot depend on the coins.
-func (s *space) predecessors(source, target mdd.Node, join func(a, b mdd.Node) mdd.Node) mdd.Node {
+// predecessors returns the configurations from which some pick meets an aim. It joins the
+// outcomes of an action before it goes on to later processes, so that what is picked there
+// cannot depend on the coins.
+func (s *space) predecessors(whole aim) mdd.Node {
+	if whole.must == mdd.Empty && whole.may == mdd.Empty {
+		return mdd.Empty
+	}
 	read := func(_ int, a aim, self table.Letter, row *table.Row, rest func(aim) mdd.Node) mdd.Node {
 		source := s.forest.Children(a.source)[self]
 		if source == mdd.Empty {
 			return mdd.Empty
 		}
-		targets := s.forest.Children(a.target)
-		result := mdd.Empty
-		pick, legal := s.daemon.Stay(table.Pick(a.pick), row)
-		if legal && targets[self] != mdd.Empty {
-			result = rest(aim{source: source, target: targets[self], pick: int32(pick)})
-		}
-		pick, legal = s.daemon.Move(table.Pick(a.pick), row)
-		if !legal {
-			return result
-		}
-		for _, outcomes := range row.Actions {
-			s.meter.Spend(len(outcomes))
-			target := targets[outcomes[0]]
-			for _, outcome := range outcomes[1:] {
-				target = join(target, targets[outcome])
+		follow := func(pick table.Pick, outcomes ...table.Letter) mdd.Node {
+			next := aim{source: source, pick: int32(pick)}
+			var canMust, canMay bool
+			next.must, canMust = s.after(a.must, outcomes, true)
+			next.may, canMay = s.after(a.may, outcomes, false)
+			if !canMust || !canMay {
+				return mdd.Empty
 			}
-			if target != mdd.Empty {
-				result = s.forest.Or(result, rest(aim{source: source, target: target, pick: int32(s.daemon.Essential(pick))}))
+			return rest(next)
+		}
+		result := mdd.Empty
+		if pick, legal := s.daemon.Stay(table.Pick(a.pick), row); legal {
+			result = follow(pick, self)
+		}
+		if pick, legal := s.daemon.Move(table.Pick(a.pick), row); legal {
+			for _, outcomes := range row.Actions {
+				s.meter.Spend(len(outcomes))
+				result = s.forest.Or(result, follow(s.daemon.Essential(pick), outcomes...))
 			}
 		}
 		return result
 	}
 	accepts := func(a aim) bool { return table.Pick(a.pick).Complete() }
-	return accepted(s, reader[aim]{read: read, accepts: accepts}, aim{source: source, target: target})
+	return accepted(s, reader[aim]{read: read, accepts: accepts}, whole)
+}
+
+// after returns the words that can follow every one of some letters in a target, or else
+// any one, and whether there are such words. An Empty target asks nothing.
+func (s *space) after(target mdd.Node, letters []table.Letter, every bool) (_ mdd.Node, ok bool) {
+	if target == mdd.Empty {
+		return mdd.Empty, true
+	}
+	children := s.forest.Children(target)
+	rest := children[letters[0]]
+	for _, letter := range letters[1:] {
+		if every {
+			rest = s.forest.And(rest, children[letter])
+		} else {
+			rest = s.forest.Or(rest, children[letter])
+		}
+	}
+	return rest, rest != mdd.Empty
 }

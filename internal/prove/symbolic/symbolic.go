@@ -1,96 +1,86 @@
-// Package symbolic proves, at one ring size, that no trap breaks a property. It works on
+// Package symbolic decides, at one ring size, whether a trap breaks a property. It works on
 // sets of configurations, kept as decision diagrams with a level for each process.
 //
 // Each property names a region that no trap may lie in. With coins, the game shrinks the
 // region to where the daemon can stay for ever. Without them, rounds first shrink it to
 // what a cycle can come back to, which takes far fewer iterations. If nothing is left, the
-// property is proved. Otherwise what is left is where to look for a trap.
+// property is proved. Otherwise what is left is where to look for a counterexample.
 //
 // Fair and bounded daemons are taken to be unfair, which only gives them more runs.
 package symbolic
 
 import (
-	"math/rand/v2"
-	"slices"
+	"context"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/mdd"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
 )
 
-// claim is a goal in terms of its table. Only assume may have opaque parts.
-type claim struct {
-	kind core.Kind
+// attempt is the work on one goal.
+type attempt struct {
+	*space
+	eval *engine.Evaluator
+	goal *engine.Goal
 	// from always holds if the goal has no premise, and assume if there is no assumption.
+	// Only assume may have opaque parts.
 	assume, from, to table.Formula
-	hasPremise       bool
 	atom             table.Labels
-	steps            int
+	trapBudget       int
+
+	// assumed holds the configurations of the assumption, and starts those of the premise too.
+	assumed, starts mdd.Node
 }
 
-// unseen lists the opaque parts that stand in the way of a proof. Those of an assumption
-// can be ignored, unless they may leave a premise empty, which a proof has to tell.
-func (c claim) unseen() []table.Formula {
-	if c.hasPremise {
-		return table.And(c.from, c.to, c.assume).Opaque()
+// decide proves or refutes the goal. Unless it is refuted, a meter that has stopped
+// overrules the answer.
+func (a *attempt) decide(ctx context.Context) (proof.Answer, error) {
+	a.assumed = a.satisfying(a.assume.Widened())
+	a.starts = a.forest.And(a.assumed, a.satisfying(a.from))
+	if a.starts == mdd.Empty {
+		return proof.Answer{Status: proof.Proved, Vacuous: a.goal.HasPremise}, nil
 	}
-	return c.to.Opaque()
+	left := a.suspects()
+	if left.set == mdd.Empty {
+		return proof.Answer{Status: proof.Proved}, nil
+	}
+	return a.refute(ctx, left)
 }
 
-// decide proves a claim, or says where it may fail.
-func (s *space) decide(c claim) proof.Answer {
-	assumed := s.satisfying(c.assume.Widened())
-	starts := s.forest.And(assumed, s.satisfying(c.from))
-	if starts == mdd.Empty {
-		return proof.Answer{Status: proof.Proved, Vacuous: c.hasPremise}
-	}
-	left := s.suspects(c, assumed, starts)
-	if left == mdd.Empty {
-		return proof.Answer{Status: proof.Proved}
-	}
-	why := failures[c.kind]
-	if opaque := c.assume.Opaque(); len(opaque) > 0 {
-		why = opaque[0].Unseen()
-	}
-	return proof.Answer{Status: proof.GaveUp, Why: why, Leads: s.leads(left)}
+// suspects is where a goal may fail. The set is Empty if it holds.
+type suspects struct {
+	set mdd.Node
+	// victim is the process that may be starved, if the goal has one.
+	victim int
 }
 
-// failures says, by kind, what it means that something is left.
-var failures = map[core.Kind]string{
-	core.Converges:        "found that an unfair daemon can avoid the target for ever",
-	core.Attracts:         "found that an unfair daemon can avoid the target for ever",
-	core.ConvergesWithin:  "found that an unfair daemon can avoid the target for that long",
-	core.ConvergesIn:      "found that an unfair daemon can avoid the target for that long",
-	core.Always:           "found that an unfair daemon can lead out of the predicate",
-	core.Stabilizes:       "found that an unfair daemon can avoid every closed part of the predicate for ever",
-	core.EventuallyUnique: "found that an unfair daemon can put off a lasting leader for ever",
-	core.Circulates:       "found that an unfair daemon can keep a process from ever being a holder",
-}
+// astray returns the assumed configurations outside the target.
+func (a *attempt) astray() mdd.Node { return a.forest.Without(a.assumed, a.satisfying(a.to)) }
 
-// suspects returns Empty if the claim holds, and otherwise configurations from which it
-// may fail. No counterexample goes on from a configuration that is not assumed.
-func (s *space) suspects(c claim, assumed, starts mdd.Node) mdd.Node {
-	target := s.forest.And(assumed, s.satisfying(c.to))
-	astray := s.forest.Without(assumed, target)
-	switch c.kind {
+// suspects looks for them. No counterexample goes on from a configuration that is not assumed.
+func (a *attempt) suspects() suspects {
+	astray := a.astray()
+	target := a.forest.Without(a.assumed, astray)
+	switch a.goal.Kind {
 	case core.Converges:
-		return s.trapped(astray, true)
+		return suspects{set: a.trapped(astray, true)}
 	case core.Attracts:
-		reached := s.reachable(s.forest.And(starts, astray), astray)
-		return s.trapped(reached, true)
+		reached := a.reachable(a.forest.And(a.starts, astray), astray)
+		return suspects{set: a.trapped(reached, true)}
 	case core.ConvergesWithin, core.ConvergesIn:
-		return s.lasting(astray, c.steps)
+		return suspects{set: a.lasting(astray, a.goal.Bound)}
 	case core.Always:
-		return s.forest.Without(starts, s.core(target))
+		return suspects{set: a.forest.Without(a.starts, a.core(target))}
 	case core.Stabilizes: // a trap that meets a closed set lies within it
-		return s.trapped(s.forest.Without(assumed, s.core(target)), true)
+		return suspects{set: a.trapped(a.forest.Without(a.assumed, a.core(target)), true)}
 	case core.EventuallyUnique:
-		return s.trapped(s.forest.Without(assumed, s.elected(c.atom, assumed)), true)
+		return suspects{set: a.trapped(a.forest.Without(a.assumed, a.elected(a.atom, a.assumed)), true)}
 	case core.Circulates:
-		return s.starved(c.atom, assumed)
+		return a.starved(a.atom, a.assumed)
 	default:
-		return assumed // nothing is proved
+		return suspects{set: a.assumed} // nothing is proved
 	}
 }
 
@@ -108,39 +98,23 @@ func (s *space) elected(leader table.Labels, among mdd.Node) mdd.Node {
 }
 
 // starved is trapped for the regions in which some one process is not a holder.
-func (s *space) starved(holder table.Labels, among mdd.Node) mdd.Node {
-	processes := s.n
-	if s.table.Classes == 1 {
-		processes = 1 // any trap can be rotated so that it starves process 0
-	}
+func (s *space) starved(holder table.Labels, among mdd.Node) suspects {
 	scope := s.forest.Scope(s.slack)
-	for p := 0; p < processes && !s.meter.Stopped(); p++ {
+	for p := 0; p < s.unlikeProcesses() && !s.meter.Stopped(); p++ {
 		left := s.trapped(s.forest.Without(among, s.labelled(p, holder)), false)
 		if left != mdd.Empty {
-			return left
+			return suspects{set: left, victim: p}
 		}
 		scope.Tidy()
 	}
-	return mdd.Empty
+	return suspects{set: mdd.Empty}
 }
 
-// leadDraws is how many configurations are drawn from what is left.
-const leadDraws = 16
-
-// leads draws distinct configurations of x, the least of them first.
-func (s *space) leads(x mdd.Node) [][]state {
-	dice := rand.New(rand.NewPCG(uint64(s.n), 0))
-	choose := func(int) int { return 0 }
-	var leads [][]state
-	for range leadDraws {
-		var lead []state
-		for _, letter := range s.forest.Word(x, choose) {
-			lead = append(lead, state(letter))
-		}
-		if !slices.ContainsFunc(leads, func(other []state) bool { return slices.Equal(other, lead) }) {
-			leads = append(leads, lead)
-		}
-		choose = dice.IntN
+// unlikeProcesses is how many processes, from 0, stand for all. Without roles, a trap can
+// be rotated so that any one process becomes process 0.
+func (s *space) unlikeProcesses() int {
+	if s.table.Classes == 1 {
+		return 1
 	}
-	return leads
+	return s.n
 }

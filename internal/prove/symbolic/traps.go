@@ -36,8 +36,8 @@ func (s *space) trapped(region mdd.Node, alike bool) mdd.Node {
 		return s.game(region)
 	}
 	firstMovers := s.n
-	if alike && s.table.Classes == 1 {
-		firstMovers = 1 // any trap can be rotated so that process 0 acts in it
+	if alike {
+		firstMovers = s.unlikeProcesses()
 	}
 	shifts := s.table.Shifts(s.meter)
 	scope := s.forest.Scope(s.slack)
@@ -71,6 +71,22 @@ func (s *space) drawsCoins() bool {
 func (s *space) game(region mdd.Node) mdd.Node {
 	return s.iterate(region, forever, func(x mdd.Node) mdd.Node {
 		return s.canForce(x, x)
+	})
+}
+
+// recurring returns the part of a region in which the daemon can keep the ring moving for
+// ever, and come to each of some sets again and again. It is Empty unless a trap with
+// picks lies within the region and meets them all.
+func (s *space) recurring(region mdd.Node, sets ...mdd.Node) mdd.Node {
+	return s.iterate(region, forever, func(x mdd.Node) mdd.Node {
+		x = s.game(x)
+		for _, set := range sets {
+			safe := x
+			x = s.iterate(s.forest.And(safe, set), forever, func(near mdd.Node) mdd.Node {
+				return s.forest.Or(near, s.predecessors(aim{source: safe, must: safe, may: near}))
+			})
+		}
+		return x
 	})
 }
 

@@ -75,11 +75,8 @@ func (a *attempt) decide() proof.Answer {
 	case other:
 		return proof.Decline(oneStepOnly)
 	}
-	// A proof must say whether its premise is empty, and a Where may have made it so.
-	wheres := slices.DeleteFunc(premise.Opaque(), func(f table.Formula) bool { return f.Keys != nil })
-	if answer.Status == proof.Proved && start != nil && len(wheres) > 0 && !a.user.starts(start.before) {
-		return proof.Decline("%s", wheres[0].Unseen())
-	}
+	// The start that was found may fail a Where or a Distinct.
+	answer.MaybeVacuous = answer.Status == proof.Proved && start != nil && len(premise.Opaque()) > 0 && !a.user.starts(start.before)
 	return answer
 }
 

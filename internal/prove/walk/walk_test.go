@@ -153,14 +153,14 @@ func TestAlwaysNeedsAnInvariant(t *testing.T) {
 
 func TestAWhereInAPremiseIsNotTakenToHold(t *testing.T) {
 	t.Parallel()
-	given := func(holds bool) proof.Status {
+	for _, holds := range []bool{false, true} {
 		premise := properties.Where("it", func(ring.Config[int]) bool { return holds })
 		claim := protocols.KStateClaims()[0]
 		claim.Property = properties.PreservesEach("it", premise, func(_, _ ring.View[int]) bool { return true })
-		return decide(t, claim, 4).Status
+		answer := decide(t, claim, 4)
+		assert.Equal(t, proof.Proved, answer.Status)
+		assert.Equal(t, !holds, answer.MaybeVacuous)
 	}
-	assert.Equal(t, proof.Proved, given(true))
-	assert.Equal(t, proof.Declined, given(false), "a proof would have to be flagged as vacuous")
 }
 
 func TestAConditionMayReadWhatTheTableDoesNot(t *testing.T) {

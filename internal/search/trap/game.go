@@ -38,6 +38,9 @@ type Options struct {
 	// Picks, if set, supplies a node's legal picks, best first, each ascending.
 	// It must give the same list each time, and not keep its arguments.
 	Picks func(states []engine.State, counts daemon.Counts) []daemon.Pick
+	// AnyPick allows picks with as many joint outcomes as the budget does. They are
+	// worth that only where a trap is known to exist.
+	AnyPick bool
 	// Smallest spends the whole budget looking for a smaller trap.
 	Smallest bool
 }

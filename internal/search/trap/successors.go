@@ -11,6 +11,13 @@ import (
 // maxJointOutcomes bounds the outcomes of a pick that a game with a budget takes.
 const maxJointOutcomes = 1 << 12
 
+func (o *Options) mostOutcomes() int {
+	if o.AnyPick || o.Budget == Unlimited {
+		return o.Budget
+	}
+	return min(maxJointOutcomes, o.Budget)
+}
+
 // cursor is the node being expanded, unpacked.
 type cursor struct {
 	states  []engine.State
@@ -97,7 +104,7 @@ func (g *game) successors(pick daemon.Pick) (to []uint32, safe bool) {
 			return nil, false // a listed pick, and a guard that has since failed or changed its mind
 		}
 		outcomes *= len(rule.Branches)
-		if budget := g.options.Budget; outcomes > min(maxJointOutcomes, budget) && budget != Unlimited {
+		if outcomes > g.options.mostOutcomes() {
 			return nil, false
 		}
 		c.branches = append(c.branches, rule.Branches)

@@ -119,13 +119,6 @@ func (p parts[S]) property(kind core.Kind) properties.Property[S] {
 	return properties.Property[S]{}
 }
 
-// hasIdentifiers reports whether a premise or the assumption has a Distinct. A prover that
-// works from the tables cannot always tell whether that leaves any configuration.
-func (c Case) hasIdentifiers() bool {
-	premises := engine.Spec{From: c.Program.Query.From, To: c.Program.Assume}
-	return slices.ContainsFunc(premises.Predicates(), func(p *engine.Predicate) bool { return p.Op == core.OpDistinct })
-}
-
 // Opaque reports whether the property or the assumption has a Where or a Distinct.
 func (c Case) Opaque() bool {
 	assumption := engine.Spec{From: c.Program.Assume}

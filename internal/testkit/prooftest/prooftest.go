@@ -138,7 +138,7 @@ func (r Result) requireAgreement(t *testing.T, name string) {
 	switch r.Answer.Status {
 	case proof.Proved:
 		require.Equal(t, proof.Proved, r.Truth.Status, "a false proof: %s", name)
-		if r.Answer.Vacuous || !r.Case.hasIdentifiers() {
+		if !r.Answer.MaybeVacuous {
 			require.Equal(t, r.Truth.Vacuous, r.Answer.Vacuous, "whether the premise is empty: %s", name)
 		}
 	case proof.Refuted:
