@@ -99,7 +99,11 @@ func (c *Claim) complete(ctx context.Context, p *engine.Problem, a Attempt) (Att
 	if a.Status != proof.Proved {
 		return a, nil
 	}
-	return a, c.Compiler.Recheck(ctx, p)
+	err := c.Compiler.Recheck(ctx, p)
+	if err == nil && a.MaybeVacuous {
+		a.Answer, err = settlePremise(ctx, p.EvaluatingTwice(), a.Answer)
+	}
+	return a, err
 }
 
 // prover is a method at work on one claim.

@@ -109,6 +109,20 @@ func Both(a, b *Formula) *Formula {
 	return &Formula{Op: core.OpAnd, Parts: []*Formula{a, b}, Opaque: a.Opaque || b.Opaque}
 }
 
+// Conjuncts lists formulas, none an And, that all hold exactly when f does. Nil has none.
+func (f *Formula) Conjuncts() (conjuncts []*Formula) {
+	if f == nil {
+		return nil
+	}
+	if f.Op != core.OpAnd {
+		return []*Formula{f}
+	}
+	for _, part := range f.Parts {
+		conjuncts = append(conjuncts, part.Conjuncts()...)
+	}
+	return conjuncts
+}
+
 // IsOpaque is Opaque, and false for nil.
 func (f *Formula) IsOpaque() bool { return f != nil && f.Opaque }
 
