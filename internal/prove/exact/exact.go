@@ -49,6 +49,10 @@ func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (pr
 		answer = proof.Answer{Status: proof.GaveUp, Why: tooLarge.Reason}
 		err = nil
 	}
+	if errors.Is(err, errUnlisted) {
+		answer = proof.Unlisted("the property is false")
+		err = nil
+	}
 	if err != nil {
 		return proof.Answer{}, err
 	}
@@ -102,8 +106,8 @@ func (j job) answer(ctx context.Context) (proof.Answer, error) {
 		answer.Status = proof.Refuted
 		answer.Witness, answer.Shortest, err = violation(ctx)
 	}
-	if errors.Is(err, errLongTrace) || violation != nil && isTooLarge(err) {
-		return proof.Unlisted("the property is false"), ctx.Err()
+	if violation != nil && isTooLarge(err) {
+		err = errUnlisted
 	}
 	return answer, cmp.Or(ctx.Err(), err)
 }

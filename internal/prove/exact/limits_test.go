@@ -186,11 +186,11 @@ func TestAnImpureGuardIsBlamed(t *testing.T) {
 func TestATraceTooLongToKeepIsRefused(t *testing.T) {
 	never := properties.ConvergesWithin("long", properties.Or[protocols.Token](), func(int) int { return math.MaxInt })
 	_, err := decide(t.Context(), compile(t, protocols.DTC(), "", never, 3).problem, ample)
-	require.ErrorIs(t, err, errLongTrace)
+	require.ErrorIs(t, err, errUnlisted)
 
 	huge := func(int) int { return math.MaxInt }
 	_, err = decide(t.Context(), compile(t, protocols.CTC(), "", properties.Fair[protocols.Privilege]("huge", huge), 4).problem, ample)
-	require.ErrorIs(t, err, errLongTrace)
+	require.ErrorIs(t, err, errUnlisted)
 	assert.Equal(t, traps, compile(t, protocols.Herman(), "", properties.Fair[bool]("huge", huge), 3).decide())
 	assert.Equal(t, holds, compile(t, protocols.DTC(), "", properties.Fair[protocols.Token]("huge", huge), 4).decide())
 }
@@ -214,7 +214,7 @@ func TestALongTraceOfALooserDaemonRefutesNothing(t *testing.T) {
 	}
 	huge := properties.Fair[int]("huge", func(int) int { return math.MaxInt })
 	_, err := decide(t.Context(), compile(t, p, ring.Distributed, huge, 2).problem, ample)
-	require.ErrorIs(t, err, errLongTrace)
+	require.ErrorIs(t, err, errUnlisted)
 	assert.Equal(t, holds, compile(t, p, ring.Bounded(1), huge, 2).decide())
 }
 

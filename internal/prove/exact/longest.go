@@ -79,7 +79,7 @@ func suffices(depth uint32, weight int64) bool { return depth == endless || int6
 // path returns a run from a node that is deep enough, though not the shortest.
 func (d depths) path(v uint32) (path []hop, _ error) {
 	if d.course.enough > engine.MaxTraceMoves {
-		return nil, errLongTrace
+		return nil, errUnlisted
 	}
 	legs := map[uint32][]hop{} // from endless nodes, which a run meets again and again
 	for missing := d.course.enough; missing > 0; {
@@ -93,7 +93,7 @@ func (d depths) path(v uint32) (path []hop, _ error) {
 		}
 		path = append(path, leg...)
 		if len(path) > engine.MaxTraceMoves {
-			return nil, errLongTrace
+			return nil, errUnlisted
 		}
 		missing -= int64(d.course.weight(last.pick))
 		v = last.to

@@ -11,8 +11,8 @@ import (
 	"github.com/ringcheck/ringcheck/internal/search/mdp"
 )
 
-// errLongTrace says that the goal is false, but that its trace cannot be kept.
-var errLongTrace = errors.New("the trace has too many moves to keep")
+// errUnlisted says that the goal is false, but that its counterexample cannot be kept.
+var errUnlisted = errors.New("the counterexample is too large to keep")
 
 // walker plays paths of a graph on a concrete ring, which undoes the symmetry.
 type walker struct {
@@ -139,7 +139,7 @@ func (w *walker) apply(step []engine.Move) error {
 	w.pending = w.concrete.memory.next.pending
 	w.trace.Steps = append(w.trace.Steps, step)
 	if w.ring.Moves > engine.MaxTraceMoves {
-		return errLongTrace
+		return errUnlisted
 	}
 	return nil
 }
