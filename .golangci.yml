@@ -117,6 +117,10 @@ linters:
             - github.com/ringcheck/ringcheck/ring
             - pgregory.net/rapid$
 
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
 formatters:
   enable:
     - gofmt
