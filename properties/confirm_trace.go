@@ -3,6 +3,7 @@ package properties
 import (
 	"errors"
 	"maps"
+	"math/big"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
@@ -12,7 +13,7 @@ import (
 // judgeTrace checks that a legal trace breaks the property.
 func (k *checker[S]) judgeTrace(steps []ring.Step, before, end ring.Config[S]) error {
 	switch k.spec.Kind {
-	case core.Closed, core.Preserves, core.PreservesEach:
+	case core.Closed, core.Preserves, core.PreservesEach, core.NeverGrows:
 		if len(steps) == 0 {
 			return errors.New("the trace has no step")
 		}
@@ -55,6 +56,15 @@ func unknownKind(property string) error {
 	return core.Errorf("the checker does not know the kind of %s", property)
 }
 
+// sum adds up the weights of a NeverGrows, without overflow.
+func (k *checker[S]) sum(c core.Config[S]) *big.Int {
+	sum := new(big.Int)
+	for p := range k.n {
+		sum.Add(sum, big.NewInt(int64(k.spec.Weight(c.View(p)))))
+	}
+	return sum
+}
+
 // allows reports whether a step from the premise keeps a one-step property.
 func (k *checker[S]) allows(before, after core.Config[S]) (ok bool, err error) {
 	defer func() {
@@ -67,6 +77,9 @@ func (k *checker[S]) allows(before, after core.Config[S]) (ok bool, err error) {
 	}
 	if k.spec.Kind == core.Preserves {
 		return k.spec.Step(before, after), nil
+	}
+	if k.spec.Kind == core.NeverGrows {
+		return k.sum(after).Cmp(k.sum(before)) <= 0, nil
 	}
 	for p := range k.n {
 		if !k.spec.StepEach(before.View(p), after.View(p)) {

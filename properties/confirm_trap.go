@@ -182,7 +182,7 @@ func (k *checker[S]) judgeTrap(trap []Node[S], nodes []position[S], edges [][]in
 			return core.Errorf("every process is %q somewhere in the trap", k.spec.Atom.Name)
 		}
 		return nil
-	case core.Closed, core.Preserves, core.PreservesEach, core.Always, core.NoDeadlock, core.ConvergesWithin:
+	case core.Closed, core.Preserves, core.PreservesEach, core.NeverGrows, core.Always, core.NoDeadlock, core.ConvergesWithin:
 		return core.Errorf("only a trace can refute %s", k.spec.Name)
 	}
 	return unknownKind(k.spec.Name)

@@ -9,7 +9,7 @@
 // A [Property] must hold from every start, under every strategy of the daemon,
 // with fair coins:
 //
-//   - safety: [Closed], [Preserves], [PreservesEach], [Always], [NoDeadlock], [ConvergesWithin]
+//   - safety: [Closed], [Preserves], [PreservesEach], [NeverGrows], [Always], [NoDeadlock], [ConvergesWithin]
 //   - liveness: [Converges], [Attracts], [Stabilizes], [EventuallyUnique], [Circulates]
 //   - both: [Fair], [ConvergesIn]
 //

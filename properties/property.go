@@ -43,6 +43,17 @@ func PreservesEach[S comparable](name string, given Predicate[S], ok func(before
 	})
 }
 
+// NeverGrows holds when no step from a configuration in given raises the sum of
+// weight over the processes, such as the number of tokens. It is called
+// "never-grows:" + name, and is refuted by a trace of one step.
+func NeverGrows[S comparable](name string, given Predicate[S], weight func(ring.View[S]) int) Property[S] {
+	return property(core.Spec[S]{
+		Statement: stated(core.NeverGrows, "never-grows:"+name, weight == nil),
+		From:      given.formula(),
+		Weight:    func(v core.View[S]) int { return weight(ring.View[S](v)) },
+	})
+}
+
 // Always holds when every run from a configuration in from stays in p, its start
 // included. It is called "always:P-from-FROM", and is refuted by a trace from from
 // that ends outside p.

@@ -24,6 +24,7 @@ const (
 	Stabilizes
 	EventuallyUnique
 	Circulates
+	NeverGrows
 )
 
 // Statement is the part of a Spec that does not depend on the state type.
@@ -45,6 +46,7 @@ type Spec[S comparable] struct {
 	Atom     *Atom[S]
 	Step     func(before, after Config[S]) bool
 	StepEach func(before, after View[S]) bool
+	Weight   func(View[S]) int
 	// OnlyMarks keeps the property from being checked. It lends pictures its marks.
 	OnlyMarks bool
 }

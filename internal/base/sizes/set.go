@@ -110,12 +110,14 @@ func (r Run) Where(test func(n int) bool, from, period int) Set {
 }
 
 // LCM returns the least common multiple of two positive numbers.
-func LCM(a, b int) int {
-	divisor := a
-	for rest := b; rest != 0; {
-		divisor, rest = rest, divisor%rest
+func LCM(a, b int) int { return a / GCD(a, b) * b }
+
+// GCD returns their greatest common divisor.
+func GCD(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
 	}
-	return a / divisor * b
+	return a
 }
 
 // Union returns the sizes that are in any of the sets, in few runs.

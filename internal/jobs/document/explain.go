@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type failure struct {
 	bound int
 	// culprit is the process whose views fail a PreservesEach.
 	culprit int
+	// sums are those of a NeverGrows, before the last step and after.
+	sums [2]*big.Int
 }
 
 // explain returns the reason, and gives the steps their notes.
@@ -32,6 +35,9 @@ func (f failure) explain() string {
 		return fmt.Sprintf("the last step starts in %s and breaks the property's condition", s.From.Name)
 	case core.PreservesEach:
 		return fmt.Sprintf("the last step starts in %s and breaks the property's condition at p%d", s.From.Name, f.culprit)
+	case core.NeverGrows:
+		sum := strings.TrimPrefix(s.Name, "never-grows:")
+		return fmt.Sprintf("the last step raises %s from %d to %d", sum, f.sums[0], f.sums[1])
 	case core.Always:
 		return fmt.Sprintf("the ring starts in %s and ends outside %s", s.From.Name, s.To.Name)
 	case core.NoDeadlock:

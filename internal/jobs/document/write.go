@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
@@ -34,6 +35,9 @@ func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record
 		w.step(step)
 	}
 	why := failure{doc: w.doc, spec: c.Spec, culprit: w.culprit(c.Spec, beforeLast)}
+	if c.Spec.Kind == core.NeverGrows {
+		why.sums = [2]*big.Int{w.sum(c.Spec, beforeLast), w.sum(c.Spec, w.states)}
+	}
 	if len(cx.Trap) > 0 && w.err() == nil {
 		w.doc.Kind = record.Trap
 		w.writeTrap(cx.Trap, c.Daemon.Bound > 0)
@@ -287,6 +291,15 @@ func (w *writer) write(step record.Step, next []engine.State) {
 	}
 	step.Toggled = toggled.AsToggles()
 	w.doc.Steps = append(w.doc.Steps, step)
+}
+
+// sum adds up the weights of a NeverGrows.
+func (w *writer) sum(s *engine.Spec, states []engine.State) *big.Int {
+	sum := new(big.Int)
+	for p := range states {
+		sum.Add(sum, big.NewInt(int64(w.user.Weight(s, w.model.ViewOf(states, p)))))
+	}
+	return sum
 }
 
 // culprit returns a process whose views fail a PreservesEach in the last step, or -1.

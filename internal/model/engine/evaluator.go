@@ -153,6 +153,9 @@ func (e *Evaluator) Allows(g *Goal, before, after []State) bool {
 	if g.Step == goal.PassesTest {
 		return e.user.step(g.spec, before, after)
 	}
+	if g.Step == goal.RaisesNoSum {
+		return !e.user.raisesSum(g.spec, before, after)
+	}
 	for p := range before {
 		if !e.AllowsEach(g, e.ViewOf(before, p), e.ViewOf(after, p)) {
 			return false

@@ -47,6 +47,7 @@ var kindFeatures = map[core.Kind]Feature{
 	core.Closed:           "Closed",
 	core.Preserves:        "Preserves",
 	core.PreservesEach:    "PreservesEach",
+	core.NeverGrows:       "NeverGrows",
 	core.Always:           "Always",
 	core.NoDeadlock:       "NoDeadlock",
 	core.Fair:             "Fair",

@@ -67,7 +67,7 @@ type Goal struct {
 
 // Opaque reports whether the goal needs more of a configuration than its labels.
 func (g *Goal) Opaque() bool {
-	return g.Step == goal.PassesTest || g.Step == goal.EachPassesTest || g.From.IsOpaque() || g.To.IsOpaque()
+	return g.Step.CallsUser() || g.From.IsOpaque() || g.To.IsOpaque()
 }
 
 // Positional reports whether the goal may tell a configuration from its rotations.

@@ -87,6 +87,9 @@ type Outcome = ring.Outcome[State]
 type Source interface {
 	// Numbering validates the protocol at size n, and returns its local states.
 	Numbering(probe *watch.Probe, n int) (core.Numbering, error)
+	// SameDomains returns a test of whether Min and Max give a ring what they give a ring
+	// of n. Both make bare calls, and let panics through.
+	SameDomains(n int) func(other int) bool
 	// Bind returns the code at a model's size, for one goroutine.
 	Bind(probe *watch.Probe, m *Model) Code
 	// Confirm has the checker judge a certificate, on the user's own values.
@@ -115,6 +118,7 @@ type Code interface {
 	Where(id int, states []State) bool
 	Step(spec int, before, after []State) bool
 	StepEach(spec int, before, after View) bool
+	Weight(spec int, v View) int
 
 	StateText(s State) string
 	ViewText(v View) string

@@ -136,6 +136,10 @@ func (c *code[S]) StepEach(spec int, before, after engine.View) bool {
 	return c.source.specs[spec].StepEach(c.viewOf(before, &c.rights[1]), c.viewOf(after, &c.rights[2]))
 }
 
+func (c *code[S]) Weight(spec int, v engine.View) int {
+	return c.source.specs[spec].Weight(c.viewOf(v, &c.rights[1]))
+}
+
 func (c *code[S]) StateText(s engine.State) string { return fmt.Sprintf("%+v", c.domain.Decode(s)) }
 
 func (c *code[S]) ViewText(v engine.View) string { return c.viewOf(v, new(S)).String() }

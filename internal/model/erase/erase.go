@@ -130,6 +130,16 @@ func (s *source[S]) Numbering(probe *watch.Probe, n int) (_ core.Numbering, err 
 	return core.Numbering(first), nil
 }
 
+func (s *source[S]) SameDomains(n int) func(int) bool {
+	least, most := s.protocol.Min, s.protocol.Max
+	high := most(n)
+	if least == nil {
+		return func(other int) bool { return most(other) == high }
+	}
+	low := least(n)
+	return func(other int) bool { return most(other) == high && least(other) == low }
+}
+
 func impureDomain(protocol string, hasMin bool, n int) error {
 	what := "Max"
 	if hasMin {

@@ -41,6 +41,7 @@ func watchedClaim[S comparable](probe *watch.Probe, p ring.Protocol[S], assume *
 	spec.To = core.MapFormula(spec.To, watched)
 	spec.Step = watch.Func2(probe, names.Property(spec.Name), spec.Step)
 	spec.StepEach = watch.Func2(probe, names.Property(spec.Name), spec.StepEach)
+	spec.Weight = watch.Func1(probe, names.Property(spec.Name), spec.Weight)
 	if a := spec.Atom; a != nil {
 		spec.Atom = &core.Atom[S]{Name: a.Name, Test: watched.Atom(a.Name, a.Test)}
 	}

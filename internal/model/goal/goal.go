@@ -25,6 +25,7 @@ var kinds = map[core.Kind]Demands{
 	core.Closed:           {HasPremise: true, Step: KeepsPremise},
 	core.Preserves:        {HasPremise: true, Step: PassesTest},
 	core.PreservesEach:    {HasPremise: true, Step: EachPassesTest},
+	core.NeverGrows:       {HasPremise: true, Step: RaisesNoSum},
 	core.Always:           {HasPremise: true, Target: Kept},
 	core.NoDeadlock:       {Rest: NoRest},
 	core.Fair:             {Limit: Overtaking, Rest: NoRest, Trap: VictimNeverActs},
@@ -55,7 +56,12 @@ const (
 	PassesTest
 	// EachPassesTest asks that each process's two views pass it.
 	EachPassesTest
+	// RaisesNoSum asks that the sum of the user's weights over the processes not rise.
+	RaisesNoSum
 )
+
+// CallsUser reports whether the rule is one of the user's own functions.
+func (r StepRule) CallsUser() bool { return r != AnyStep && r != KeepsPremise }
 
 // TargetRule is what a run must do about To.
 type TargetRule uint8

@@ -36,6 +36,8 @@ type Task struct {
 	Sizes verify.Sizes
 	// Variables are the digits of a state.
 	Variables []core.Variable
+	// Atoms names the label bits.
+	Atoms []string
 }
 
 // Finding is what a method has found.

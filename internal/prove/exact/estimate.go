@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/model/goal"
 )
 
 // reserve pays for the survey, unless a sample shows that the job cannot fit.
@@ -52,7 +51,7 @@ func (s *survey) classBytes() float64 {
 func (s *survey) cost(classes float64, steps size) (work, bytes float64) {
 	work = pickWork*steps.picks + steps.edges*(1+s.space.lookupWork())
 	switch g := s.job.goal; {
-	case g.Step == goal.PassesTest || g.Step == goal.EachPassesTest:
+	case g.Step.CallsUser():
 		return work + steps.edges*opaqueWork*float64(s.job.problem.N), 0
 	case g.OneStep():
 		return work, 0

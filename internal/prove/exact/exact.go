@@ -30,7 +30,7 @@ type Prover struct{}
 // Supports lists the features that exhaustion handles.
 func (Prover) Supports() []engine.Feature {
 	kinds := engine.Kinds(
-		core.Closed, core.Preserves, core.PreservesEach, core.Always, core.NoDeadlock, core.Fair,
+		core.Closed, core.Preserves, core.PreservesEach, core.NeverGrows, core.Always, core.NoDeadlock, core.Fair,
 		core.Converges, core.Attracts, core.ConvergesWithin, core.ConvergesIn,
 		core.Stabilizes, core.EventuallyUnique, core.Circulates,
 	)

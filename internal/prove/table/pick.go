@@ -40,6 +40,9 @@ func (p Pick) Complete() bool {
 	return p&anyMoved != 0 && p&acrossTheSeam != acrossTheSeam
 }
 
+// AnyMoved reports whether some process so far acts.
+func (p Pick) AnyMoved() bool { return p&anyMoved != 0 }
+
 // LastMoved reports whether the latest process acts.
 func (p Pick) LastMoved() bool { return p&lastMoved != 0 }
 

@@ -163,18 +163,21 @@ func (t *Table) Labelled(code Code, budget Budget) (*Table, error) {
 	return labelled, nil
 }
 
-// evaluate calls the user's code on every view, and then on every view again. It returns
+// evaluate calls the user's code on every view, at least twice. It returns
 // the answers with a copy of t, which is two-way if the code read a right neighbour.
 func evaluate[T comparable](t *Table, calls Calls, budget Budget, answer func(View) T) (*Table, []T, error) {
 	if err := t.fit(budget); err != nil {
 		return nil, nil, err
 	}
+	// A guard that is random may well agree with itself once, so a small table gets more passes.
+	const mostPasses, affordableCalls = 16, 1 << 14
+	passes := min(max(2, affordableCalls/t.Views()), mostPasses)
 	// Paid in advance, so that a table that is out of reach costs nothing.
-	if err := budget.Spend(2 * CallWork * t.Views()); err != nil {
+	if err := budget.Spend(passes * CallWork * t.Views()); err != nil {
 		return nil, nil, err
 	}
 	answers := make([]T, t.Views())
-	for pass := range 2 {
+	for pass := range passes {
 		for index := range answers {
 			v := t.View(index)
 			got := answer(v)
@@ -188,7 +191,7 @@ func evaluate[T comparable](t *Table, calls Calls, budget Budget, answer func(Vi
 				}
 				return evaluate(wider, calls, budget, answer)
 			}
-			if pass == 1 && got != answers[index] {
+			if pass > 0 && got != answers[index] {
 				return nil, nil, ImpureError{View: v}
 			}
 			answers[index] = got

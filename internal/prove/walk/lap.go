@@ -23,12 +23,15 @@ type lap struct {
 	opening int
 	// ends gives the last layer of the walk from a node that ends a beginning.
 	ends map[nodeID]layerID
+	// follow takes one beginning round the ring.
+	follow func(beginning []node) *example
 }
 
 // newLap prepares a walk. Unless guide is nil, only the configurations that the stepper
 // projects to it are tried.
 func newLap(s *stepper, guide []table.Letter) *lap {
 	l := &lap{stepper: s, layers: newLayers(s), opening: 1, ends: map[nodeID]layerID{}}
+	l.follow = l.walk
 	ahead := 0
 	if s.twoWay {
 		ahead = 1
@@ -85,7 +88,7 @@ func (l *lap) find(tries func(last table.Letter) bool) *example {
 func (l *lap) open(beginning []node) (found *example) {
 	p := len(beginning) - 1
 	if p == l.opening {
-		return l.walk(beginning)
+		return l.follow(beginning)
 	}
 	l.stepper.extend(beginning[p], l.stages[p].stage, func(n node) {
 		if found == nil && !l.stepper.meter.Stopped() {

@@ -16,6 +16,8 @@ type query struct {
 	breaks func(before, after table.View) bool
 	// twoWay says that breaks may read the right neighbour, even if the table does not.
 	twoWay bool
+	// anySize says that the formulas are for a ring of [table.AnySize].
+	anySize bool
 }
 
 // node is all that matters, of the processes so far, to those that are still to come.
@@ -88,8 +90,12 @@ func newStepper(q query, t *table.Table, d table.Daemon, meter *proof.Meter) *st
 		s.mark = append(s.mark, numbers[labels])
 	}
 	meter.Spend(2 * len(t.Rows))
-	s.before = newTally(q.before, t.N(), marks, meter)
-	s.after = newTally(q.after, t.N(), marks, meter)
+	n := t.N()
+	if q.anySize {
+		n = table.AnySize
+	}
+	s.before = newTally(q.before, n, marks, meter)
+	s.after = newTally(q.after, n, marks, meter)
 	return s
 }
 

@@ -84,6 +84,9 @@ func (m *mask[S]) property(p properties.Property[S]) properties.Property[S] {
 	if allows := spec.StepEach; allows != nil {
 		spec.StepEach = func(before, after core.View[S]) bool { return allows(m.view(before), m.view(after)) }
 	}
+	if weight := spec.Weight; weight != nil {
+		spec.Weight = func(v core.View[S]) int { return weight(m.view(v)) }
+	}
 	return properties.Property[S](core.NewProperty(spec))
 }
 

@@ -1,0 +1,285 @@
+package class
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
+)
+
+// Prover proves the claims of one program, class by class. It is safe for concurrent use.
+type Prover struct {
+	// compiler builds no tables: the checker fills its own.
+	compiler *engine.Compiler
+	methods  []Method
+	actions  sync.Map // by size
+	surveys  sync.Map // by run
+}
+
+// NewProver returns a prover that tries the methods in order.
+func NewProver(program *engine.Program, methods []Method) *Prover {
+	return &Prover{compiler: engine.NewCompiler(program, 0), methods: methods}
+}
+
+// Allowance is the room for one claim.
+type Allowance struct {
+	// Limits are those of one method on one class.
+	proof.Limits
+	// Total is the work after which no further class is begun.
+	Total float64
+	// AtOnce lets classes be tried on every core. It changes no result.
+	AtOnce bool
+}
+
+// Proof is a certificate that the checker has confirmed for one class.
+type Proof struct {
+	Finding
+	// N is the size at which the table was filled, and Sizes are those that are proved.
+	N      int
+	Sizes  sizes.Set
+	Method string
+	// Bound is what [verify.Confirm] returned.
+	Bound verify.Bound
+	// RulesByAction counts the distinct rules that each action has in the table.
+	RulesByAction []int
+
+	// members are the supported sizes that share the table.
+	members *survey
+}
+
+// Result is what could be proved of a claim.
+type Result struct {
+	Proofs []Proof
+	// Obstacle says what first kept a supported size from 3 on from being proved.
+	Obstacle string
+	Work     float64
+}
+
+// For returns the proof that covers a size, or nil.
+func (r Result) For(n int) *Proof {
+	for i := range r.Proofs {
+		if r.Proofs[i].Sizes.Has(n) {
+			return &r.Proofs[i]
+		}
+	}
+	return nil
+}
+
+// Sizes returns all that are proved.
+func (r Result) Sizes() sizes.Set {
+	var sets []sizes.Set
+	for _, p := range r.Proofs {
+		sets = append(sets, p.Sizes)
+	}
+	return sizes.Union(sets...)
+}
+
+const (
+	// mostClasses is how many classes are tried for one claim.
+	mostClasses = 256
+	// confirmShare is how many times a method's work the checker may take.
+	confirmShare = 8
+)
+
+var (
+	errRole    = errors.New("the protocol has a Role of its own: use ring.Rooted or ring.Ends, if either will do")
+	errDomains = errors.New("the domains change with N")
+)
+
+// Prove tries the classes in order of their smallest sizes. A fault in user code is only an
+// obstacle here, since it may lie at a size that nobody asked for. The error is that of ctx.
+func (p *Prover) Prove(ctx context.Context, claim *engine.Claim, allowed Allowance) (Result, error) {
+	var (
+		result Result
+		tried  triedSizes
+	)
+	for last, classes := verify.LeastSize-1, 0; ; {
+		wave := p.nextWave(ctx, last, tried, allowed)
+		if len(wave) == 0 {
+			return result, ctx.Err()
+		}
+		attempts, err := p.attemptAll(ctx, claim, wave, allowed)
+		if err != nil {
+			return Result{}, err
+		}
+		// Each is taken as if it had been tried alone, after those before it.
+		for i, a := range attempts {
+			if p.next(ctx, last, tried) != wave[i] {
+				break
+			}
+			if result.Work >= allowed.Total || classes == mostClasses {
+				result.Obstacle = cmp.Or(result.Obstacle, fmt.Sprintf("the work ran out before the sizes like N=%d", wave[i]))
+				return result, nil
+			}
+			last, classes = wave[i], classes+1
+			tried = append(tried, a.sizes)
+			result.Work += a.work
+			result.Obstacle = cmp.Or(result.Obstacle, a.obstacle)
+			if len(a.proof.Sizes) > 0 {
+				result.Proofs = append(result.Proofs, a.proof)
+			}
+			if a.final {
+				return result, nil
+			}
+		}
+	}
+}
+
+// tried is the sizes that one attempt has dealt with.
+type tried struct {
+	run   sizes.Run
+	reads core.Reads
+	// members, if set, narrows the run.
+	members *survey
+}
+
+type triedSizes []tried
+
+func (all triedSizes) has(n int) bool {
+	for i := range all {
+		if t := &all[i]; t.run.Has(n) && (t.members == nil || t.members.has(n) || n >= t.members.next()) {
+			return true
+		}
+	}
+	return false
+}
+
+// next returns the first supported size after n that has not been tried, or 0.
+func (p *Prover) next(ctx context.Context, n int, tried triedSizes) int {
+	const small = 64 // worth no survey
+	var supported *survey
+	for n++; n <= Surveyed; n++ {
+		switch {
+		case tried.has(n):
+		case n <= small:
+			if safely(p.supports, n) {
+				return n
+			}
+		default:
+			if supported == nil {
+				supported = p.Supported(ctx).survey
+			}
+			if supported.has(n) {
+				return n
+			}
+		}
+	}
+	return 0
+}
+
+func (p *Prover) supports(n int) bool {
+	return p.compiler.Program.Supports == nil || p.compiler.Program.Supports(n)
+}
+
+// nextWave returns the next size to try, and those that would follow it if their
+// callbacks read what the latest class's did.
+func (p *Prover) nextWave(ctx context.Context, last int, all triedSizes, allowed Allowance) (wave []int) {
+	width := 1
+	var reads core.Reads
+	if allowed.AtOnce && len(all) > 0 {
+		width, reads = runtime.GOMAXPROCS(0), all[len(all)-1].reads
+	}
+	all = slices.Clone(all)
+	for len(wave) < width {
+		if last = p.next(ctx, last, all); last == 0 {
+			break
+		}
+		wave, all = append(wave, last), append(all, tried{run: alike(last, reads)})
+	}
+	return wave
+}
+
+// attemptAll tries some classes at once, in part of the memory. One that does not fit in
+// its share is tried again alone.
+func (p *Prover) attemptAll(ctx context.Context, claim *engine.Claim, wave []int, allowed Allowance) ([]attempt, error) {
+	attempts := make([]attempt, len(wave))
+	if len(wave) > 1 {
+		share := allowed.Limits
+		share.Memory /= int64(2 * len(wave))
+		err := watch.Each(ctx, len(wave), func(ctx context.Context) func(int) error {
+			return func(i int) error {
+				attempts[i] = p.attempt(ctx, claim, wave[i], share)
+				return nil
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i, n := range wave {
+		if len(wave) == 1 || attempts[i].stopped {
+			attempts[i] = p.attempt(ctx, claim, n, allowed.Limits)
+		}
+		if attempts[i].final {
+			return attempts[:i+1], ctx.Err()
+		}
+	}
+	return attempts, ctx.Err()
+}
+
+// Supported is the sizes that a protocol is meant for, as far as they were surveyed.
+type Supported struct{ survey *survey }
+
+// Supported surveys the protocol's Supports.
+func (p *Prover) Supported(ctx context.Context) Supported {
+	return Supported{p.surveyOnce(ctx, "Supports", sizes.Run{From: 2, Step: 1}, p.supports)}
+}
+
+// Outside returns the first few sizes up to [Surveyed] that are not in a set, and that
+// may be supported.
+func (s Supported) Outside(set sizes.Set, most int) (outside []int) {
+	for n := 2; n <= Surveyed && len(outside) < most; n++ {
+		if (n >= s.survey.next() || s.survey.has(n)) && !set.Has(n) {
+			outside = append(outside, n)
+		}
+	}
+	return outside
+}
+
+// members finds the sizes of a run that are supported, and have the domains of its first.
+func (p *Prover) members(ctx context.Context, run sizes.Run) *survey {
+	sameDomains := p.compiler.Program.Source.SameDomains(run.From)
+	return p.surveyOnce(ctx, "Supports, Min or Max", run, func(n int) bool { return p.supports(n) && sameDomains(n) })
+}
+
+func (p *Prover) surveyOnce(ctx context.Context, what string, run sizes.Run, test func(n int) bool) *survey {
+	if known, ok := p.surveys.Load(run); ok {
+		return known.(*survey)
+	}
+	name := fmt.Sprintf("protocol %s: %s, which is called at every size up to %d,", p.compiler.Program.Name, what, Surveyed)
+	s := newSurvey(ctx, name, run, test)
+	if ctx.Err() == nil {
+		p.surveys.Store(run, s)
+	}
+	return s
+}
+
+// Confirm has the checker judge a stored certificate, on a table that is filled at size n.
+func (p *Prover) Confirm(ctx context.Context, claim *engine.Claim, n int, cert *verify.Certificate, limits proof.Limits) (Proof, error) {
+	if n < verify.LeastSize || n > core.MaxSize {
+		return Proof{}, fmt.Errorf("%w: its table is that of a ring of %d", verify.ErrRejected, n)
+	}
+	if _, err := p.methodsFor(ctx, claim, n); err != nil {
+		return Proof{}, err
+	}
+	meter := proof.NewMeter(ctx, limits)
+	c, err := p.tabulate(ctx, meter, claim, n)
+	var confirmed Proof
+	if err == nil {
+		confirmed, err = c.confirm(ctx, meter, cert)
+	}
+	if meter.Stopped() {
+		return Proof{}, cmp.Or(ctx.Err(), fmt.Errorf("the checker %s", whyStopped(meter)))
+	}
+	return confirmed, err
+}
