@@ -23,7 +23,12 @@ var (
 
 func compile[S comparable](t *testing.T, c properties.Claim[S], n int) *engine.Problem {
 	t.Helper()
-	_, p := prooftest.Of(c, n).Compile(t)
+	return problemOf(t, prooftest.Of(c, n))
+}
+
+func problemOf(t *testing.T, c prooftest.Case) *engine.Problem {
+	t.Helper()
+	_, p := c.Compile(t)
 	return p
 }
 
@@ -43,15 +48,15 @@ func uniqueLeader(p ring.Protocol[protocols.Election]) properties.Claim[protocol
 }
 
 // provedOf counts the claims that are proved at all the sizes. The rest must be declined.
-func provedOf[S comparable](t *testing.T, claims []properties.Claim[S], sizes ...int) (proved int) {
+func provedOf(t *testing.T, claims []prooftest.Case, sizes ...int) (proved int) {
 	for _, claim := range claims {
 		prover := new(Prover)
-		if decide(t, prover, compile(t, claim, sizes[0]), ample).Status == proof.Declined {
+		if decide(t, prover, problemOf(t, claim.At(sizes[0])), ample).Status == proof.Declined {
 			continue
 		}
 		for _, n := range sizes {
-			answer := decide(t, prover, compile(t, claim, n), ample)
-			assert.Equal(t, proof.Proved, answer.Status, "%s %s at N=%d: %s", claim.Protocol.Name, claim.Property.Name(), n, answer.Why)
+			answer := decide(t, prover, problemOf(t, claim.At(n)), ample)
+			assert.Equal(t, proof.Proved, answer.Status, "%v: %s", claim.At(n), answer.Why)
 		}
 		proved++
 	}
@@ -59,11 +64,11 @@ func provedOf[S comparable](t *testing.T, claims []properties.Claim[S], sizes ..
 }
 
 func TestThePapersLivenessAndFairnessAreProved(t *testing.T) {
-	assert.Equal(t, 1, provedOf(t, protocols.DTCClaims(), 2, 3, 60, 5001))
-	assert.Equal(t, 2, provedOf(t, protocols.CTCClaims(), 2, 3, 60, 5001))
-	assert.Equal(t, 3, provedOf(t, protocols.SSCTCClaims(), 2, 3, 60, 5001))
-	assert.Equal(t, 3, provedOf(t, protocols.LEClaims(), 2, 3, 6, 255))
-	assert.Equal(t, 3, provedOf(t, protocols.SSLEClaims(), 2, 3, 64, 255))
+	assert.Equal(t, 1, provedOf(t, prooftest.Claims(t, "dtc"), 2, 3, 60, 5001))
+	assert.Equal(t, 2, provedOf(t, prooftest.Claims(t, "ctc"), 2, 3, 60, 5001))
+	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "ssctc"), 2, 3, 60, 5001))
+	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "le"), 2, 3, 6, 255))
+	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "ssle"), 2, 3, 64, 255))
 }
 
 // tokens is CTC on two values, with a variable B that never changes.

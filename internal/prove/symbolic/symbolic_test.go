@@ -2,7 +2,6 @@ package symbolic
 
 import (
 	"context"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,18 +15,6 @@ import (
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// named returns the first claim whose property's name has a prefix.
-func named[S comparable](t *testing.T, claims []properties.Claim[S], prefix string) properties.Claim[S] {
-	t.Helper()
-	for _, c := range claims {
-		if strings.HasPrefix(c.Property.Name(), prefix) {
-			return c
-		}
-	}
-	require.FailNow(t, "no such claim", prefix)
-	return claims[0]
-}
-
 func TestTheClassicsAreProvedPastExhaustion(t *testing.T) {
 	t.Parallel()
 	herman, threeState, kState := 31, 16, 12
@@ -35,12 +22,12 @@ func TestTheClassicsAreProvedPastExhaustion(t *testing.T) {
 		herman, threeState, kState = 63, 24, 16
 	}
 	for _, c := range []prooftest.Case{
-		prooftest.Of(named(t, protocols.HermanClaims(), "converges"), herman),
-		prooftest.Of(named(t, protocols.HermanClaims(), "circulates"), 25),
-		prooftest.Of(named(t, protocols.ColouringClaims(), "converges"), 64),
-		prooftest.Of(named(t, protocols.ColouringClaims(), "within"), 12),
-		prooftest.Of(named(t, protocols.ThreeStateClaims(), "converges"), threeState),
-		prooftest.Of(named(t, protocols.KStateClaims(), "converges"), kState),
+		prooftest.Shipped(t, "herman", "converges", herman),
+		prooftest.Shipped(t, "herman", "circulates", 25),
+		prooftest.Shipped(t, "colouring", "converges", 64),
+		prooftest.Shipped(t, "colouring", "within", 12),
+		prooftest.Shipped(t, "threestate", "converges", threeState),
+		prooftest.Shipped(t, "kstate", "converges", kState),
 	} {
 		answer := c.Decide(t, Prover{}, ample)
 		assert.Equal(t, proof.Proved, answer.Status, "%v: %s", c, answer.Why)

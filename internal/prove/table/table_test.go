@@ -21,7 +21,7 @@ func read(t *testing.T, c prooftest.Case) (*table.Table, *proof.Meter) {
 }
 
 func TestSSLEIsProjectedToWhatItsPredicateReads(t *testing.T) {
-	whole, meter := read(t, prooftest.Of(protocols.SSLEClaims()[0], 4))
+	whole, meter := read(t, prooftest.Claims(t, "ssle")[0].At(4))
 	require.Equal(t, 54, whole.Letters)
 	assert.Len(t, whole.Shifts(meter).All, 54)
 
@@ -84,7 +84,7 @@ func TestACounterAgreesWithCounting(t *testing.T) {
 }
 
 func TestAProjectionThatDoesNotFitHidesNothing(t *testing.T) {
-	whole, _ := read(t, prooftest.Of(protocols.SSLEClaims()[0], 4))
+	whole, _ := read(t, prooftest.Claims(t, "ssle")[0].At(4))
 	meter := proof.NewMeter(t.Context(), proof.Limits{Work: proof.Quick.Work})
 	assert.False(t, whole.Project(table.Atom(0), meter).Hides())
 	assert.True(t, meter.Stopped())

@@ -22,22 +22,22 @@ func decide[S comparable](t *testing.T, c properties.Claim[S], n int) proof.Answ
 	return prooftest.Of(c, n).Decide(t, Prover{}, proof.Quick)
 }
 
-func requireProved[S comparable](t *testing.T, c properties.Claim[S], n int) {
+func requireProved(t *testing.T, c prooftest.Case) {
 	t.Helper()
-	answer := decide(t, c, n)
-	require.Equal(t, proof.Proved, answer.Status, "%s: %s at N=%d: %s", c.Protocol.Name, c.Property.Name(), n, answer.Why)
+	answer := c.Decide(t, Prover{}, proof.Quick)
+	require.Equal(t, proof.Proved, answer.Status, "%v: %s", c, answer.Why)
 	require.False(t, answer.Vacuous)
 }
 
 // proveOneStepClaims requires a proof of each, and returns how many there are.
-func proveOneStepClaims[S comparable](t *testing.T, claims []properties.Claim[S], sizes []int) (count int) {
+func proveOneStepClaims(t *testing.T, claims []prooftest.Case, sizes []int) (count int) {
 	t.Helper()
 	for _, c := range claims {
-		name := c.Property.Name()
+		name := c.Program.Query.Name
 		if strings.HasPrefix(name, "closed:") || name == "no-deadlock" || name == "preserves:leader" {
 			count++
 			for _, n := range sizes {
-				requireProved(t, c, n)
+				requireProved(t, c.At(n))
 			}
 		}
 	}
@@ -52,40 +52,28 @@ func TestThePapersOneStepClaimsAreProvedWithinACheck(t *testing.T) {
 			sizes = append(sizes, n)
 		}
 	}
-	assert.Equal(t, 1, proveOneStepClaims(t, protocols.DTCClaims(), sizes))
-	assert.Equal(t, 1, proveOneStepClaims(t, protocols.CTCClaims(), sizes))
-	assert.Equal(t, 1, proveOneStepClaims(t, protocols.SSCTCClaims(), sizes))
-	assert.Equal(t, 3, proveOneStepClaims(t, protocols.LEClaims(), append(sizes, 60)))
-	assert.Equal(t, 2, proveOneStepClaims(t, protocols.SSLEClaims(), sizes))
+	assert.Equal(t, 1, proveOneStepClaims(t, prooftest.Claims(t, "dtc"), sizes))
+	assert.Equal(t, 1, proveOneStepClaims(t, prooftest.Claims(t, "ctc"), sizes))
+	assert.Equal(t, 1, proveOneStepClaims(t, prooftest.Claims(t, "ssctc"), sizes))
+	assert.Equal(t, 3, proveOneStepClaims(t, prooftest.Claims(t, "le"), append(sizes, 60)))
+	assert.Equal(t, 2, proveOneStepClaims(t, prooftest.Claims(t, "ssle"), sizes))
 }
 
 func TestTheClassicsAreClosed(t *testing.T) {
 	t.Parallel()
 	sizes := []int{3, 63}
-	assert.Equal(t, 1, proveOneStepClaims(t, protocols.HermanClaims(), sizes))
-	assert.Equal(t, 2, proveOneStepClaims(t, protocols.KStateClaims(), sizes))
-	assert.Equal(t, 2, proveOneStepClaims(t, protocols.ThreeStateClaims(), sizes))
+	assert.Equal(t, 1, proveOneStepClaims(t, prooftest.Claims(t, "herman"), sizes))
+	assert.Equal(t, 2, proveOneStepClaims(t, prooftest.Claims(t, "kstate"), sizes))
+	assert.Equal(t, 2, proveOneStepClaims(t, prooftest.Claims(t, "threestate"), sizes))
 	colouring := protocols.ColouringClaims()[0]
 	colouring.Property = properties.Closed(protocols.ColouringLegitimate())
-	requireProved(t, colouring, 63)
-}
-
-// rewrite returns the protocol with its statements changed wherever wrong says so.
-func rewrite[S comparable](p ring.Protocol[S], wrong func(v ring.View[S], next S) S) ring.Protocol[S] {
-	actions := p.Actions
-	p.Actions = nil
-	for _, a := range actions {
-		do := a.Do
-		a.Do = func(v ring.View[S], coins ring.Coins) S { return wrong(v, do(v, coins)) }
-		p.Actions = append(p.Actions, a)
-	}
-	return p
+	requireProved(t, prooftest.Of(colouring, 63))
 }
 
 func TestAFaultInOneViewIsFound(t *testing.T) {
 	t.Parallel()
 	t.Run("of K-state's 7,938", func(t *testing.T) {
-		faulty := rewrite(protocols.KState(), func(v ring.View[int], next int) int {
+		faulty := prooftest.Rewrite(protocols.KState(), func(v ring.View[int], next int) int {
 			if v.Left() == 41 && v.Self() == 40 {
 				return 7
 			}
@@ -100,16 +88,7 @@ func TestAFaultInOneViewIsFound(t *testing.T) {
 		if sample.Long() {
 			n = 60
 		}
-		left := protocols.SSLEState{Weak: protocols.Election{LM: 2, T: 0, C: true}, Strong: protocols.Token{DT: 4}}
-		self := protocols.SSLEState{Weak: protocols.Election{LM: 3, T: 4}, Strong: protocols.Token{DT: 2}}
-		faulty := rewrite(protocols.SSLE(), func(v ring.View[protocols.SSLEState], next protocols.SSLEState) protocols.SSLEState {
-			if v.Left() == left && v.Self() == self {
-				next.Weak.T = 2
-			}
-			return next
-		})
-		claim := properties.Claim[protocols.SSLEState]{Protocol: faulty, Property: properties.Closed(protocols.SSLEOnePrivilege())}
-		answer := prooftest.Of(claim, n).Decide(t, Prover{}, ample)
+		answer := prooftest.SSLEWrongInOneView(n).Decide(t, Prover{}, ample)
 		assert.Equal(t, proof.Refuted, answer.Status, answer.Why)
 	})
 }
@@ -119,7 +98,7 @@ func TestCountsMayDependOnTheSize(t *testing.T) {
 	const n = 41
 	claim := protocols.CTCClaims()[0]
 	claim.Property = properties.Closed(properties.AtMost(n/2, "privilege", protocols.HasPrivilege))
-	requireProved(t, claim, n)
+	requireProved(t, prooftest.Of(claim, n))
 	claim.Property = properties.Closed(properties.AtLeast(n/2, "privilege", protocols.HasPrivilege))
 	assert.Equal(t, proof.Refuted, decide(t, claim, n).Status, "privileges merge")
 }
@@ -201,10 +180,10 @@ func TestIdentifiersStayDistinct(t *testing.T) {
 	}
 	distinct := properties.Distinct("id", func(s state) int { return s.B })
 	claim := properties.Claim[state]{Protocol: copying, Property: properties.Closed(properties.And(distinct, properties.AtMost(2, "border", differs)))}
-	requireProved(t, claim, n)
+	requireProved(t, prooftest.Of(claim, n))
 	assert.True(t, decide(t, claim, identifiers+1).Vacuous)
 
-	claim.Protocol = rewrite(copying, func(v ring.View[state], next state) state {
+	claim.Protocol = prooftest.Rewrite(copying, func(v ring.View[state], next state) state {
 		if v.Left().B == 3 && v.Self().B == 17 {
 			next.B = 4
 		}
@@ -237,9 +216,7 @@ func TestDeclinesSayWhatToDo(t *testing.T) {
 
 func TestRunningOutNeverProves(t *testing.T) {
 	t.Parallel()
-	claim := protocols.SSCTCClaims()[0]
-	claim.Property = properties.Closed(properties.Exactly(3, "privilege", ring.OnWeak[protocols.Token](protocols.HasPrivilege)))
-	_, problem := prooftest.Of(claim, 10).Compile(t)
+	_, problem := prooftest.SSCTCKeepsThreePrivileges(10).Compile(t)
 	whole, err := Prover{}.Decide(t.Context(), problem, ample)
 	require.NoError(t, err)
 	require.Equal(t, proof.Refuted, whole.Status)
