@@ -171,8 +171,8 @@ func (c *class) shortfall(p *Proof) string {
 			return "the supported sizes follow no simple pattern"
 		}
 	}
-	if members.next() <= Surveyed {
-		return fmt.Sprintf("Supports, Min or Max is too slow to call at every size up to %d", Surveyed)
+	if members.next() <= members.upTo {
+		return fmt.Sprintf("Supports, Min or Max is too slow to call at every size up to %d", members.upTo)
 	}
 	return ""
 }

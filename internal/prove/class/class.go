@@ -162,8 +162,8 @@ func (c *class) surveyBound(ctx context.Context, run sizes.Run, proved verify.Bo
 	if spec.Kind == core.ConvergesWithin && c.prover.compiler.Program.Assume != nil {
 		spare = 1
 	}
-	name := fmt.Sprintf("the bound of property %q, which is called at every size up to %d,", spec.Name, Surveyed)
-	return newSurvey(ctx, name, run, func(n int) bool { return int64(spec.Bound(n)) >= proved.At(n)+spare })
+	name := fmt.Sprintf("the bound of property %q, which is called at every size up to %d,", spec.Name, c.prover.UpTo)
+	return newSurvey(ctx, name, run, c.prover.UpTo, func(n int) bool { return int64(spec.Bound(n)) >= proved.At(n)+spare })
 }
 
 // covered returns the sizes of a run that a certificate speaks of, and that pass surveys of it.
@@ -181,7 +181,7 @@ func covered(run sizes.Run, certified verify.Sizes, surveys []*survey) sizes.Set
 		from, period = max(from, repeatsFrom), min(longest+1, sizes.LCM(period, max(1, every)))
 	}
 	if end == 0 && period > longest {
-		end = Surveyed + 1
+		end = surveys[0].next()
 	}
 	if end > 0 {
 		from, period = end, 0

@@ -19,6 +19,9 @@ import (
 
 // Prover proves the claims of one program, class by class. It is safe for concurrent use.
 type Prover struct {
+	// UpTo is [Surveyed]. Tests that try many protocols may lower it before the first use.
+	UpTo int
+
 	// compiler builds no tables: the checker fills its own.
 	compiler *engine.Compiler
 	methods  []Method
@@ -28,7 +31,7 @@ type Prover struct {
 
 // NewProver returns a prover that tries the methods in order.
 func NewProver(program *engine.Program, methods []Method) *Prover {
-	return &Prover{compiler: engine.NewCompiler(program, 0), methods: methods}
+	return &Prover{UpTo: Surveyed, compiler: engine.NewCompiler(program, 0), methods: methods}
 }
 
 // Allowance is the room for one claim.
@@ -158,7 +161,7 @@ func (all triedSizes) has(n int) bool {
 func (p *Prover) next(ctx context.Context, n int, tried triedSizes) int {
 	const small = 64 // worth no survey
 	var supported *survey
-	for n++; n <= Surveyed; n++ {
+	for n++; n <= p.UpTo; n++ {
 		switch {
 		case tried.has(n):
 		case n <= small:
@@ -238,7 +241,7 @@ func (p *Prover) Supported(ctx context.Context) Supported {
 // Outside returns the first few sizes up to [Surveyed] that are not in a set, and that
 // may be supported.
 func (s Supported) Outside(set sizes.Set, most int) (outside []int) {
-	for n := 2; n <= Surveyed && len(outside) < most; n++ {
+	for n := 2; n <= s.survey.upTo && len(outside) < most; n++ {
 		if (n >= s.survey.next() || s.survey.has(n)) && !set.Has(n) {
 			outside = append(outside, n)
 		}
@@ -256,8 +259,8 @@ func (p *Prover) surveyOnce(ctx context.Context, what string, run sizes.Run, tes
 	if known, ok := p.surveys.Load(run); ok {
 		return known.(*survey)
 	}
-	name := fmt.Sprintf("protocol %s: %s, which is called at every size up to %d,", p.compiler.Program.Name, what, Surveyed)
-	s := newSurvey(ctx, name, run, test)
+	name := fmt.Sprintf("protocol %s: %s, which is called at every size up to %d,", p.compiler.Program.Name, what, p.UpTo)
+	s := newSurvey(ctx, name, run, p.UpTo, test)
 	if ctx.Err() == nil {
 		p.surveys.Store(run, s)
 	}

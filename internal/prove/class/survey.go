@@ -17,6 +17,8 @@ const Surveyed = core.MaxSize
 // has failed.
 type survey struct {
 	run sizes.Run
+	// upTo is the last size that was to be tested.
+	upTo int
 	// passes has a 1 for each step of the run at which the test passed, or was not due.
 	passes []byte
 	// period is how many steps it takes to repeat from the step loop on, for ever as far as
@@ -24,12 +26,12 @@ type survey struct {
 	period, loop int
 }
 
-// newSurvey tests every size of a run up to Surveyed, and a few far beyond.
-func newSurvey(ctx context.Context, name string, run sizes.Run, test func(n int) bool) *survey {
+// newSurvey tests every size of a run up to a limit, and a few far beyond.
+func newSurvey(ctx context.Context, name string, run sizes.Run, upTo int, test func(n int) bool) *survey {
 	probe := watch.ProbeOf(ctx)
 	defer probe.Leave()
-	s := &survey{run: run, passes: make([]byte, 0, (Surveyed-run.From)/run.Step+1)}
-	for slowBatches := 0; s.next() <= Surveyed && ctx.Err() == nil; {
+	s := &survey{run: run, upTo: upTo, passes: make([]byte, 0, max(0, upTo-run.From)/run.Step+1)}
+	for slowBatches := 0; s.next() <= s.upTo && ctx.Err() == nil; {
 		calls, allowed := batchAt(len(s.passes))
 		probe.Enter(&name)
 		began := time.Now()
@@ -43,7 +45,7 @@ func newSurvey(ctx context.Context, name string, run sizes.Run, test func(n int)
 		}
 	}
 	s.findPeriod()
-	for n := 2 * Surveyed; n <= 1<<30 && s.period > 0; n *= 2 {
+	for n := 2 * upTo; n <= 1<<30 && s.period > 0; n *= 2 {
 		probe.Enter(&name)
 		if far := s.firstFrom(n); far > 0 && !safely(test, far) {
 			s.period = 0
@@ -86,7 +88,7 @@ func (s *survey) extend(test func(n int) bool, calls int) {
 			s.passes = append(s.passes, 0)
 		}
 	}()
-	for n := s.next(); calls > 0 && n <= Surveyed; calls, n = calls-1, n+s.run.Step {
+	for n := s.next(); calls > 0 && n <= s.upTo; calls, n = calls-1, n+s.run.Step {
 		var passed byte
 		if s.run.Except > 0 && n%s.run.Except == 0 || test(n) {
 			passed = 1

@@ -95,6 +95,13 @@ func (p parts[S]) property(kind core.Kind) properties.Property[S] {
 		return properties.PreservesEach("holders", p.from, func(before, after ring.View[S]) bool {
 			return p.atom(before) == p.atom(after)
 		})
+	case core.NeverGrows:
+		return properties.NeverGrows("holders", p.from, func(v ring.View[S]) int {
+			if p.atom(v) {
+				return 1
+			}
+			return 0
+		})
 	case core.Always:
 		return properties.Always(p.from, p.to)
 	case core.NoDeadlock:
