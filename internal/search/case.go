@@ -61,7 +61,7 @@ func Draw(choose Chooser, n int, variables []core.Variable) Recipe {
 		p := choose("process", n)
 		if kind%2 == 1 {
 			v := choose("variable", len(variables))
-			c.edits = append(c.edits, edit{p, v, uint64(choose("value", int(min(variables[v].Values, math.MaxInt))))})
+			c.edits = append(c.edits, edit{p, v, chooseOffset(choose, &variables[v])})
 			continue
 		}
 		pick := []int{p}
@@ -73,6 +73,25 @@ func Draw(choose Chooser, n int, variables []core.Variable) Recipe {
 		c.Picks = append(c.Picks, daemon.PickOf(pick...))
 	}
 	return c
+}
+
+// chooseOffset chooses an offset of a variable. If they are too many for one choice, it
+// is an end or the middle of the range, and a distance from there.
+func chooseOffset(choose Chooser, v *core.Variable) uint64 {
+	if v.Values <= core.MaxStates {
+		return uint64(choose("value", int(min(v.Values, math.MaxInt))))
+	}
+	const halfBits = 31
+	from := choose("from", 4)
+	distance := uint64(choose("distance", 1<<halfBits-1))
+	if choose("far", 4) == 1 {
+		distance |= uint64(choose("high bits", 1<<halfBits-1)) << halfBits
+	}
+	landmark := [...]uint64{0, v.Middle()}[from/2]
+	if from%2 == 1 {
+		return v.Sub(landmark, distance+1)
+	}
+	return v.Add(landmark, distance)
 }
 
 // Build builds a recipe's start. Shapes that lie inside a predicate use the goal's.

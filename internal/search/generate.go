@@ -88,7 +88,7 @@ func (r *Runner) editStart(states []engine.State, dice *engine.Dice) {
 	case kind < 10:
 		r.builder.enabledChain(states, r.builder.anchor(dice), 1, dice)
 	case kind < 12:
-		start.Corrupt(states, r.ring.Variables, dice)
+		start.Corrupt(r.ring.Model, states, dice)
 	case kind < 13:
 		r.builder.repeat(states, dice)
 	default:

@@ -17,7 +17,9 @@ func (r *Runner) play(ctx context.Context, choices, moves int) (_ *engine.Witnes
 	end := ring.Moves + moves
 	nextLook := 0
 	charged := r.player.scanned / scansPerMove
+	forgetter := ring.NewForgetter()
 	for {
+		forgetter.Forget(r.beforeArrival...)
 		if len(ring.Enabled()) == 0 || r.monitor.Escaped || len(r.picks) == 0 && r.shown() {
 			r.shapes.Remember(ring)
 			return nil, true

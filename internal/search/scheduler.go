@@ -94,10 +94,12 @@ func (r *round) run(ctx context.Context) error {
 			var result Result
 			p, err := r.tasks[j.task].Problem(ctx, j.size)
 			if err == nil {
+				p = p.Scratch()
 				if runner == nil || runner.Problem() != p || runner.Err() != nil {
 					runner = NewRunner(ctx, p)
 				}
 				result, err = runner.Batch(jobCtx, r.at(p, r.tasks[j.task]), j.batch)
+				p.KeepWitness(result.Witness)
 			}
 			r.finish(j, result, err)
 			return nil

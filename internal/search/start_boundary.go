@@ -15,37 +15,37 @@ const narrowValues = 64
 // boundaries gives the wide variables values at which arithmetic tends to go wrong,
 // with neighbours that are equal, one apart, or apart in one bit.
 func (b *startBuilder) boundaries(states []engine.State, anchor int, dice *engine.Dice) {
-	if len(b.wide) > 1 && oneIn(dice, 2) {
+	if len(b.wide) > 1 && !b.eval.Wide() && oneIn(dice, 2) {
 		b.digitBoundaries(states, anchor, dice)
 		return
 	}
 	var base int64
-	for i := range b.eval.Variables {
-		v := &b.eval.Variables[i]
+	b.eval.Fill(states, func(v *core.Variable, offsets []uint64) {
 		if v.Values > narrowValues && (base == 0 || oneIn(dice, 2)) {
 			base = boundary(v, dice)
 		}
 		value := v.Wrap(base)
 		if v.Values <= narrowValues {
-			value = dice.Below(v.Values)
+			value = dice.Offset(v)
 		}
-		spread(states, anchor, v, value, dice)
-	}
+		spread(offsets, anchor, v, value, dice)
+	})
 }
 
 // digitBoundaries reads the wide variables as the digits of one number, in either
 // order, and gives that a boundary value.
 func (b *startBuilder) digitBoundaries(states []engine.State, anchor int, dice *engine.Dice) {
-	number := core.Variable{Values: 1, Stride: 1}
 	digits := slices.Clone(b.wide)
 	if oneIn(dice, 2) {
 		slices.Reverse(digits)
 	}
+	values := uint64(1)
 	for _, v := range digits {
-		number.Values *= v.Values
+		values *= v.Values
 	}
+	number := core.Counter(values - 1)
 	spread(states, anchor, &number, number.Wrap(boundary(&number, dice)), dice)
-	others := dice.Below(b.eval.States)
+	others := b.eval.RandomState(dice)
 	for p, rest := range states {
 		states[p] = others
 		for _, v := range digits {
@@ -55,14 +55,12 @@ func (b *startBuilder) digitBoundaries(states []engine.State, anchor int, dice *
 	}
 }
 
-// spread gives a variable, so far at its least everywhere, one value from the anchor
-// on, and nearby ones after some jumps.
-func spread(states []engine.State, anchor int, v *core.Variable, value uint64, dice *engine.Dice) {
-	n := len(states)
+// spread gives a variable one offset from the anchor on, and nearby ones after some jumps.
+func spread(offsets []uint64, anchor int, v *core.Variable, value uint64, dice *engine.Dice) {
+	n := len(offsets)
 	jumps := anyOf(dice, []int{0, 1, 2, n})
 	for at := range n {
-		p := (anchor + at) % n
-		states[p] += value * v.Stride
+		offsets[(anchor+at)%n] = value
 		if jumps > 0 && at == 0 || dice.IntN(n) < jumps {
 			value = nearby(v, value, dice)
 		}
@@ -72,8 +70,11 @@ func spread(states []engine.State, anchor int, v *core.Variable, value uint64, d
 // boundary draws a value within two of an end of the domain, zero, or a power of two
 // or ten.
 func boundary(v *core.Variable, dice *engine.Dice) int64 {
-	const mostBits, bitsPerDigit = 62, 4
+	const mostBits, bitsPerDigit = 63, 4
 	width := min(mostBits, bits.Len64(uint64(max(v.Max(), -(v.Min+1)))))
+	if v.Unsigned() {
+		width = mostBits
+	}
 	var value int64
 	switch dice.IntN(8) {
 	case 0:
@@ -88,7 +89,7 @@ func boundary(v *core.Variable, dice *engine.Dice) int64 {
 	default:
 		value = 1 << dice.IntN(width+1)
 	}
-	if v.Min < 0 && oneIn(dice, 2) {
+	if v.Min < 0 && !v.Unsigned() && oneIn(dice, 2) {
 		value = -value
 	}
 	return value + anyOf(dice, []int64{-2, -1, -1, 0, 0, 1})
@@ -98,11 +99,11 @@ func boundary(v *core.Variable, dice *engine.Dice) int64 {
 func nearby(v *core.Variable, offset uint64, dice *engine.Dice) uint64 {
 	switch dice.IntN(4) {
 	case 0:
-		return (offset + 1) % v.Values
+		return v.Add(offset, 1)
 	case 1:
-		return (offset + v.Values - 1) % v.Values
+		return v.Sub(offset, 1)
 	case 2:
-		return (offset ^ 1<<dice.IntN(bits.Len64(v.Values))) % v.Values
+		return v.Mod(offset ^ 1<<dice.IntN(bits.Len64(v.Values)))
 	}
 	return v.Wrap(boundary(v, dice))
 }

@@ -86,8 +86,8 @@ func flowOf(e *engine.Evaluator) flow {
 		v := e.RandomView(&dice)
 		action := e.Action(e.Cell(v))
 		otherLeft, otherRight := v, v
-		otherLeft.Left = dice.Below(e.States)
-		otherRight.Right = dice.Below(e.States)
+		otherLeft.Left = e.RandomState(&dice)
+		otherRight.Right = e.RandomState(&dice)
 		left = left || e.Action(e.Cell(otherLeft)) != action
 		right = right || e.Action(e.Cell(otherRight)) != action
 	}

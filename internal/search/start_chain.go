@@ -18,7 +18,7 @@ var linkMixes = [][]link{{enabledNow}, {enabledNow}, {enabledAfter}, {enabledOnl
 
 // wholeChain fills the whole ring with one chain.
 func (b *startBuilder) wholeChain(states []engine.State, anchor int, dice *engine.Dice) {
-	first := dice.Below(b.eval.States)
+	first := b.eval.RandomState(dice)
 	for p := range states {
 		states[p] = first
 	}
@@ -97,7 +97,7 @@ func (b *startBuilder) nextState(v engine.View, dice *engine.Dice) engine.State 
 func (b *startBuilder) guess(own, beside engine.State, dice *engine.Dice) engine.State {
 	const fewStates = 24
 	if b.eval.States <= fewStates || oneIn(dice, 3) {
-		return dice.Below(b.eval.States)
+		return b.eval.RandomState(dice)
 	}
 	v := &b.eval.Variables[dice.IntN(len(b.eval.Variables))]
 	base := own
@@ -105,8 +105,7 @@ func (b *startBuilder) guess(own, beside engine.State, dice *engine.Dice) engine
 		base = beside
 	}
 	if oneIn(dice, 2) {
-		return v.Set(base, dice.Below(v.Values))
+		return v.Set(base, dice.Offset(v))
 	}
-	near := v.Get(beside) + anyOf(dice, []uint64{0, 0, 1, v.Values - 1})
-	return v.Set(base, near%v.Values)
+	return v.Set(base, v.Add(v.Get(beside), anyOf(dice, []uint64{0, 0, 1, v.Last})))
 }

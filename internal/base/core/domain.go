@@ -2,20 +2,10 @@ package core
 
 import (
 	"fmt"
-	"math"
-	"math/bits"
 	"reflect"
 	"slices"
 	"unsafe"
 )
-
-// Numbering numbers the local states at one ring size, in lexicographic order.
-type Numbering struct {
-	Variables []Variable
-	States    uint64
-	// Layout is set for a network, whose states are Packed.
-	Layout *Layout
-}
 
 // Domain is a Numbering that knows the state type. Its methods only pass pointers
 // on, because generic code is compiled again for every type.
@@ -52,51 +42,30 @@ func newNumbering(t reflect.Type, least, most unsafe.Pointer) (Numbering, error)
 	if err != nil {
 		return Numbering{}, err
 	}
-	return numberVariables(variables, least, most)
+	d, err := numberVariables(variables, least, most)
+	if d.Wide() || slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Unsigned() }) {
+		return Numbering{}, fmt.Errorf("state type %s takes the local states past the limit of 2^62", t)
+	}
+	return d, err
 }
 
+// numberVariables reads the variables' ranges from the least state and the greatest.
 func numberVariables(variables []Variable, least, most unsafe.Pointer) (Numbering, error) {
-	d := Numbering{Variables: slices.Clone(variables), States: 1}
-	for i := range slices.Backward(d.Variables) {
-		v := &d.Variables[i]
-		if err := v.setRange(v.load(least), v.load(most)); err != nil {
-			return Numbering{}, err
+	variables = slices.Clone(variables)
+	for i := range slices.Backward(variables) {
+		v := &variables[i]
+		low, high := v.load(least), v.load(most)
+		switch {
+		case v.field == nil && v.goType.Kind() == reflect.Bool:
+			low, high = 0, 1
+		case v.less(high, low) && low == 0:
+			return Numbering{}, fmt.Errorf("field %s has a negative Max, %s: give it a Min too", v.Name, v.text(high))
+		case v.less(high, low):
+			return Numbering{}, fmt.Errorf("field %s has a Min, %s, above its Max, %s", v.Name, v.text(low), v.text(high))
 		}
-		overflow, states := bits.Mul64(d.States, v.Values)
-		if overflow != 0 || states > MaxStates {
-			return Numbering{}, v.tooManyStates()
-		}
-		v.Stride = d.States
-		d.States = states
+		v.setRange(low, high)
 	}
-	return d, nil
-}
-
-func (v *Variable) setRange(low, high uint64) error {
-	if v.field == nil && v.goType.Kind() == reflect.Bool {
-		low, high = 0, 1
-	}
-	inverted := low > high
-	if v.signed {
-		inverted = int64(low) > int64(high)
-	}
-	switch {
-	case inverted && low == 0:
-		return fmt.Errorf("field %s has a negative Max, %s: give it a Min too", v.Name, v.text(high))
-	case inverted:
-		return fmt.Errorf("field %s has a Min, %s, above its Max, %s", v.Name, v.text(low), v.text(high))
-	case high-low >= MaxStates:
-		return v.tooManyStates()
-	case !v.signed && high > math.MaxInt64:
-		return fmt.Errorf("field %s has a Max past the limit of 2^63-1", v.Name)
-	}
-	v.Min = int64(low)
-	v.Values = high - low + 1
-	return nil
-}
-
-func (v *Variable) tooManyStates() error {
-	return fmt.Errorf("field %s takes the local states past the limit of 2^62", v.Name)
+	return numberDigits(variables), nil
 }
 
 //go:noinline
@@ -104,11 +73,14 @@ func (d Numbering) encode(state unsafe.Pointer) (uint64, bool) {
 	if d.Layout != nil {
 		return d.encodePacked(*(*Packed)(state))
 	}
+	if d.Wide() {
+		return d.encodeWide(state)
+	}
 	var number uint64
 	for i := range d.Variables {
 		v := &d.Variables[i]
 		offset := v.load(state) - uint64(v.Min)
-		if offset >= v.Values {
+		if offset > v.Last {
 			return 0, false
 		}
 		number += offset * v.Stride
@@ -120,6 +92,10 @@ func (d Numbering) encode(state unsafe.Pointer) (uint64, bool) {
 func (d Numbering) decode(number uint64, state unsafe.Pointer) {
 	if d.Layout != nil {
 		d.decodePacked(number, (*Packed)(state))
+		return
+	}
+	if d.Wide() {
+		d.decodeWide(number, state)
 		return
 	}
 	for i := range d.Variables {
@@ -138,33 +114,33 @@ func (d Numbering) check(state unsafe.Pointer) error {
 		v := &d.Variables[i]
 		value := v.load(state)
 		switch {
-		case value-uint64(v.Min) < v.Values:
+		case value-uint64(v.Min) <= v.Last:
 		case v.Min == 0:
-			return fmt.Errorf("%s = %s, outside 0..%d (Max)", v.Name, v.text(value), v.Max())
+			return fmt.Errorf("%s = %s, outside %s (Max)", v.Name, v.text(value), v.Range())
 		default:
-			return fmt.Errorf("%s = %s, outside %d..%d (Min and Max)", v.Name, v.text(value), v.Min, v.Max())
+			return fmt.Errorf("%s = %s, outside %s (Min and Max)", v.Name, v.text(value), v.Range())
 		}
 	}
 	return nil
 }
 
-// Equal reports whether two numberings of one state type have the same domains.
-func (d Numbering) Equal(other Numbering) bool { return slices.Equal(d.Variables, other.Variables) }
-
-// Convert carries a state over to the same type's domains at another size. It
-// wraps the values that those lack.
-func (d Numbering) Convert(state uint64, to Numbering) (converted uint64) {
-	for i := range to.Variables {
-		v := &to.Variables[i]
-		converted += v.Wrap(d.Variables[i].Value(state)) * v.Stride
+func (d Numbering) encodeWide(state unsafe.Pointer) (uint64, bool) {
+	var few [8]uint64
+	offsets := few[:0]
+	for i := range d.Variables {
+		v := &d.Variables[i]
+		offset := v.load(state) - uint64(v.Min)
+		if offset > v.Last {
+			return 0, false
+		}
+		offsets = append(offsets, offset)
 	}
-	return converted
+	return d.table.numberOf(offsets), true
 }
 
-// Wrap returns the offset of a value, modulo the size of the domain.
-func (v *Variable) Wrap(value int64) uint64 {
-	if value >= v.Min {
-		return uint64(value-v.Min) % v.Values
+func (d Numbering) decodeWide(number uint64, state unsafe.Pointer) {
+	for i, offset := range d.table.offsetsOf(number) {
+		v := &d.Variables[i]
+		v.store(unsafe.Add(state, v.offset), offset+uint64(v.Min))
 	}
-	return v.Values - 1 - uint64(v.Min-value-1)%v.Values
 }

@@ -6,7 +6,7 @@ const (
 	MaxSize = 1_000_000
 	// MaxVariables is the most variables in a local state.
 	MaxVariables = 256
-	// MaxStates is the most local states of a process.
+	// MaxStates is the most local states that are numbered in order. More make a wide Numbering.
 	MaxStates = 1 << 62
 	// MaxActions is the most actions in a protocol.
 	MaxActions = 1<<16 - 1

@@ -12,11 +12,19 @@ import (
 type Variable struct {
 	// Name is the field's path, such as "Weak.T" or "Queue[2]".
 	Name string
-	// Min is the least value, and Values the size of the domain.
-	Min    int64
+	// Min is the least value. Like every int64 that stands for a value, it holds the bits
+	// of a uint64 if the variable is Unsigned.
+	Min int64
+	// Last is the greatest offset.
+	Last uint64
+	// Values is the size of the domain, or 2^64-1 for all of a 64-bit type.
 	Values uint64
-	// Stride is what one unit of the variable adds to a state's number.
+	// Stride is what one unit of the variable adds to a state's number, unless that is wide.
 	Stride uint64
+
+	// table is that of a wide numbering, and index the variable's place in its states.
+	table *stateTable
+	index int
 
 	offset, size uintptr
 	signed       bool
@@ -26,18 +34,23 @@ type Variable struct {
 }
 
 // Get returns the variable's offset in a numbered state.
-func (v *Variable) Get(state uint64) uint64 { return state / v.Stride % v.Values }
+func (v *Variable) Get(state uint64) uint64 {
+	if v.table != nil {
+		return v.table.offsetAt(state, v.index)
+	}
+	return state / v.Stride % v.Values
+}
 
 // Set returns a numbered state with the variable's offset changed.
 func (v *Variable) Set(state, offset uint64) uint64 {
+	if v.table != nil {
+		return v.table.withOffset(state, v.index, offset)
+	}
 	return state - v.Get(state)*v.Stride + offset*v.Stride
 }
 
 // Value returns the variable's value in a numbered state, as the user knows it.
 func (v *Variable) Value(state uint64) int64 { return v.Min + int64(v.Get(state)) }
-
-// Max returns the greatest value.
-func (v *Variable) Max() int64 { return v.Min + int64(v.Values-1) }
 
 // HasLabels reports whether the variable's type has a String method.
 func (v *Variable) HasLabels() bool {
@@ -56,6 +69,14 @@ func (v *Variable) Label(value int64) string {
 	field := reflect.New(v.goType)
 	v.store(field.UnsafePointer(), uint64(value))
 	return field.Interface().(fmt.Stringer).String()
+}
+
+// less orders two values that load gave.
+func (v *Variable) less(a, b uint64) bool {
+	if v.signed {
+		return int64(a) < int64(b)
+	}
+	return a < b
 }
 
 // load reads the variable from a state, and extends its sign. Fields are reached

@@ -110,7 +110,7 @@ func header(p *engine.Program, m *engine.Model, d daemon.Daemon) *record.Documen
 		Actions: slices.Clone(p.Actions), Overlap: p.Overlap, Steps: []record.Step{},
 	}
 	for _, v := range m.Variables {
-		doc.Variables = append(doc.Variables, record.Variable{Name: v.Name, Min: v.Min, Max: v.Max()})
+		doc.Variables = append(doc.Variables, record.Variable{Name: v.Name, Min: v.Min, Max: v.Max(), Unsigned: v.Unsigned()})
 	}
 	for action, name := range p.Actions {
 		if p.Overlap && slices.ContainsFunc(p.FairActions, func(fair []int) bool { return slices.Contains(fair, action) }) {

@@ -87,6 +87,7 @@ func (c *Compiler) model(ctx context.Context, n int) (*Model, error) {
 		if err != nil {
 			return nil, 0, err
 		}
+		_, user = user.Scratch()
 		if m.Layout != nil {
 			user.checkHandlers()
 			return m, m.N, user.err

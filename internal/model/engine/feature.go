@@ -39,6 +39,7 @@ const (
 	FairActions    Feature = "Fair actions"
 	Roles          Feature = "roles"
 	Assumption     Feature = "an assumption"
+	Wide           Feature = "more than 2^62 local states"
 	NoTable        Feature = "a size with too many views or coin outcomes for a table: narrow the domains"
 	RightNeighbour Feature = "actions or predicates that read the right neighbour"
 )
@@ -92,6 +93,7 @@ func (p *Problem) Features() []Feature {
 	used.addIf(len(p.FairActions) > 0, FairActions)
 	used.addIf(!p.Anonymous(), Roles)
 	used.addIf(p.Assume != nil, Assumption)
+	used.addIf(p.Wide(), Wide)
 	used.addIf(!p.Tabled(), NoTable)
 	used.addIf(p.ReadsRight(), RightNeighbour)
 

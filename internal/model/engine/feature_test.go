@@ -41,7 +41,7 @@ var fieldFeatures = map[reflect.Type]map[string]engine.Feature{
 		"Class":       engine.Roles,
 		"table":       engine.NoTable,
 	},
-	reflect.TypeFor[core.Numbering](): {"Variables": everyProverReads, "States": everyProverReads, "Layout": engine.Links},
+	reflect.TypeFor[core.Numbering](): {"Variables": everyProverReads, "States": everyProverReads, "table": engine.Wide, "Layout": engine.Links},
 	reflect.TypeFor[engine.Goal](): {
 		"Demands": followsFromKind, "From": followsFromKind, "To": followsFromKind, "Atom": followsFromKind, "Bound": followsFromKind,
 		"Kind": everyProverReads,

@@ -4,7 +4,8 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/core"
 )
 
-// State is the number of a local state. Numbers follow lexicographic order.
+// State is the number of a local state. Numbers follow lexicographic order, unless
+// the numbering is wide.
 type State = uint64
 
 // Model is a protocol at one ring size. It is immutable.
@@ -85,22 +86,6 @@ func (m *Model) NthView(i uint64, withRight bool) (v View) {
 	v.Class = int32(i / m.States)
 	v.Left = i % m.States
 	if !withRight {
-		v.Right = v.Left
-	}
-	return v
-}
-
-// RandomView draws a view. Neighbours are often equal, as guards so often ask.
-func (m *Model) RandomView(dice *Dice) View {
-	near := func(s State) State {
-		if dice.IntN(4) == 0 {
-			return s
-		}
-		return dice.Below(m.States)
-	}
-	v := View{Class: int32(dice.IntN(len(m.Roles))), Self: dice.Below(m.States)}
-	v.Left, v.Right = near(v.Self), near(v.Self)
-	if m.N == 2 {
 		v.Right = v.Left
 	}
 	return v

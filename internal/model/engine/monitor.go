@@ -42,7 +42,11 @@ type Monitor struct {
 }
 
 // NewMonitor returns a monitor of the ring's goal with an index.
-func (r *Ring) NewMonitor(index int) *Monitor { return &Monitor{Goal: &r.Goals[index], ring: r} }
+func (r *Ring) NewMonitor(index int) *Monitor {
+	m := &Monitor{Goal: &r.Goals[index], ring: r}
+	r.monitors = append(r.monitors, m)
+	return m
+}
 
 // Inside reports whether the current configuration satisfies From.
 func (m *Monitor) Inside() bool { return m.inside }

@@ -150,7 +150,7 @@ func (c *Compiler) Problem(ctx context.Context, n int, d daemon.Daemon, specs ..
 	if p.Atoms == 0 {
 		return p, nil
 	}
-	user := m.newCaller(probe)
+	_, user := m.newCaller(probe).Scratch()
 	p.views = user.tabulateLabels(ctx, c.tableViews, p.atoms)
 	user.checkAtoms(p.atoms, p.views)
 	return p, cmp.Or(user.err, ctx.Err())

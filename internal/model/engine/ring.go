@@ -41,6 +41,7 @@ type Ring struct {
 	point      func() uint64
 	builder    daemon.Builder
 	moves      []Move
+	monitors   []*Monitor
 }
 
 type process struct {

@@ -23,6 +23,7 @@ type source[S comparable] struct {
 	atoms    []*core.Atom[S]
 	erased   []*engine.Atom // the same atoms
 	opaque   []*core.Formula[S]
+	tables   *core.Tables
 }
 
 // Program erases a protocol with its assumption, which may be the zero value, its
@@ -32,7 +33,7 @@ type source[S comparable] struct {
 func Program[S comparable](
 	p ring.Protocol[S], assume properties.Predicate[S], claimed []properties.Property[S], query ...properties.Property[S],
 ) *engine.Program {
-	s := &source[S]{protocol: p, assume: core.Predicate[S](assume).Optional()}
+	s := &source[S]{protocol: p, assume: core.Predicate[S](assume).Optional(), tables: new(core.Tables)}
 	program := &engine.Program{Name: p.Name, Overlap: p.Overlap, Supports: p.Supports, Role: p.Role, Assume: s.predicate(s.assume), Source: s}
 	program.RoleGoesByPlace = core.GoesByPlace(p.Role, ring.Rooted, ring.Ends)
 	program.Network = core.NetworkOf(p.Max)
@@ -127,7 +128,7 @@ func (s *source[S]) Numbering(probe *watch.Probe, n int) (_ core.Numbering, err 
 	if first.Layout != nil && !first.Layout.Unchanged(s.protocol) {
 		return core.Numbering{}, core.Malformed("protocol %s: a network's Actions, Role and Overlap cannot be changed: change its handlers", p.Name)
 	}
-	return core.Numbering(first), nil
+	return s.tables.Share(core.Numbering(first)), nil
 }
 
 func (s *source[S]) SameDomains(n int) func(int) bool {
@@ -178,7 +179,7 @@ func (s *source[S]) Tampered(t engine.Tampering) engine.Source {
 			known, _ = core.NewDomain(p.Min, p.Max, n) // validated before any statement runs
 			domains.Store(n, known)
 		}
-		domain := known.(core.Domain[S])
+		domain := core.Domain[S](core.Numbering(known.(core.Domain[S])).Scratch())
 		old, _ := domain.Encode(v.Self())
 		if number, inDomain := domain.Encode(next); inDomain {
 			return domain.Decode(t.Write(core.Numbering(domain), old, number))

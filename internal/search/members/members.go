@@ -133,7 +133,7 @@ func (s *Set) drawCandidate(e *engine.Evaluator, states []engine.State, dice *en
 		s.paths.draw(states, dice)
 	default:
 		for p := range states {
-			states[p] = dice.Below(e.States)
+			states[p] = e.RandomState(dice)
 		}
 	}
 }

@@ -107,14 +107,13 @@ func (a *Assumption) Arrange(states []engine.State, dice *engine.Dice) {
 // inside. It must be inside now.
 func (a *Assumption) Corrupt(states []engine.State, p int, dice *engine.Dice) {
 	e, old := a.eval, states[p]
-	other := func() engine.State { return (old + 1 + dice.Below(e.States-1)) % e.States }
 	if e.Assume == nil {
-		states[p] = other()
+		states[p] = e.OtherState(old, dice)
 		return
 	}
 	a.Holds(states)
 	for range minEdits {
-		next := other()
+		next := e.OtherState(old, dice)
 		for _, id := range a.identifiers {
 			next = id.withKeyOf(next, old) // a fault changes no identifier
 		}
@@ -152,10 +151,10 @@ func (a *Assumption) repair(states []engine.State, dice *engine.Dice) bool {
 // edited returns a state with one variable changed, or all of them.
 func (a *Assumption) edited(s engine.State, dice *engine.Dice) engine.State {
 	if dice.IntN(4) == 0 {
-		return dice.Below(a.eval.States)
+		return a.eval.RandomState(dice)
 	}
 	v := &a.eval.Variables[dice.IntN(len(a.eval.Variables))]
-	return v.Set(s, [...]uint64{0, v.Values - 1, dice.Below(v.Values), dice.Below(v.Values)}[dice.IntN(4)])
+	return v.Set(s, [...]uint64{0, v.Last, dice.Offset(v), dice.Offset(v)}[dice.IntN(4)])
 }
 
 // set changes one state, and keeps the cells and the tally up to date.
@@ -200,6 +199,7 @@ func (a *Assumption) distance(f *engine.Formula, states []engine.State, want boo
 func (a *Assumption) anyInside() []engine.State {
 	if !a.sought {
 		a.example = a.seekExample(context.Background())
+		a.eval.KeepStates(a.example)
 		a.sought = true
 	}
 	return a.example
@@ -215,10 +215,7 @@ func (a *Assumption) seekExample(ctx context.Context) []engine.State {
 		if attempt == 0 && a.sampleExample(states) {
 			return states
 		}
-		clear(states)
-		for i := range e.Variables {
-			fill(states, &e.Variables[i], Shape(dice.IntN(int(Mixed))), &dice)
-		}
+		fill(e.Model, states, Mixed, &dice)
 	}
 	for number := 0; a.listable() && float64(number) < a.configurations() && e.Err() == nil && ctx.Err() == nil; number++ {
 		for p, rest := 0, uint64(number); p < e.N; p++ {

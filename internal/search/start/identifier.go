@@ -29,8 +29,8 @@ func newIdentifier(e *engine.Evaluator, f *engine.Formula) identifier {
 	for i := range e.Variables {
 		v := &e.Variables[i]
 		for range keyProbes {
-			s := dice.Below(e.States)
-			if e.Key(f, s) != e.Key(f, v.Set(s, (v.Get(s)+1+dice.Below(v.Values-1))%v.Values)) {
+			s := e.RandomState(&dice)
+			if e.Key(f, s) != e.Key(f, v.Set(s, v.Add(v.Get(s), 1+dice.Below(v.Last)))) {
 				id.variables = append(id.variables, v)
 				break
 			}
@@ -45,9 +45,9 @@ func (id identifier) countKeys(ctx context.Context, e *engine.Evaluator) int {
 	keys, dice := map[int]bool{}, engine.NewDice()
 	wanted := func() bool { return len(keys) < e.N && e.Err() == nil && ctx.Err() == nil }
 	for draws := listLimit + 2*keyDraws*e.N; draws > 0 && wanted(); draws-- {
-		keys[e.Key(id.formula, dice.Below(e.States))] = true
+		keys[e.Key(id.formula, e.RandomState(&dice))] = true
 	}
-	for s := engine.State(0); s < min(e.States, listLimit) && wanted(); s++ {
+	for s := engine.State(0); !e.Wide() && s < min(e.States, listLimit) && wanted(); s++ {
 		keys[e.Key(id.formula, s)] = true
 	}
 	return len(keys)
@@ -70,7 +70,7 @@ func (id identifier) separate(e *engine.Evaluator, states []engine.State, dice *
 			if draws == 0 {
 				return // the keys are too few
 			}
-			states[p] = id.withKeyOf(states[p], dice.Below(e.States))
+			states[p] = id.withKeyOf(states[p], e.RandomState(dice))
 			changed = true
 		}
 		taken[e.Key(id.formula, states[p])] = true

@@ -102,52 +102,89 @@ func (b *Builder) shape(states []engine.State, s Shape, dice *engine.Dice) {
 	}
 	if s == Corrupted {
 		for range 1 + dice.IntN(3) {
-			Corrupt(states, b.eval.Variables, dice)
+			Corrupt(b.eval.Model, states, dice)
 		}
 	}
-	for i := 0; s <= Mixed && i < len(b.eval.Variables); i++ {
+	if s <= Mixed {
+		fill(b.eval.Model, states, s, dice)
+	}
+}
+
+// fill gives each variable a shape, up to Mixed.
+func fill(m *engine.Model, states []engine.State, s Shape, dice *engine.Dice) {
+	m.Fill(states, func(v *core.Variable, offsets []uint64) {
 		own := s
 		if s == Mixed {
 			own = Shape(dice.IntN(int(Mixed)))
 		}
-		fill(states, &b.eval.Variables[i], own, dice)
+		fillVariable(offsets, poolOf(m, v, dice), own, dice)
+	})
+}
+
+func fillVariable(offsets []uint64, from pool, s Shape, dice *engine.Dice) {
+	v := from.variable
+	value := from.draw(dice)
+	slope := [...]uint64{1, v.Last, 1, dice.Offset(v)}[dice.IntN(4)]
+	pattern := make([]uint64, 2+dice.IntN(4))
+	for i := range pattern {
+		pattern[i] = from.draw(dice)
+	}
+	for p := range offsets {
+		switch {
+		case s == Ramp:
+			value = v.Add(value, slope)
+		case s == Periodic:
+			value = pattern[p%len(pattern)]
+		case s == Random, s == Blocks && dice.IntN(len(offsets)) < len(pattern):
+			value = from.draw(dice)
+		}
+		offsets[p] = value
 	}
 }
 
-// fill gives one variable, so far at its least everywhere, a shape.
-func fill(states []engine.State, v *core.Variable, s Shape, dice *engine.Dice) {
-	value := dice.Below(v.Values)
-	slope := [...]uint64{1, v.Values - 1, 1, dice.Below(v.Values)}[dice.IntN(4)]
-	pattern := make([]uint64, 2+dice.IntN(4))
-	for i := range pattern {
-		pattern[i] = dice.Below(v.Values)
+// pool is the offsets from which one start draws a variable: those within reach of a
+// centre or, if reach is 0, all.
+type pool struct {
+	variable      *core.Variable
+	centre, reach uint64
+}
+
+// poolOf mostly keeps a variable of a wide state close to a landmark. Its shapes are then
+// runs of neighbouring values, which cross the end of its range or the middle.
+func poolOf(m *engine.Model, v *core.Variable, dice *engine.Dice) pool {
+	if !m.Wide() || dice.IntN(4) == 0 {
+		return pool{variable: v}
 	}
-	for p := range states {
-		switch {
-		case s == Ramp:
-			value = (value + slope) % v.Values
-		case s == Periodic:
-			value = pattern[p%len(pattern)]
-		case s == Random, s == Blocks && dice.IntN(len(states)) < len(pattern):
-			value = dice.Below(v.Values)
-		}
-		states[p] += value * v.Stride
+	reach := [...]int{1, 2, m.N, m.N}[dice.IntN(4)]
+	if uint64(2*reach) > v.Last {
+		return pool{variable: v}
 	}
+	return pool{v, dice.Landmark(v), uint64(reach)}
+}
+
+func (p pool) draw(dice *engine.Dice) uint64 {
+	if p.reach == 0 {
+		return dice.Offset(p.variable)
+	}
+	return dice.Around(p.variable, p.centre, p.reach)
 }
 
 // Corrupt changes one variable of one process, or of a run of processes. Shifting
 // a run keeps the differences within it, and so makes only two new seams.
-func Corrupt(states []engine.State, variables []core.Variable, dice *engine.Dice) {
-	v := &variables[dice.IntN(len(variables))]
+func Corrupt(m *engine.Model, states []engine.State, dice *engine.Dice) {
+	v := &m.Variables[dice.IntN(len(m.Variables))]
 	from := dice.IntN(len(states))
-	shift := 1 + dice.Below(v.Values-1)
+	shift := 1 + dice.Below(v.Last)
+	if near := poolOf(m, v, dice); near.reach > 0 {
+		shift = max(1, near.draw(dice))
+	}
 	length := 1
 	if dice.IntN(2) == 0 {
 		length += dice.IntN(len(states))
 	}
 	for i := range length {
 		s := &states[(from+i)%len(states)]
-		*s = v.Set(*s, (v.Get(*s)+shift)%v.Values)
+		*s = v.Set(*s, v.Add(v.Get(*s), shift))
 	}
 }
 
@@ -211,7 +248,7 @@ func (b *Builder) sample(states []engine.State, s Shape, dice *engine.Dice) bool
 	// No sampler reaches it: wander inside from where an earlier run ended up.
 	for range 4 + dice.IntN(32) {
 		copy(states, from.known)
-		Corrupt(states, b.eval.Variables, dice)
+		Corrupt(b.eval.Model, states, dice)
 		if b.Satisfies(from.formula, states) {
 			copy(from.known, states)
 		}
