@@ -17,7 +17,7 @@ import (
 // protocol's variables or actions have changed since it was written. Both are
 // matched by name, so their order is free to change.
 func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx engine.Certificate, _ error) {
-	r := newReader(d, p.Actions, numbering.Variables)
+	r := newReader(d, p.Actions, numbering)
 	if len(d.Variables) != len(r.columns) || slices.Contains(r.columns, -1) {
 		var then, now []string
 		for _, v := range d.Variables {
@@ -60,7 +60,7 @@ func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx e
 // Salvage returns as much of a stale document as can still begin a run: its
 // start, with new variables at their least and values wrapped, and its picks.
 func Salvage(d *record.Document, m *engine.Model) (start []engine.State, picks []daemon.Pick) {
-	r := newReader(d, m.Actions, m.Variables)
+	r := newReader(d, m.Actions, m.Numbering)
 	for i, step := range d.Steps {
 		var pick daemon.Pick
 		for _, move := range step.Moves {
@@ -74,16 +74,17 @@ func Salvage(d *record.Document, m *engine.Model) (start []engine.State, picks [
 // reader matches a document's names and values to a protocol's.
 type reader struct {
 	actions   []string
-	variables []core.Variable
+	numbering core.Numbering
+	saved     []record.Variable
 	// columns gives each variable's place in the document, or -1.
 	columns []int
 	// misfit is the first thing that did not match.
 	misfit error
 }
 
-func newReader(d *record.Document, actions []string, variables []core.Variable) *reader {
-	r := &reader{actions: actions, variables: variables}
-	for _, v := range variables {
+func newReader(d *record.Document, actions []string, numbering core.Numbering) *reader {
+	r := &reader{actions: actions, numbering: numbering, saved: d.Variables}
+	for _, v := range numbering.Variables {
 		r.columns = append(r.columns, slices.IndexFunc(d.Variables, func(saved record.Variable) bool { return saved.Name == v.Name }))
 	}
 	return r
@@ -103,16 +104,18 @@ func (r *reader) action(place string, number int, name string) int {
 func (r *reader) states(c record.Configuration) []engine.State {
 	numbers := make([]engine.State, len(c.States))
 	for p, state := range c.States {
-		for i := range r.variables {
-			if r.columns[i] < 0 {
+		offsets := make([]uint64, len(r.columns))
+		for i, column := range r.columns {
+			if column < 0 {
 				continue
 			}
-			v, value := &r.variables[i], state[r.columns[i]]
-			if (value < v.Min || value > v.Max()) && r.misfit == nil {
-				r.misfit = fmt.Errorf("the domains changed: %s = %d is now outside %d..%d", v.Name, value, v.Min, v.Max())
+			v, saved, value := &r.numbering.Variables[i], r.saved[column], state[column]
+			if !v.Has(value, saved.Unsigned) && r.misfit == nil {
+				r.misfit = fmt.Errorf("the domains changed: %s = %s is now outside %s", v.Name, saved.Text(value), v.Range())
 			}
-			numbers[p] += v.Wrap(value) * v.Stride
+			offsets[i] = v.Wrap(value)
 		}
+		numbers[p] = r.numbering.State(offsets)
 	}
 	return numbers
 }
