@@ -44,7 +44,7 @@ func (p *Prover) tabulate(ctx context.Context, meter *proof.Meter, claim *engine
 	if err != nil {
 		return nil, c.explain(err)
 	}
-	if c.task.Table, err = shared.table.Labelled(c.code, Budget(meter)); err != nil {
+	if c.task.Table, err = shared.table.Labelled(c.code, meter.Budget()); err != nil {
 		return nil, c.explain(err)
 	}
 	c.reads, c.task.Variables = shared.reads, c.code.model.Variables
@@ -58,7 +58,7 @@ func (p *Prover) tabulate(ctx context.Context, meter *proof.Meter, claim *engine
 func (p *Prover) actionsAt(ctx context.Context, meter *proof.Meter, n int) (actions, error) {
 	if known, ok := p.actions.Load(n); ok {
 		shared := known.(actions)
-		return shared, Budget(meter).Spend(shared.work)
+		return shared, meter.Budget().Spend(shared.work)
 	}
 	code, err := newCode(ctx, p.compiler, n, nil)
 	if err != nil {
@@ -68,7 +68,7 @@ func (p *Prover) actionsAt(ctx context.Context, meter *proof.Meter, n int) (acti
 		return actions{}, verify.ErrTooManyViews
 	}
 	before := meter.Work()
-	table, err := verify.Tabulate(code, int(code.model.States), p.compiler.Program.Role != nil, Budget(meter))
+	table, err := verify.Tabulate(code, int(code.model.States), p.compiler.Program.Role != nil, meter.Budget())
 	if err != nil {
 		return actions{}, err
 	}
@@ -132,7 +132,7 @@ func (c *class) wanted() verify.Sizes {
 
 // confirm has the checker judge a certificate, and works out which sizes it covers.
 func (c *class) confirm(ctx context.Context, meter *proof.Meter, cert *verify.Certificate) (Proof, error) {
-	bound, err := verify.Confirm(c.task.Table, c.task.Claim, cert, Budget(meter))
+	bound, err := verify.Confirm(c.task.Table, c.task.Claim, cert, meter.Budget())
 	if err != nil {
 		return Proof{}, c.explain(err)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
@@ -93,6 +92,9 @@ var kinds = map[core.Kind]verify.Kind{
 	core.Circulates:       verify.Circulates,
 }
 
+// KindOf returns the checker's name for a kind of property, or 0 if it has none.
+func KindOf(kind core.Kind) verify.Kind { return kinds[kind] }
+
 // mostAtoms is how many atoms fit in the checker's labels.
 const mostAtoms = 32
 
@@ -124,6 +126,9 @@ var operators = map[core.Op]verify.Op{
 	core.OpCount: verify.Count, core.OpAll: verify.All, core.OpAnd: verify.And, core.OpOr: verify.Or, core.OpNot: verify.Not,
 }
 
+// OpOf returns the checker's name for an operator other than a Where or a Distinct.
+func OpOf(op core.Op) verify.Op { return operators[op] }
+
 func (c *code) formulaOf(p *engine.Predicate) (f verify.Formula, _ error) {
 	if p == nil {
 		return f, nil
@@ -151,28 +156,4 @@ func (c *code) bit(atom *engine.Atom) int {
 		c.atoms = append(c.atoms, atom)
 	}
 	return slices.Index(c.atoms, atom)
-}
-
-// Budget returns a meter in the form that the checker takes.
-func Budget(meter *proof.Meter) verify.Budget { return budget{meter} }
-
-type budget struct{ meter *proof.Meter }
-
-// errStopped stands for whatever has stopped a meter.
-var errStopped = errors.New("the meter has stopped")
-
-func (b budget) Spend(work int) error {
-	if !b.meter.Spend(work) {
-		return errStopped
-	}
-	return nil
-}
-
-func (b budget) Fit(bytes int64) error {
-	fits := b.meter.Hold(bytes)
-	b.meter.Hold(-bytes)
-	if !fits {
-		return errStopped
-	}
-	return nil
 }

@@ -3,11 +3,17 @@ package proof
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
 // pollWork is how much work may pass between two looks at the context.
 const pollWork = 1 << 15
+
+// ErrStopped stands for whatever has stopped a meter, in code that returns errors.
+var ErrStopped = errors.New("the meter has stopped")
 
 // Meter counts the work and the memory of one attempt. Once it has stopped it stays
 // stopped, and whatever was computed since is meaningless, so an answer must pass
@@ -57,14 +63,54 @@ func (m *Meter) Hold(bytes int64) bool {
 	return m.why == ""
 }
 
+// Charge counts work that needs some bytes only while it lasts. It returns [ErrStopped]
+// unless the attempt may go on.
+func (m *Meter) Charge(work int, bytes int64) error {
+	m.Spend(work)
+	m.Hold(bytes)
+	m.held -= bytes
+	if m.Stopped() {
+		return ErrStopped
+	}
+	return nil
+}
+
+// Try runs a piece of the attempt that may spend only so much, and that returns
+// [ErrStopped] if the meter stops. If it passes that or the limit on memory, it alone is
+// given up: Try says why, and the attempt goes on without what the piece held.
+func (m *Meter) Try(work float64, piece func() error) (gaveUp string, _ error) {
+	if m.Stopped() {
+		return "", ErrStopped
+	}
+	whole, held := m.limits.Work, m.held
+	m.limits.Work = min(whole, float64(m.work)+work)
+	m.nextPoll = m.work
+	err := piece()
+	m.limits.Work = whole
+	if !m.Stopped() {
+		return "", err
+	}
+	gaveUp = m.why
+	m.why = ""
+	m.held = held
+	m.poll()
+	return gaveUp, m.Charge(0, 0)
+}
+
 // Stop ends the attempt for a reason of the prover's own, unless it has already ended.
 func (m *Meter) Stop(why string) { m.why = cmp.Or(m.why, why) }
 
 // Stopped reports whether a limit has been passed, or the context has ended.
 func (m *Meter) Stopped() bool { return m.why != "" }
 
+// Limits returns those at which the meter stops.
+func (m *Meter) Limits() Limits { return m.limits }
+
 // Work returns what has been spent.
 func (m *Meter) Work() float64 { return float64(m.work) }
+
+// Held returns the bytes that are held.
+func (m *Meter) Held() int64 { return m.held }
 
 // Finish returns the answer with its work filled in. If the meter has stopped, the
 // answer is that it gave up.
@@ -78,3 +124,11 @@ func (m *Meter) Finish(a Answer) (Answer, error) {
 	a.Work = float64(m.work)
 	return a, nil
 }
+
+// Budget returns the meter in the form that the checker takes.
+func (m *Meter) Budget() verify.Budget { return budget{m} }
+
+type budget struct{ meter *Meter }
+
+func (b budget) Spend(work int) error  { return b.meter.Charge(work, 0) }
+func (b budget) Fit(bytes int64) error { return b.meter.Charge(0, bytes) }

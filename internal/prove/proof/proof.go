@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
 // Limits bounds one attempt. Both are counted, never measured, so that what fits
@@ -67,6 +68,8 @@ type Answer struct {
 	// Vacuous is set, with Proved, if no configuration satisfies the goal's premise.
 	// MaybeVacuous is set instead if it is not known whether any does.
 	Vacuous, MaybeVacuous bool
+	// Certificate comes with Proved from a method that has one, once the checker has confirmed it.
+	Certificate *verify.Certificate
 	// Witness comes with Refuted, unless it is too large to list; Why then says what
 	// was found. Shortest promises that no trace at this size has fewer steps.
 	Witness  *engine.Witness

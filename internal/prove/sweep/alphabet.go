@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
@@ -45,7 +46,7 @@ func (a *alphabet) movesOf(policy []letter) moves {
 func (a *alphabet) bytes() int64 { return pairBytes * int64(a.size) * int64(a.size) }
 
 // newAlphabet cuts a protocol down to variables that are lazy and determine the labels.
-func newAlphabet(m *meter, p *protocol, kept variableSet, service verify.Service) (*alphabet, error) {
+func newAlphabet(m *proof.Meter, p *protocol, kept variableSet, service verify.Service) (*alphabet, error) {
 	a := &alphabet{size: 1, letterOf: make([]letter, p.table.States)}
 	var digits []variable // of a letter
 	for _, v := range p.variablesIn(kept) {
@@ -55,7 +56,7 @@ func newAlphabet(m *meter, p *protocol, kept variableSet, service verify.Service
 		digits = append(digits, variable{values: v.values, stride: a.size})
 		a.size *= v.values
 	}
-	if err := m.charge(pairWork*a.size*a.size, a.bytes()); err != nil {
+	if err := m.Charge(pairWork*a.size*a.size, a.bytes()); err != nil {
 		return nil, err
 	}
 	if err := a.project(m, p.table, service); err != nil {
@@ -88,11 +89,11 @@ func (a *alphabet) offerOf(rule []verify.Action) offer {
 }
 
 // project fills in the labels and the moves.
-func (a *alphabet) project(m *meter, table *verify.Table, service verify.Service) error {
+func (a *alphabet) project(m *proof.Meter, table *verify.Table, service verify.Service) error {
 	offers := make([]offer, len(table.Rules))
 	for i, rule := range table.Rules {
 		offers[i] = a.offerOf(rule)
-		if err := m.Spend(stateWork); err != nil {
+		if err := m.Charge(stateWork, 0); err != nil {
 			return err
 		}
 	}
@@ -119,7 +120,7 @@ func (a *alphabet) project(m *meter, table *verify.Table, service verify.Service
 			a.possible[pair] = union(a.possible[pair], offers[rule].possible)
 			work += 1 + len(a.possible[pair])*len(offers[rule].possible)/comparisonsPerUnit
 		}
-		if err := m.Spend(work); err != nil {
+		if err := m.Charge(work, 0); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
@@ -25,7 +26,7 @@ const (
 )
 
 // explore lists the states that start leads to.
-func explore[S comparable](m *meter, start S, step func(from S, emit func(letter, S)), accepts func(S) bool) (*automaton, error) {
+func explore[S comparable](m *proof.Meter, start S, step func(from S, emit func(letter, S)), accepts func(S) bool) (*automaton, error) {
 	var (
 		a      automaton
 		states = []S{start}
@@ -48,7 +49,7 @@ func explore[S comparable](m *meter, start S, step func(from S, emit func(letter
 		a.Edges = append(a.Edges, slices.Clone(edges))
 		a.Accepts = append(a.Accepts, accepts(states[i]))
 		bytes += edgeBytes * int64(len(edges))
-		if err := m.charge(stateWork+lookupWork*len(edges), bytes+stateBytes*int64(len(states))); err != nil {
+		if err := m.Charge(stateWork+lookupWork*len(edges), bytes+stateBytes*int64(len(states))); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +68,7 @@ func (a *automaton) bytes() int64 {
 }
 
 // trim drops the edges to states from which no word is accepted.
-func (a *automaton) trim(m *meter) error {
+func (a *automaton) trim(m *proof.Meter) error {
 	before := make([][]int32, len(a.Edges))
 	var live []int32
 	for from, edges := range a.Edges {
@@ -91,12 +92,12 @@ func (a *automaton) trim(m *meter) error {
 	for from, edges := range a.Edges {
 		a.Edges[from] = slices.DeleteFunc(edges, func(e edge) bool { return !isLive[e.To] })
 	}
-	return m.Spend(work)
+	return m.Charge(work, 0)
 }
 
 // minimal returns the smallest deterministic automaton of the same words. Its states are
 // numbered breadth first, so equal sets have equal automata. It spoils a.
-func (a *automaton) minimal(m *meter, letters int) (*automaton, error) {
+func (a *automaton) minimal(m *proof.Meter, letters int) (*automaton, error) {
 	if err := a.trim(m); err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ func (a *automaton) minimal(m *meter, letters int) (*automaton, error) {
 }
 
 // determinize is the subset construction.
-func (a *automaton) determinize(m *meter, letters int) (*automaton, error) {
+func (a *automaton) determinize(m *proof.Meter, letters int) (*automaton, error) {
 	var (
 		d        automaton
 		subsets  = [][]int32{{0}}
@@ -151,7 +152,7 @@ func (a *automaton) determinize(m *meter, letters int) (*automaton, error) {
 		d.Edges = append(d.Edges, edges)
 		d.Accepts = append(d.Accepts, accepts)
 		bytes += edgeBytes * int64(len(edges))
-		if err := m.charge(work+lookupWork*len(edges), bytes); err != nil {
+		if err := m.Charge(work+lookupWork*len(edges), bytes); err != nil {
 			return nil, err
 		}
 	}
@@ -159,7 +160,7 @@ func (a *automaton) determinize(m *meter, letters int) (*automaton, error) {
 }
 
 // mergeEquivalent is Moore's minimization, of a trimmed deterministic automaton.
-func (a *automaton) mergeEquivalent(m *meter) (*automaton, error) {
+func (a *automaton) mergeEquivalent(m *proof.Meter) (*automaton, error) {
 	class := make([]int32, len(a.Edges))
 	var signature []byte
 	for classes := 1; ; {
@@ -176,7 +177,7 @@ func (a *automaton) mergeEquivalent(m *meter) (*automaton, error) {
 				index[string(signature)] = id
 			}
 			refined[state] = id
-			if err := m.Spend(lookupWork + len(edges)/2); err != nil {
+			if err := m.Charge(lookupWork+len(edges)/2, 0); err != nil {
 				return nil, err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
@@ -20,6 +21,7 @@ import (
 type plainChecker struct {
 	letters *alphabet
 	claim   verify.Claim
+	n       int
 }
 
 // words yields every word that takes its letters from the choices for each process.
@@ -52,7 +54,7 @@ func (c plainChecker) members(set *automaton) (members [][]letter) {
 	for l := range letter(c.letters.size) {
 		alphabet = append(alphabet, l)
 	}
-	for word := range words(slices.Repeat([][]letter{alphabet}, c.claim.N)) {
+	for word := range words(slices.Repeat([][]letter{alphabet}, c.n)) {
 		if c.contains(set, word) {
 			members = append(members, word)
 		}
@@ -94,6 +96,8 @@ func (c plainChecker) satisfies(word []letter, f verify.Formula) bool {
 		return holding > 0
 	case verify.Not:
 		return holding == 0
+	case verify.All:
+		return len(c.holders(word, f.Atom)) == len(word)
 	default:
 		count := len(c.holders(word, f.Atom))
 		return f.Least <= count && count <= f.Most
@@ -195,27 +199,29 @@ type damageTally struct{ rejected, harmless int }
 
 // judge damages the proof of a problem, if it has one with passes, in several ways.
 func (tally *damageTally) judge(t *testing.T, p *engine.Problem, damages int) {
-	m := &meter{ctx: t.Context(), limits: small}
-	j, err := readJob(m, p)
-	if err != nil || j.claim.Kind == verify.Fair {
+	claim, sizes := claimOf(p), only(p.N)
+	if _, unsupported := p.Unsupported(supported); unsupported || claim.Kind == verify.Fair || p.N < verify.LeastSize {
 		return
 	}
-	s, err := j.search(m)
+	m := proof.NewMeter(t.Context(), small)
+	read, err := readProtocol(m, p.NewEvaluator(t.Context()))
+	require.NoError(t, err)
+	s, err := read.search(m, claim, sizes)
 	if err != nil {
 		return
 	}
-	last, err := s.prove(m, p.N)
+	last, err := s.prove(m, sizes)
 	if err != nil || last.parent == nil {
 		return
 	}
 	cert := s.certificate(last)
-	plain := plainChecker{letters: last.alphabet, claim: j.claim}
+	plain := plainChecker{letters: last.alphabet, claim: claim, n: p.N}
 	require.True(t, plain.accepts(cert), "%s", p.Name)
 
 	r := rand.New(rand.NewPCG(uint64(tally.rejected), 2))
 	for range damages {
 		spoiled := damaged(r, cert)
-		err := verify.ConfirmSweep(j.protocol.table, j.claim, spoiled, &meter{ctx: t.Context(), limits: ample})
+		_, err := verify.Confirm(read.table, claim, &verify.Certificate{Sizes: sizes, Sweep: spoiled}, proof.NewMeter(t.Context(), ample).Budget())
 		if plain.accepts(spoiled) {
 			require.NoError(t, err, "%s", p.Name)
 			tally.harmless++

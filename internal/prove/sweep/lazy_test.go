@@ -202,7 +202,7 @@ func (l *lazyRing) drawTarget(r *rand.Rand, n int) properties.Predicate[state] {
 
 // drawSize returns a ring that can be exhausted at once.
 func (l *lazyRing) drawSize(r *rand.Rand, daemon ring.Daemon) int {
-	n := oneOf(r, 2, 3, 3, 4, 5, 5, 6)
+	n := oneOf(r, 3, 3, 3, 4, 5, 5, 6)
 	if l.rests != nil && n%l.values.B == 0 && r.IntN(4) > 0 {
 		n-- // or else B deadlocks
 	}

@@ -1,6 +1,11 @@
 package sweep
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
+)
 
 // moves gives the letters that a process may take, from its left neighbour's and its own.
 type moves func(left, self letter) []letter
@@ -22,7 +27,7 @@ func (a *alphabet) allWords() *automaton {
 }
 
 // moveOthers returns the words that a set leads to when processes 1 to N-1 move in turn.
-func (a *alphabet) moveOthers(m *meter, set *automaton, move moves) (*automaton, error) {
+func (a *alphabet) moveOthers(m *proof.Meter, set *automaton, move moves) (*automaton, error) {
 	type position struct {
 		state int32
 		left  letter // after its move
@@ -47,7 +52,7 @@ func (a *alphabet) moveOthers(m *meter, set *automaton, move moves) (*automaton,
 
 // moveFirst returns the words, in normal form, that a set leads to when process 0 moves.
 // It guesses the move, and accepts where the last letter allows it.
-func (a *alphabet) moveFirst(m *meter, set *automaton, move moves) (*automaton, error) {
+func (a *alphabet) moveFirst(m *proof.Meter, set *automaton, move moves) (*automaton, error) {
 	type position struct {
 		state        int32
 		first, guess letter
@@ -85,7 +90,7 @@ func (a *alphabet) guesses(self letter, move moves) []letter {
 }
 
 // widen returns a set with all that a turn of possible moves, or of none, leads to.
-func (a *alphabet) widen(m *meter, set *automaton) (*automaton, error) {
+func (a *alphabet) widen(m *proof.Meter, set *automaton) (*automaton, error) {
 	half, err := a.moveOthers(m, set, a.possibleMoves)
 	if err != nil {
 		return nil, err
@@ -95,7 +100,7 @@ func (a *alphabet) widen(m *meter, set *automaton) (*automaton, error) {
 
 // unstable returns the sizes at which a step of any processes leaves a set, or changes
 // one of the kept labels.
-func (a *alphabet) unstable(m *meter, set *automaton, kept uint32) (*sizes, error) {
+func (a *alphabet) unstable(m *proof.Meter, set *automaton, kept uint32) (verify.Lengths, error) {
 	type position struct {
 		state, newState int32
 		first, newFirst letter

@@ -2,9 +2,9 @@ package sweep
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/prove/class"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
@@ -25,7 +25,7 @@ const (
 )
 
 // errNoProof ends a search that has tried all that it would.
-var errNoProof = errors.New("no proof")
+var errNoProof = class.NoProof("found no proof, so the property may be false")
 
 // question is what a search is for. Sizes that ask the same of the same table share one.
 type question struct {
@@ -48,8 +48,8 @@ type search struct {
 	seen       map[setKey]bool
 	expansions int
 	workLeft   float64
-	// cutShort is the limit that last cost the search a set, if any did.
-	cutShort error
+	// cutShort names the limit that last cost the search a set, if any did.
+	cutShort string
 }
 
 type setKey struct {
@@ -61,18 +61,18 @@ type setKey struct {
 type node struct {
 	alphabet *alphabet
 	set      *automaton
-	misses   *sizes // at which it is not within the target
+	misses   verify.Lengths // at which it is not within the target
 	parent   *node
 	policy   []letter
 	first    bool
 
 	// wider is the set after a turn of possible moves: the node itself if that adds nothing.
 	wider    *node
-	unstable *sizes
+	unstable *verify.Lengths
 }
 
 // newSearch starts from all words, in each of a few alphabets.
-func newSearch(m *meter, p *protocol, q question) (*search, error) {
+func newSearch(m *proof.Meter, p *protocol, q question) (*search, error) {
 	sets, err := p.lazySets(m)
 	if err != nil {
 		return nil, err
@@ -94,9 +94,7 @@ func newSearch(m *meter, p *protocol, q question) (*search, error) {
 			if a.exact() {
 				exact = append(exact, kept)
 			}
-			if err := m.hold(a.bytes()); err != nil {
-				return err
-			}
+			m.Hold(a.bytes())
 			return s.add(m, &node{alphabet: a, set: a.allWords()})
 		})
 		if err != nil {
@@ -107,31 +105,29 @@ func newSearch(m *meter, p *protocol, q question) (*search, error) {
 }
 
 // try runs a piece of the search. One that passes a limit is dropped, and is no error.
-func (s *search) try(m *meter, piece func() error) error {
+func (s *search) try(m *proof.Meter, piece func() error) error {
 	if s.workLeft <= 0 {
-		s.cutShort = errWork
+		s.cutShort = "ran out of work"
 		return nil
 	}
-	before := m.spent
-	err := m.capped(min(s.workLeft, pieceShare*s.limits.Work), piece)
-	s.workLeft -= m.spent - before
-	if pastLimit(err) {
-		s.cutShort = err
-		return m.Spend(0)
-	}
+	before := m.Work()
+	gaveUp, err := m.Try(min(s.workLeft, pieceShare*s.limits.Work), piece)
+	s.workLeft -= m.Work() - before
+	s.cutShort = cmp.Or(gaveUp, s.cutShort)
 	return err
 }
 
 // measure fills in the sizes at which a node misses the target, and counts it as kept.
-func (s *search) measure(m *meter, v *node) (err error) {
+func (s *search) measure(m *proof.Meter, v *node) (err error) {
 	if v.misses, err = v.alphabet.misses(m, v.set, s.target); err != nil {
 		return err
 	}
-	return m.hold(2 * v.set.bytes()) // once more for its key
+	m.Hold(2 * v.set.bytes()) // once more for its key
+	return m.Charge(0, 0)
 }
 
 // add keeps a node, unless its set has been reached before.
-func (s *search) add(m *meter, v *node) error {
+func (s *search) add(m *proof.Meter, v *node) error {
 	key := setKey{alphabet: v.alphabet, words: v.set.key()}
 	if s.seen[key] {
 		return nil
@@ -145,19 +141,20 @@ func (s *search) add(m *meter, v *node) error {
 	return nil
 }
 
-// prove returns the last node of a proof for rings of n, or errNoProof, or the limit
-// that got in the way.
-func (s *search) prove(m *meter, n int) (*node, error) {
+// prove returns the last node of a proof for some sizes, or errNoProof. If a limit got in
+// the way, it stops the meter.
+func (s *search) prove(m *proof.Meter, sizes verify.Sizes) (*node, error) {
 	for i := 0; ; i++ {
 		for i == len(s.reached) {
 			if len(s.waiting) == 0 || s.expansions == maxExpansions {
-				return nil, cmp.Or(s.cutShort, errNoProof)
+				m.Stop(s.cutShort)
+				return nil, errNoProof
 			}
 			if err := s.expand(m); err != nil {
 				return nil, err
 			}
 		}
-		last, err := s.finish(m, s.reached[i], n)
+		last, err := s.finish(m, s.reached[i], sizes)
 		if last != nil || err != nil {
 			return last, err
 		}
@@ -165,7 +162,7 @@ func (s *search) prove(m *meter, n int) (*node, error) {
 }
 
 // expand makes every pass from the smallest set that is waiting.
-func (s *search) expand(m *meter) error {
+func (s *search) expand(m *proof.Meter) error {
 	from := slices.MinFunc(s.waiting, func(a, b *node) int { return cmp.Compare(len(a.set.Edges), len(b.set.Edges)) })
 	s.waiting = slices.DeleteFunc(s.waiting, func(v *node) bool { return v == from })
 	s.expansions++
@@ -191,9 +188,9 @@ func (s *search) expand(m *meter) error {
 	return nil
 }
 
-// finish returns the last node of a proof for rings of n that goes through v, or nil.
-func (s *search) finish(m *meter, v *node, n int) (*node, error) {
-	if v.misses.has(n) {
+// finish returns the last node of a proof for some sizes that goes through v, or nil.
+func (s *search) finish(m *proof.Meter, v *node, sizes verify.Sizes) (*node, error) {
+	if sizes.Meets(v.misses) {
 		return nil, nil
 	}
 	if !s.closed {
@@ -203,25 +200,29 @@ func (s *search) finish(m *meter, v *node, n int) (*node, error) {
 		if err := s.try(m, func() error { return s.widen(m, v) }); err != nil {
 			return nil, err
 		}
-		if v.wider == nil || v.wider.misses.has(n) {
+		if v.wider == nil || sizes.Meets(v.wider.misses) {
 			return nil, nil
 		}
 		v = v.wider
 	}
-	err := s.try(m, func() (err error) {
-		if v.unstable == nil {
-			v.unstable, err = v.alphabet.unstable(m, v.set, s.kept)
+	err := s.try(m, func() error {
+		if v.unstable != nil {
+			return nil
+		}
+		unstable, err := v.alphabet.unstable(m, v.set, s.kept)
+		if err == nil {
+			v.unstable = &unstable
 		}
 		return err
 	})
-	if err != nil || v.unstable == nil || v.unstable.has(n) {
+	if err != nil || v.unstable == nil || sizes.Meets(*v.unstable) {
 		return nil, err
 	}
 	return v, nil
 }
 
 // widen fills in v.wider. A wider set needs no move to get into.
-func (s *search) widen(m *meter, v *node) error {
+func (s *search) widen(m *proof.Meter, v *node) error {
 	if v.wider != nil {
 		return nil
 	}

@@ -1,6 +1,8 @@
 package sweep
 
 import (
+	"github.com/ringcheck/ringcheck/internal/prove/class"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
@@ -10,60 +12,57 @@ func (p *protocol) actions(left, self int) []verify.Action {
 
 // service returns the ground on which every process is picked in the end, or refuses.
 // The rule is the better ground, since it makes more moves sure.
-func (p *protocol) service(m *meter, claim verify.Claim) (verify.Service, error) {
+func (p *protocol) service(m *proof.Meter, prompt bool, sizes verify.Sizes) (verify.Service, error) {
 	restless, err := p.restlessAction(m)
 	if err != nil {
 		return 0, err
 	}
 	deadlocks := false
 	if restless == "" {
-		if deadlocks, err = p.deadlocksAt(m, claim.N); err != nil {
+		if deadlocks, err = p.deadlocksAt(m, sizes); err != nil {
 			return 0, err
 		}
 	}
 	switch {
 	case restless == "" && !deadlocks:
 		return verify.ByRule, nil
-	case claim.Prompt:
+	case prompt:
 		return verify.ByDaemon, nil
 	case deadlocks:
-		return 0, refuse("needs a bounded or synchronous daemon, since a configuration is terminal")
+		return 0, class.NoProoff("needs a bounded or synchronous daemon, since a configuration is terminal")
 	}
-	return 0, refuse("needs a bounded or synchronous daemon, since a process can take action %s for ever while its left neighbour is still", restless)
+	return 0, class.NoProoff("needs a bounded or synchronous daemon, since a process can take action %s for ever while its left neighbour is still", restless)
 }
 
-// fairness refuses unless the bound follows from the shape of the rules.
-func (p *protocol) fairness(m *meter, claim verify.Claim) error {
-	if claim.Bound < claim.N-1 {
-		return refuse("proves fairness only for k of N-1 or more")
-	}
+// fairness refuses unless the bound N-1 follows from the shape of the rules.
+func (p *protocol) fairness(m *proof.Meter, sizes verify.Sizes) error {
 	for left := range p.table.States {
 		for self := range p.table.States {
 			for _, action := range p.actions(left, self) {
 				for _, next := range action.Next {
 					if len(p.actions(left, int(next))) > 0 {
-						return refuse("needs every action to disable its process, and action %s can leave it enabled", action.Name)
+						return class.NoProoff("needs every action to disable its process, and action %s can leave it enabled", action.Name)
 					}
 				}
 			}
 		}
-		if err := m.Spend(p.table.States); err != nil {
+		if err := m.Charge(p.table.States, 0); err != nil {
 			return err
 		}
 	}
-	deadlocks, err := p.deadlocksAt(m, claim.N)
+	deadlocks, err := p.deadlocksAt(m, sizes)
 	if err != nil {
 		return err
 	}
 	if deadlocks {
-		return refuse("needs somebody to be enabled at all times, and a configuration is terminal")
+		return class.NoProoff("needs somebody to be enabled at all times, and a configuration is terminal")
 	}
 	return nil
 }
 
 // restlessAction names an action that a process can take again and again while its left
 // neighbour is still, or is empty.
-func (p *protocol) restlessAction(m *meter) (string, error) {
+func (p *protocol) restlessAction(m *proof.Meter) (string, error) {
 	const unseen, onPath, finished = 0, 1, 2
 	marks := make([]uint8, p.table.States)
 	var onCycle func(left, self int) string
@@ -94,27 +93,28 @@ func (p *protocol) restlessAction(m *meter) (string, error) {
 				return name, nil
 			}
 		}
-		if err := m.Spend(p.table.States); err != nil {
+		if err := m.Charge(p.table.States, 0); err != nil {
 			return "", err
 		}
 	}
 	return "", nil
 }
 
-// deadlocksAt reports whether some ring of n has nobody enabled.
-func (p *protocol) deadlocksAt(m *meter, n int) (bool, error) {
+// deadlocksAt reports whether a ring of one of some sizes can have nobody enabled.
+func (p *protocol) deadlocksAt(m *proof.Meter, sizes verify.Sizes) (bool, error) {
 	if p.deadlocks == nil {
-		var err error
-		if p.deadlocks, err = p.findDeadlocks(m); err != nil {
+		deadlocks, err := p.findDeadlocks(m)
+		if err != nil {
 			return false, err
 		}
+		p.deadlocks = &deadlocks
 	}
-	return p.deadlocks.has(n), nil
+	return sizes.Meets(*p.deadlocks), nil
 }
 
 // findDeadlocks returns the lengths of the cycles in which each state is disabled beside
 // the one before. States that disable the same right neighbours count as one class.
-func (p *protocol) findDeadlocks(m *meter) (*sizes, error) {
+func (p *protocol) findDeadlocks(m *proof.Meter) (verify.Lengths, error) {
 	var (
 		classOf  = make([]int32, p.table.States)
 		disabled [][]int32 // by the class of the left state
@@ -133,8 +133,8 @@ func (p *protocol) findDeadlocks(m *meter) (*sizes, error) {
 			disabled = append(disabled, states)
 		}
 		classOf[left] = index[key]
-		if err := m.Spend(p.table.States); err != nil {
-			return nil, err
+		if err := m.Charge(p.table.States, 0); err != nil {
+			return verify.Lengths{}, err
 		}
 	}
 	type position struct{ first, last int32 }

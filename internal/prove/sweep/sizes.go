@@ -1,33 +1,24 @@
 package sweep
 
-import "slices"
+import (
+	"slices"
 
-// sizes is a set of ring sizes that repeats from some point on.
-type sizes struct {
-	// listed says which sizes are in the set. Past its end, listed[loop:] repeats.
-	listed []bool
-	loop   int
-}
-
-func (s *sizes) has(n int) bool {
-	if n >= len(s.listed) {
-		n = s.loop + (n-s.loop)%(len(s.listed)-s.loop)
-	}
-	return s.listed[n]
-}
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
+)
 
 // sizesOf returns the lengths of the paths from start to a state that accepts.
-func sizesOf[S comparable](m *meter, start S, step func(from S, emit func(letter, S)), accepts func(S) bool) (*sizes, error) {
+func sizesOf[S comparable](m *proof.Meter, start S, step func(from S, emit func(letter, S)), accepts func(S) bool) (verify.Lengths, error) {
 	a, err := explore(m, start, step, accepts)
 	if err != nil {
-		return nil, err
+		return verify.Lengths{}, err
 	}
 	if !slices.Contains(a.Accepts, true) {
-		return &sizes{listed: []bool{false}}, nil
+		return verify.Lengths{Listed: []bool{false}}, nil
 	}
 	const visitsPerUnit = 8
 	var (
-		found   sizes
+		found   verify.Lengths
 		seenAt  = map[string]int{}
 		current = make([]byte, len(a.Edges)) // 1 for each state that this many letters lead to
 		bytes   = a.bytes()
@@ -35,10 +26,10 @@ func sizesOf[S comparable](m *meter, start S, step func(from S, emit func(letter
 	current[0] = 1
 	for {
 		if at, seen := seenAt[string(current)]; seen {
-			found.loop = at
-			return &found, nil
+			found.Loop = at
+			return found, nil
 		}
-		seenAt[string(current)] = len(found.listed)
+		seenAt[string(current)] = len(found.Listed)
 		next := make([]byte, len(current))
 		accepted := false
 		visits := len(current)
@@ -52,11 +43,11 @@ func sizesOf[S comparable](m *meter, start S, step func(from S, emit func(letter
 			}
 			visits += len(a.Edges[state])
 		}
-		found.listed = append(found.listed, accepted)
+		found.Listed = append(found.Listed, accepted)
 		current = next
 		bytes += stateBytes + int64(len(current))
-		if err := m.charge(stateWork+visits/visitsPerUnit, bytes); err != nil {
-			return nil, err
+		if err := m.Charge(stateWork+visits/visitsPerUnit, bytes); err != nil {
+			return verify.Lengths{}, err
 		}
 	}
 }

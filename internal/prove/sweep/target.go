@@ -1,17 +1,17 @@
 package sweep
 
 import (
+	"math"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
 // maxCombinations bounds the values that the counters of a target can take together.
 const maxCombinations = 1 << 30
 
-// target is a predicate in a form that does not mention the ring size, so that sizes
-// can share what is known about it. It agrees with its formula at the size that it was
-// made for.
+// target is a formula as a set of counters.
 type target struct {
 	root         condition
 	counters     []counter
@@ -39,64 +39,39 @@ func (c *counter) value(counts int64) int64 { return counts / c.place % (c.top +
 
 // targetOf returns what the last set of a proof must lie within.
 func targetOf(claim verify.Claim) *target {
-	switch claim.Kind {
-	case verify.Unique:
-		return newTarget(verify.Formula{Op: verify.Count, Atom: claim.Atom, Least: 1, Most: 1}, claim.N)
-	case verify.Circulates:
-		t := &target{combinations: 1}
-		holder := t.place(counter{atom: claim.Atom, firstOnly: true, top: 1})
-		t.root = condition{op: verify.Count, counter: holder, least: 1, most: 1}
-		return t
-	default:
-		return newTarget(claim.Target, claim.N)
+	if claim.Kind != verify.Circulates {
+		return newTarget(claim.Legitimate())
 	}
+	t := &target{combinations: 1}
+	holder := t.place(counter{atom: claim.Atom, firstOnly: true, top: 1})
+	t.root = condition{op: verify.Count, counter: holder, least: 1, most: 1}
+	return t
 }
 
-func newTarget(f verify.Formula, n int) *target {
+func newTarget(f verify.Formula) *target {
 	t := &target{combinations: 1}
-	t.root = t.compile(f, n)
+	t.root = t.compile(f)
 	return t
 }
 
 func (t *target) usable() bool { return t.combinations <= maxCombinations }
 
-func (t *target) compile(f verify.Formula, n int) condition {
-	if f.Op == verify.Count {
-		return t.compileCount(f, n)
+func (t *target) compile(f verify.Formula) condition {
+	switch f.Op {
+	case verify.All: // none lacks the atom
+		return condition{op: verify.Count, counter: t.place(counter{atom: f.Atom, lacking: true, top: 1})}
+	case verify.Count:
+		least, most := int64(min(f.Least, maxCombinations)), int64(min(f.Most, maxCombinations))
+		top := most + 1
+		if f.Most == math.MaxInt {
+			top = least
+		}
+		return condition{op: verify.Count, counter: t.place(counter{atom: f.Atom, top: top}), least: least, most: most}
+	case verify.And, verify.Or, verify.Not:
 	}
 	c := condition{op: f.Op}
 	for _, part := range f.Parts {
-		c.parts = append(c.parts, t.compile(part, n))
-	}
-	return c
-}
-
-// compileCount counts whichever needs the smaller counter: the processes that have the
-// atom, or those that lack it. So "all" becomes "none lacks it", at every size.
-func (t *target) compileCount(f verify.Formula, n int) condition {
-	least := max(f.Least, 0)
-	most := min(f.Most, n)
-	if least > most {
-		return condition{op: verify.Or} // false
-	}
-	having := countCondition(least, most, n)
-	lacking := countCondition(n-most, n-least, n)
-	lacking.counter.lacking = true
-	best := having
-	if lacking.counter.top < having.counter.top {
-		best = lacking
-	}
-	best.counter.atom = f.Atom
-	best.counter = t.place(best.counter)
-	return best
-}
-
-func countCondition(least, most, n int) condition {
-	c := condition{op: verify.Count, least: int64(least), most: int64(most)}
-	c.counter.top = c.most + 1
-	if most == n { // there cannot be too many
-		c.most = c.least
-		c.counter.top = c.least
+		c.parts = append(c.parts, t.compile(part))
 	}
 	return c
 }
@@ -136,7 +111,7 @@ func (c condition) holds(counts int64) bool {
 }
 
 // misses returns the sizes at which a set has a word outside a target.
-func (a *alphabet) misses(m *meter, set *automaton, t *target) (*sizes, error) {
+func (a *alphabet) misses(m *proof.Meter, set *automaton, t *target) (verify.Lengths, error) {
 	type position struct {
 		state       int32
 		first, left letter

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/ringcheck/ringcheck/internal/prove/class"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 )
 
 // variable is one digit of a state's number, or of a letter.
@@ -52,12 +55,12 @@ func (p *protocol) lettersOf(set variableSet) int {
 }
 
 // labelVariables returns the variables on which some label depends.
-func (p *protocol) labelVariables(m *meter) (read variableSet, err error) {
+func (p *protocol) labelVariables(m *proof.Meter) (read variableSet, err error) {
 	for i, v := range p.variables {
 		if p.labelsDependOn(v) {
 			read |= 1 << i
 		}
-		if err := m.Spend(len(p.table.Labels) / 4); err != nil {
+		if err := m.Charge(len(p.table.Labels)/4, 0); err != nil {
 			return 0, err
 		}
 	}
@@ -91,7 +94,7 @@ func (e effect) canKeep(kept variableSet) bool {
 }
 
 // effects lists the distinct effects of the protocol's actions.
-func (p *protocol) effects(m *meter) ([]effect, error) {
+func (p *protocol) effects(m *proof.Meter) ([]effect, error) {
 	var (
 		all     []effect
 		listed  = map[string]bool{}
@@ -124,7 +127,7 @@ func (p *protocol) effects(m *meter) ([]effect, error) {
 				work += lookupWork + len(action.Next)
 			}
 		}
-		if err := m.Spend(work); err != nil {
+		if err := m.Charge(work, 0); err != nil {
 			return nil, err
 		}
 	}
@@ -147,7 +150,7 @@ func (p *protocol) differencesFrom(state int) []variableSet {
 
 // lazySets lists the sets of variables that determine the labels, and that every action
 // can leave unchanged: those with the fewest letters first. It refuses if there is none.
-func (p *protocol) lazySets(m *meter) ([]variableSet, error) {
+func (p *protocol) lazySets(m *proof.Meter) ([]variableSet, error) {
 	read, err := p.labelVariables(m)
 	if err != nil {
 		return nil, err
@@ -158,7 +161,7 @@ func (p *protocol) lazySets(m *meter) ([]variableSet, error) {
 	}
 	for _, e := range effects {
 		if !e.canKeep(read) {
-			return nil, refuse("needs a coin outcome that keeps what the property reads (%s), and action %s can lack one",
+			return nil, class.NoProoff("needs a coin outcome that keeps what the property reads (%s), and action %s can lack one",
 				p.namesOf(read), e.action)
 		}
 	}
@@ -170,7 +173,7 @@ func (p *protocol) lazySets(m *meter) ([]variableSet, error) {
 		if !slices.ContainsFunc(effects, func(e effect) bool { return !e.canKeep(set) }) {
 			lazy = append(lazy, set)
 		}
-		if err := m.Spend(len(effects)); err != nil {
+		if err := m.Charge(len(effects), 0); err != nil {
 			return nil, err
 		}
 	}

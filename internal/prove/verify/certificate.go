@@ -43,6 +43,8 @@ func Confirm(table *Table, claim Claim, cert *Certificate, budget Budget) (Bound
 		return Bound{}, c.checkSafety(cert.Safety)
 	case levels && !safety && !sweep:
 		return c.checkLevels(cert.Levels)
+	case sweep && !safety && !levels:
+		return c.checkSweep(cert.Sweep)
 	}
 	return Bound{}, reject("it does not name exactly one method")
 }

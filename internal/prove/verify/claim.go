@@ -35,7 +35,6 @@ const (
 // Claim is what is to be proved of a table.
 type Claim struct {
 	Kind Kind
-	N    int
 
 	// Single lets the daemon pick only one process, and Apart no two neighbours. Everyone
 	// makes it pick all that are enabled. Fairness is left out: it only takes runs away.
@@ -46,7 +45,6 @@ type Claim struct {
 	// Assume is the formula outside which no step begins, and no trap lies.
 	Assume, Premise, Target Formula
 	Atom                    int
-	Bound                   int
 	// Test is set for PreservesEach and NeverGrows.
 	Test Test
 }

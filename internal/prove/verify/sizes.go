@@ -62,7 +62,7 @@ func (s Sizes) Meets(l Lengths) bool {
 	if period > longestPeriod {
 		return true
 	}
-	for k := range max(LeastSize, s.Only.Loop, l.Loop) + period {
+	for k := range max(LeastSize, s.Only.Loop, l.Loop)/s.Step + 1 + period {
 		if n := s.Residue + k*s.Step; s.Has(n) && l.Has(n) {
 			return true
 		}

@@ -2,12 +2,10 @@ package verify
 
 import "fmt"
 
-// sweepChecker is one call of [ConfirmSweep].
+// sweepChecker is a checker at work on a [Sweep].
 type sweepChecker struct {
-	table  *Table
-	claim  Claim
-	cert   *Sweep
-	budget Budget
+	*checker
+	cert *Sweep
 
 	// pairs is what the table says of two letters, by left*Letters + self.
 	pairs []pair
@@ -15,16 +13,20 @@ type sweepChecker struct {
 	normal [][]Letter
 }
 
-// ConfirmSweep returns nil if the certificate proves the claim of the table. Otherwise the
-// error matches [ErrRejected], or is the budget's.
-func ConfirmSweep(table *Table, claim Claim, cert *Sweep, budget Budget) error {
-	c := &sweepChecker{table: table, claim: claim, cert: cert, budget: budget}
-	if err := c.checkService(); err != nil {
-		return err
+// checkSweep confirms a proof by sweeps. It holds whatever sets the daemon picks, and
+// without the assumption.
+func (c *checker) checkSweep(cert *Sweep) (Bound, error) {
+	if err := c.checkService(cert.Service); err != nil {
+		return Bound{}, err
 	}
-	if claim.Kind == Fair {
-		return c.checkFair()
+	if c.claim.Kind == Fair {
+		return c.checkFair(cert.Service)
 	}
+	return Bound{}, (&sweepChecker{checker: c, cert: cert}).checkPasses()
+}
+
+// checkPasses follows the passes from the set of all words, and reads the claim off the last.
+func (c *sweepChecker) checkPasses() error {
 	if err := c.checkShape(); err != nil {
 		return err
 	}
@@ -36,8 +38,8 @@ func ConfirmSweep(table *Table, claim Claim, cert *Sweep, budget Budget) error {
 	}
 	c.findNormalForms()
 	set := c.allWords()
-	for i := range cert.Passes {
-		pass := &cert.Passes[i]
+	for i := range c.cert.Passes {
+		pass := &c.cert.Passes[i]
 		if err := c.checkPass(set, pass); err != nil {
 			return fmt.Errorf("pass %d: %w", i+1, err)
 		}
@@ -50,7 +52,7 @@ func ConfirmSweep(table *Table, claim Claim, cert *Sweep, budget Budget) error {
 // reach each other, so if no step leaves the set, the trap lies within it.
 func (c *sweepChecker) conclude(set *Automaton) error {
 	switch c.claim.Kind {
-	case Converges:
+	case Converges, Attracts:
 		return c.checkWithin(set, c.claim.Target)
 	case Circulates:
 		// Were there a trap that starves any process, its rotation would starve process 0.
@@ -61,13 +63,12 @@ func (c *sweepChecker) conclude(set *Automaton) error {
 		}
 		return c.checkClosed(set, 0)
 	case Unique:
-		oneLeader := Formula{Op: Count, Atom: c.claim.Atom, Least: 1, Most: 1}
-		if err := c.checkWithin(set, oneLeader); err != nil {
+		if err := c.checkWithin(set, c.claim.Legitimate()); err != nil {
 			return err
 		}
 		return c.checkClosed(set, 1<<c.claim.Atom)
 	default:
-		return reject("the claim is of an unknown kind")
+		return reject("sweeps do not prove this kind of claim")
 	}
 }
 

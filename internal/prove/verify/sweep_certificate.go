@@ -36,40 +36,41 @@ type Letter = int32
 // wanted outcome. A terminal configuration is a trap too, but offers no sure move.
 //
 // So if sure moves take every word into some set, every trap meets that set. The
-// certificate gets there in passes, and the claim is read off the last set.
+// certificate gets there in passes, and the claim is read off the last set. A set holds
+// words of every length, and each check finds the lengths at which it fails.
 type Sweep struct {
-	Service Service
+	Service Service `json:"service"`
 	// Letters is the size of the alphabet, and LetterOf gives the letter of each state.
-	Letters  int
-	LetterOf []Letter
+	Letters  int      `json:"letters,omitempty"`
+	LetterOf []Letter `json:"letter_of,omitempty"`
 	// Symmetries are permutations of the letters that no move or label can tell apart.
 	// They spare the sets all but one of the words that they map to each other. A word
 	// is in normal form once no symmetry lowers its first letter; until then, the first
 	// that does is applied to the whole word.
-	Symmetries [][]Letter
+	Symmetries [][]Letter `json:"symmetries,omitempty"`
 	// Passes start from all words in normal form.
-	Passes []Pass
+	Passes []Pass `json:"passes,omitempty"`
 }
 
 // Pass takes every word of a set into another set, by sure moves.
 type Pass struct {
 	// First says that process 0 moves, and the word is then put in normal form. Otherwise
 	// processes 1 to N-1 move, one after another.
-	First bool
+	First bool `json:"first"`
 	// Move gives a mover's next letter, by left*Letters + self. It may be self.
-	Move []Letter
-	Into Automaton
+	Move []Letter  `json:"move"`
+	Into Automaton `json:"into"`
 }
 
 // Automaton is a set of words: those that lead from state 0 to one that accepts.
 type Automaton struct {
-	Accepts []bool
+	Accepts []bool `json:"accepts"`
 	// Edges lists the edges out of each state, in order of their letters.
-	Edges [][]Edge
+	Edges [][]Edge `json:"edges"`
 }
 
 // Edge reads a letter.
 type Edge struct {
-	Letter Letter
-	To     int32
+	Letter Letter `json:"letter"`
+	To     int32  `json:"to"`
 }

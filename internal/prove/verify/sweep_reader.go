@@ -28,8 +28,8 @@ type product struct {
 	spoiled []bool
 }
 
-// rejectAny returns a rejection, with the reason, if the set has a word of N letters
-// that spoils the proof.
+// rejectAny returns a rejection, with the reason, if the set has a word that spoils the
+// proof, and whose length is one of the certificate's sizes.
 func rejectAny[M comparable](c *sweepChecker, set *Automaton, r reader[M], reason string) error {
 	p, err := multiply(c.budget, set, r)
 	if err != nil {
@@ -38,16 +38,11 @@ func rejectAny[M comparable](c *sweepChecker, set *Automaton, r reader[M], reaso
 	if !slices.Contains(p.spoiled, true) {
 		return nil // at any length
 	}
-	reached, err := p.after(c.budget, c.claim.N)
-	if err != nil {
-		return err
+	spoiled, err := p.spoiledLengths(c.budget)
+	if err == nil && c.sizes.Meets(spoiled) {
+		return reject("%s", reason)
 	}
-	for node, spoiled := range p.spoiled {
-		if spoiled && reached[node] == 1 {
-			return reject("%s", reason)
-		}
-	}
-	return nil
+	return err
 }
 
 func multiply[M comparable](budget Budget, set *Automaton, r reader[M]) (*product, error) {
@@ -91,37 +86,36 @@ func multiply[M comparable](budget Budget, set *Automaton, r reader[M]) (*produc
 	return &p, nil
 }
 
-// after marks with a 1 the nodes that n letters lead to. Once the marks repeat, it skips
-// whole periods.
-func (p *product) after(budget Budget, n int) ([]byte, error) {
+// spoiledLengths returns the lengths of the paths to a spoiled node. It marks the nodes
+// that so many letters lead to, until the marks repeat.
+func (p *product) spoiledLengths(budget Budget) (found Lengths, _ error) {
+	const visitsPerUnit = 8
 	marks := make([]byte, len(p.next))
 	marks[0] = 1
-	seenAt := map[string]int{}
-	for remaining := n; remaining > 0; remaining-- {
-		if earlier, ok := seenAt[string(marks)]; ok {
-			period := earlier - remaining
-			remaining = (remaining-1)%period + 1
-			clear(seenAt)
+	for seenAt := map[string]int{}; ; {
+		if loop, seen := seenAt[string(marks)]; seen {
+			found.Loop = loop
+			return found, nil
 		}
-		seenAt[string(marks)] = remaining
+		seenAt[string(marks)] = len(found.Listed)
 		following := make([]byte, len(marks))
-		visits := len(marks)
+		spoiled, visits := false, len(marks)
 		for node, mark := range marks {
 			if mark == 0 {
 				continue
 			}
+			spoiled = spoiled || p.spoiled[node]
 			for _, to := range p.next[node] {
 				following[to] = 1
 			}
 			visits += len(p.next[node])
 		}
+		found.Listed = append(found.Listed, spoiled)
 		marks = following
-		const visitsPerUnit = 8
 		if err := cmp.Or(budget.Spend(nodeWork+visits/visitsPerUnit), budget.Fit(int64(len(seenAt))*int64(len(marks)))); err != nil {
-			return nil, err
+			return found, err
 		}
 	}
-	return marks, nil
 }
 
 // outside is the state of an automaton after a word that it cannot go on to accept.

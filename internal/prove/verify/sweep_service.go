@@ -1,15 +1,21 @@
 package verify
 
-import "math/big"
+import (
+	"cmp"
+	"math/big"
+)
 
 // actions returns the actions that are enabled in a view.
-func (c *sweepChecker) actions(left, self int) []Action {
+func (c *checker) actions(left, self int) []Action {
 	return c.table.Rules[c.table.Rule[left*c.table.States+self]]
 }
 
 // checkService confirms that a process which could change its letter is picked.
-func (c *sweepChecker) checkService() error {
-	switch c.cert.Service {
+func (c *checker) checkService(service Service) error {
+	if c.table.Roles || c.table.TwoWay {
+		return reject("the ring has roles, or reads the right neighbour")
+	}
+	switch service {
 	case ByDaemon:
 		if !c.claim.Prompt {
 			return reject("the daemon is neither bounded nor synchronous")
@@ -24,31 +30,28 @@ func (c *sweepChecker) checkService() error {
 	return reject("the service is of an unknown kind")
 }
 
-// checkFair confirms fairness. If an action disables its process until the left
+// checkFair confirms fairness, with the bound N-1. If an action disables its process until the left
 // neighbour acts, the process d places to the right of p acts at most d times between
 // two actions of p.
-func (c *sweepChecker) checkFair() error {
-	if c.cert.Service != ByRule {
-		return reject("nothing shows that everybody acts")
-	}
-	if c.claim.Bound < c.claim.N-1 {
-		return reject("the bound is less than N-1")
+func (c *checker) checkFair(service Service) (Bound, error) {
+	if service != ByRule {
+		return Bound{}, reject("nothing shows that everybody acts")
 	}
 	for left := range c.table.States {
 		for self := range c.table.States {
 			if c.leadsTo(left, self, func(next State) bool { return len(c.actions(left, int(next))) > 0 }) {
-				return reject("an action leaves its process enabled")
+				return Bound{}, reject("an action leaves its process enabled")
 			}
 		}
 		if err := c.budget.Spend(c.table.States); err != nil {
-			return err
+			return Bound{}, err
 		}
 	}
-	return nil
+	return Bound{PerProcess: 1, Offset: -1, Divisor: 1}, nil
 }
 
 // leadsTo reports whether some outcome of some action in a view passes a test.
-func (c *sweepChecker) leadsTo(left, self int, test func(next State) bool) bool {
+func (c *checker) leadsTo(left, self int, test func(next State) bool) bool {
 	for _, action := range c.actions(left, self) {
 		for _, next := range action.Next {
 			if test(next) {
@@ -61,7 +64,7 @@ func (c *sweepChecker) leadsTo(left, self int, test func(next State) bool) bool 
 
 // checkNobodyActsAlone confirms that, beside any one left state, a process runs out of
 // actions. It strikes out the states whose outcomes are all struck out, until none is left.
-func (c *sweepChecker) checkNobodyActsAlone() error {
+func (c *checker) checkNobodyActsAlone() error {
 	states := c.table.States
 	struck := make([]bool, states)
 	standing := func(s State) bool { return !struck[s] }
@@ -90,39 +93,53 @@ func (c *sweepChecker) checkNobodyActsAlone() error {
 type relation []big.Int
 
 // checkNoDeadlock confirms that no N states, each disabled beside the one before, close
-// a ring. It raises that relation to the Nth power, by squaring.
-func (c *sweepChecker) checkNoDeadlock() error {
+// a ring. It takes the powers of that relation, until one comes again.
+func (c *checker) checkNoDeadlock() error {
 	states := c.table.States
-	square := make(relation, states)
+	disabled := make(relation, states)
 	power := make(relation, states)
 	for left := range states {
 		power[left].SetBit(&power[left], left, 1)
 		for self := range states {
 			if len(c.actions(left, self)) == 0 {
-				square[left].SetBit(&square[left], self, 1)
+				disabled[left].SetBit(&disabled[left], self, 1)
 			}
 		}
 	}
-	for n := c.claim.N; n > 0; n /= 2 {
-		var err error
-		if n%2 == 1 {
-			if power, err = c.compose(power, square); err != nil {
-				return err
-			}
+	var terminal Lengths
+	for seenAt := map[string]int{}; ; {
+		key, closes := power.describe()
+		if loop, seen := seenAt[key]; seen {
+			terminal.Loop = loop
+			break
 		}
-		if square, err = c.compose(square, square); err != nil {
+		seenAt[key] = len(terminal.Listed)
+		terminal.Listed = append(terminal.Listed, closes)
+		var err error
+		power, err = c.compose(disabled, power)
+		if err := cmp.Or(err, c.budget.Fit(int64(len(seenAt))*int64(len(key)))); err != nil {
 			return err
 		}
 	}
-	for s := range states {
-		if power[s].Bit(s) == 1 {
-			return reject("a configuration is terminal")
-		}
+	if c.sizes.Meets(terminal) {
+		return reject("a configuration is terminal")
 	}
 	return nil
 }
 
-func (c *sweepChecker) compose(first, second relation) (relation, error) {
+// describe returns a key that only equal relations share, and whether any state is related
+// to itself.
+func (r relation) describe() (key string, closes bool) {
+	width := len(r)/8 + 1
+	bytes := make([]byte, len(r)*width)
+	for s := range r {
+		r[s].FillBytes(bytes[s*width:][:width])
+		closes = closes || r[s].Bit(s) == 1
+	}
+	return string(bytes), closes
+}
+
+func (c *checker) compose(first, second relation) (relation, error) {
 	const testsPerUnit, unionWork = 8, 2
 	both := make(relation, len(first))
 	for from := range first {

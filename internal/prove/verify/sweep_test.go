@@ -19,6 +19,7 @@ func (unlimited) Fit(int64) error { return nil }
 type example struct {
 	table *Table
 	claim Claim
+	sizes Sizes
 	cert  *Sweep
 }
 
@@ -51,7 +52,8 @@ func oneMark() Automaton {
 func newExample() *example {
 	e := &example{
 		table: &Table{States: states, Labels: make([]uint32, states*states), Rule: make([]int32, states*states)},
-		claim: Claim{Kind: Converges, N: 5, Target: exactly(1), Bound: 4},
+		claim: Claim{Kind: Converges, Target: exactly(1)},
+		sizes: Sizes{Step: 2, Residue: 1, Only: EveryLength()},
 		cert: &Sweep{
 			Service:    ByRule,
 			Letters:    2,
@@ -102,7 +104,21 @@ func (e *example) withoutSymmetry() {
 	into.Edges[0] = append(into.Edges[0], Edge{Letter: 1, To: 2})
 }
 
-func (e *example) confirm() error { return ConfirmSweep(e.table, e.claim, e.cert, unlimited{}) }
+func (e *example) confirmWithin(budget Budget) (Bound, error) {
+	return Confirm(e.table, e.claim, &Certificate{Sizes: e.sizes, Sweep: e.cert}, budget)
+}
+
+func (e *example) confirm() error {
+	_, err := e.confirmWithin(unlimited{})
+	return err
+}
+
+// only returns the set of one size.
+func only(n int) Sizes {
+	listed := make([]bool, n+2)
+	listed[n] = true
+	return Sizes{Step: n, Only: Lengths{Listed: listed, Loop: n + 1}}
+}
 
 func TestSoundProofsAreConfirmed(t *testing.T) {
 	variants := map[string]func(*example){
@@ -111,7 +127,7 @@ func TestSoundProofsAreConfirmed(t *testing.T) {
 		"stabilizes":       (*example).stabilizes,
 		"fair":             func(e *example) { e.claim.Kind = Fair },
 		"without symmetry": (*example).withoutSymmetry,
-		"a huge ring":      func(e *example) { e.claim.N = 1<<30 + 1 },
+		"attracts":         func(e *example) { e.claim.Kind = Attracts },
 		"overlap":          func(e *example) { e.set(0, 0, []State{1, 3}, []State{3, 1}) },
 	}
 	for name, vary := range variants {
@@ -128,29 +144,21 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 			spoil(e)
 		}
 	}
-	const huge = 1<<30 + 1
-	thrice := func(count Formula) func(*example) {
-		return func(e *example) {
-			e.claim.N = huge
-			e.claim.Target = Formula{Op: Or, Parts: []Formula{exactly(1), count, count, count}}
-		}
-	}
 	tests := []struct {
 		reason string
 		spoil  func(*example)
 	}{
 		{"neither bounded nor synchronous", func(e *example) { e.cert.Service = ByDaemon }},
 		{"service is of an unknown kind", func(e *example) { e.cert.Service = 0 }},
-		{"claim is of an unknown kind", func(e *example) { e.claim.Kind = 0 }},
-		{"unknown operator", func(e *example) { e.claim.Target.Op = 99 }},
-		{"too many counts", thrice(Formula{Op: Count, Least: huge / 2, Most: huge})},
-		{"too many counts", thrice(Formula{Op: Count, Most: huge / 2})},
+		{"this kind of claim", func(e *example) { e.claim.Kind = Closed }},
+		{"has roles", func(e *example) { e.table.Roles = true }},
+		{"reads the right neighbour", func(e *example) { e.table.TwoWay = true }},
 		{"act for ever", func(e *example) { e.set(0, 0, []State{0, 1, 3}) }},
 		{"act for ever", func(e *example) { e.set(0, 0, []State{1, 3}, []State{0, 3}) }},
 		{"act for ever", func(e *example) { e.set(0, 1, []State{0}) }},
 		{"act for ever", func(e *example) { e.set(3, 3, []State{0, 2, 3}) }},
-		{"is terminal", func(e *example) { e.claim.N = 6 }},
-		{"is terminal", func(e *example) { e.claim.N = 2 }},
+		{"is terminal", func(e *example) { e.sizes = only(6) }},
+		{"is terminal", func(e *example) { e.sizes.Step, e.sizes.Residue = 1, 0 }},
 		{"is not lazy", func(e *example) { e.set(0, 0, []State{3}) }},
 		{"is not lazy", func(e *example) { e.set(0, 0, []State{1, 3}, []State{3}) }},
 		{"do not determine the labels", func(e *example) { e.table.Labels[1] = 0 }},
@@ -177,6 +185,10 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		{"not taken into the next set", func(e *example) { e.cert.Passes[0].Into.Accepts[1] = false }},
 		{"not within the target", func(e *example) { e.claim.Target = exactly(0) }},
 		{"not within the target", func(e *example) { e.cert.Passes = nil }},
+		{"not within the target", func(e *example) { // on every ring but those of 3 and 5
+			e.claim.Target = Formula{Op: Count, Most: 5}
+			e.cert.Passes = nil
+		}},
 		{"not within the target", func(e *example) {
 			e.stabilizes()
 			e.claim.Target = exactly(3)
@@ -210,10 +222,9 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 				e.table.Labels[view] <<= 1
 			}
 		}},
-		{"less than N-1", fair(func(e *example) { e.claim.Bound = 3 })},
 		{"leaves its process enabled", fair(func(e *example) { e.set(0, 0, []State{1}, []State{2}) })},
 		{"leaves its process enabled", fair(func(e *example) { e.set(3, 3, []State{0, 1}) })},
-		{"is terminal", fair(func(e *example) { e.claim.N = 4 })},
+		{"is terminal", fair(func(e *example) { e.sizes = only(4) })},
 		{"nothing shows that everybody acts", fair(func(e *example) {
 			e.claim.Prompt = true
 			e.cert.Service = ByDaemon
@@ -238,12 +249,12 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 }
 
 // After the pass one process is privileged.
-func TestCountsAreReadFromEitherEnd(t *testing.T) {
+func TestCountsAreExact(t *testing.T) {
 	for n := 3; n <= 7; n += 2 {
-		for least := -1; least <= n+1; least++ {
-			for most := -1; most <= n+1; most++ {
+		for least := 0; least <= n+1; least++ {
+			for most := 0; most <= n+1; most++ {
 				e := newExample()
-				e.claim.N = n
+				e.sizes = only(n)
 				e.claim.Target = Formula{Op: Count, Least: least, Most: most}
 				require.Equal(t, least <= 1 && 1 <= most, e.confirm() == nil, "one of %d in %d..%d", n, least, most)
 
@@ -278,20 +289,22 @@ func TestADeadlockIsFoundAtJustItsSizes(t *testing.T) {
 		}
 		e.set(left, rest)
 	}
-	for n := 2; n <= 20; n++ {
-		e.claim = Claim{Kind: Fair, N: n, Bound: n - 1}
+	for n := LeastSize; n <= 20; n++ {
+		e.claim.Kind = Fair
+		e.sizes = only(n)
 		assert.Equal(t, n%3 != 0, e.confirm() == nil, "N=%d", n)
 	}
 }
 
-func TestSkippingPeriodsAgreesWithStepping(t *testing.T) {
+func TestLengthsThatRepeatAgreeWithStepping(t *testing.T) {
 	// A tail of two, then cycles of three and four.
 	p := &product{next: [][]int32{{1}, {2, 5}, {3}, {4}, {2}, {6}, {7}, {8}, {5}}}
 	want := []byte{1, 0, 0, 0, 0, 0, 0, 0, 0}
+	p.spoiled = []bool{false, true, false, true, false, false, false, true, false}
+	got, err := p.spoiledLengths(unlimited{})
+	require.NoError(t, err)
 	for n := range 60 {
-		got, err := p.after(unlimited{}, n)
-		require.NoError(t, err)
-		require.Equal(t, want, got, "after %d letters", n)
+		require.Equal(t, want[1]|want[3]|want[7] == 1, got.Has(n), "after %d letters", n)
 		next := make([]byte, len(want))
 		for node, mark := range want {
 			for _, to := range p.next[node] {
@@ -323,10 +336,12 @@ func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
 	for _, kind := range []Kind{Stabilizes, Fair} {
 		e.claim.Kind = kind
 		whole := new(countdown)
-		require.NoError(t, ConfirmSweep(e.table, e.claim, e.cert, whole))
+		_, err := e.confirmWithin(whole)
+		require.NoError(t, err)
 		require.Negative(t, whole.calls)
 		for calls := 1; calls <= -whole.calls; calls++ {
-			require.ErrorIs(t, ConfirmSweep(e.table, e.claim, e.cert, &countdown{calls: calls}), errSpent, "at call %d", calls)
+			_, err := e.confirmWithin(&countdown{calls: calls})
+			require.ErrorIs(t, err, errSpent, "at call %d", calls)
 		}
 	}
 }
@@ -334,7 +349,7 @@ func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
 func TestAChangeOfLeaderIsSeenAtEveryProcess(t *testing.T) {
 	// Letters 0 and 1 turn into each other, and 1 leads. Letter 2 never changes.
 	const letters, n = 3, 4
-	c := &sweepChecker{claim: Claim{N: n}, cert: &Sweep{Letters: letters}, budget: unlimited{}}
+	c := &sweepChecker{checker: &checker{sizes: only(n), budget: unlimited{}}, cert: &Sweep{Letters: letters}}
 	for range letters {
 		c.pairs = append(c.pairs, pair{possible: []Letter{0, 1}}, pair{possible: []Letter{0, 1}, labels: 1}, pair{possible: []Letter{2}})
 	}
@@ -351,4 +366,12 @@ func TestAChangeOfLeaderIsSeenAtEveryProcess(t *testing.T) {
 		assert.NoError(t, c.checkClosed(set, 0), "process %d", changing)
 		assert.ErrorIs(t, c.checkClosed(set, 1), ErrRejected, "process %d", changing)
 	}
+}
+
+func TestFairnessIsProvedWithTheBoundOfOneLessThanN(t *testing.T) {
+	e := newExample()
+	e.claim.Kind = Fair
+	bound, err := e.confirmWithin(unlimited{})
+	require.NoError(t, err)
+	assert.Equal(t, []int64{2, 1000}, []int64{bound.At(3), bound.At(1001)})
 }
