@@ -118,6 +118,7 @@ func TestEachConditionOfACertificateIsChecked(t *testing.T) {
 		{"exactly one method", func(p *proofOf) { p.cert.Levels = nil }},
 		{"exactly one method", func(p *proofOf) { p.cert.Safety = new(Safety) }},
 		{"exactly one method", func(p *proofOf) { p.cert.Sweep = new(Sweep) }},
+		{"exactly one method", func(p *proofOf) { p.bySafety(Closed, Safety{}); p.cert.Sweep = new(Sweep) }},
 		{"sizes are malformed", func(p *proofOf) { p.cert.Sizes.Step = 0 }},
 		{"sizes are malformed", func(p *proofOf) { p.cert.Sizes.Step = math.MaxInt }},
 		{"sizes are malformed", func(p *proofOf) { p.cert.Sizes.Residue = -1 }},
@@ -145,6 +146,11 @@ func TestEachConditionOfACertificateIsChecked(t *testing.T) {
 			p.byLevels(Stabilizes)
 			p.claim.Target = Formula{Op: Count, Least: 1, Most: 1}.Not()
 		}},
+		{"keep every level equal", func(p *proofOf) { // legitimate again and again, but not for good
+			p.byLevels(Stabilizes)
+			p.claim.Target, p.claim.Single, p.cert.Levels = Formula{Op: All}.Not(), true, &Levels{Silent: true}
+			p.rule(func(v View) []State { return []State{1 - v.Self} })
+		}},
 		{"changes who leads", func(p *proofOf) { p.byLevels(Unique) }},
 		{"leaves the premise", func(p *proofOf) {
 			p.byLevels(Attracts)
@@ -160,6 +166,10 @@ func TestEachConditionOfACertificateIsChecked(t *testing.T) {
 
 		{"not one of single steps", func(p *proofOf) { p.bySafety(Converges, Safety{}) }},
 		{"is terminal", func(p *proofOf) { p.bySafety(NoDeadlock, Safety{}) }},
+		{"is terminal", func(p *proofOf) { // in only the first of the states that have one letter
+			p.bySafety(NoDeadlock, Safety{LetterOf: []Letter{0, 0}})
+			p.code.labels = func(View) uint32 { return 0 }
+		}},
 		{"starts outside", func(p *proofOf) { p.bySafety(Always, Safety{}) }},
 		{"has a letter", func(p *proofOf) { p.bySafety(Closed, Safety{LetterOf: []Letter{0}}) }},
 		{"has a letter", func(p *proofOf) { p.bySafety(Closed, Safety{LetterOf: []Letter{0, -1}}) }},
@@ -212,7 +222,10 @@ func soundProofs() []*proofOf {
 	each, grows := fading(), fading()
 	each.bySafety(PreservesEach, Safety{})
 	grows.bySafety(NeverGrows, Safety{})
-	return []*proofOf{fading(), drifting(), each, grows}
+	always := fading() // only the part of the target that lies in the premise is closed
+	always.bySafety(Always, Safety{WithinPremise: true, LetterOf: []Letter{0, 1, 0}})
+	always.states, always.claim.Premise, always.claim.Target = 3, noMark, Formula{Op: Count, Least: 1, Most: 1}.Not()
+	return []*proofOf{fading(), drifting(), each, grows, always}
 }
 
 var errRanOut = errors.New("ran out")
@@ -263,7 +276,7 @@ func TestFaultsInUserCodeAreErrors(t *testing.T) {
 		_, err := p.confirm(ample{})
 		assert.ErrorIs(t, err, errRanOut)
 	}
-	for _, states := range []int{1 << 13, 1 << 30} {
+	for _, states := range []int{1 << 13, math.MaxInt/2 + 1} {
 		_, err := Tabulate(fault.code, states, false, ample{})
 		assert.ErrorIs(t, err, ErrTooManyViews)
 	}
@@ -295,6 +308,8 @@ func TestMeetsAgreesWithTryingEverySize(t *testing.T) {
 			want = n%s.Step == s.Residue && (s.Except == 0 || n%s.Except != 0) && s.Only.Has(n) && l.Has(n)
 		}
 		require.Equal(t, want, s.Meets(l), "%+v, %+v", s, l)
+		require.False(t, s.Step > 1 && s.Has(s.Residue+8*s.Step+1))
 	}
+	assert.False(t, Lengths{}.Has(3))
 	assert.True(t, Sizes{Step: 1, Except: 1 << 30, Only: Lengths{Listed: []bool{false}}}.Meets(EveryLength()), "too long to go through")
 }

@@ -15,7 +15,7 @@ type plainRing struct {
 	picks [][][]plainStep
 }
 
-type plainStep struct{ to, moves int }
+type plainStep struct{ to, moves, movers int }
 
 func newPlainRing(t *Table, claim Claim, n int) *plainRing {
 	r := &plainRing{table: t, claim: claim, configs: [][]State{nil}}
@@ -62,7 +62,7 @@ func (r *plainRing) picksAt(c int) (picks [][]plainStep) {
 		then := func(nexts []State, moves int) (longer []plainStep) {
 			for _, s := range steps {
 				for _, next := range nexts {
-					longer = append(longer, plainStep{to: s.to*r.table.States + int(next), moves: s.moves + moves})
+					longer = append(longer, plainStep{to: s.to*r.table.States + int(next), moves: s.moves + moves, movers: s.movers | moves<<p})
 				}
 			}
 			return longer

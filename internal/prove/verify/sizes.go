@@ -1,6 +1,9 @@
 package verify
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // LeastSize is the smallest ring that a certificate speaks of. On a ring of 2 the two
 // neighbours are one process.
@@ -54,15 +57,16 @@ func (s Sizes) Meets(l Lengths) bool {
 	const longestPeriod = 1 << 22
 	period := max(1, s.Except/gcd(s.Except, s.Step))
 	for _, other := range [...]int{s.Only.Period(), l.Period()} {
-		if period > longestPeriod || other > longestPeriod {
+		factor := other / gcd(period, other)
+		if period > longestPeriod/factor {
 			return true
 		}
-		period *= other / gcd(period, other)
-	}
-	if period > longestPeriod {
-		return true
+		period *= factor
 	}
 	for k := range max(LeastSize, s.Only.Loop, l.Loop)/s.Step + 1 + period {
+		if k > (math.MaxInt-s.Residue)/s.Step {
+			return true
+		}
 		if n := s.Residue + k*s.Step; s.Has(n) && l.Has(n) {
 			return true
 		}
@@ -78,7 +82,7 @@ func gcd(a, b int) int {
 }
 
 func (s Sizes) check() error {
-	const largest = 1 << 36
+	const largest = 1 << 30
 	if s.Residue < 0 || s.Residue >= s.Step || s.Step > largest || s.Except < 0 || s.Except > largest ||
 		s.Only.Loop < 0 || s.Only.Loop >= len(s.Only.Listed) {
 		return reject("its sizes are malformed")
