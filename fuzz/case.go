@@ -1,13 +1,10 @@
 package fuzz
 
 import (
-	"context"
-	"fmt"
 	"iter"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
-	"github.com/ringcheck/ringcheck/internal/base/words"
-	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/cases"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/search"
@@ -41,55 +38,35 @@ type Case[S comparable] struct {
 
 // String is short, because gopter formats every case.
 func (c Case[S]) String() string {
-	return describeCase(len(c.Start), len(c.Picks), c.Strategy, c.Choose != nil, c.Seed)
-}
-
-func describeCase(n, picks int, s Strategy, own bool, seed uint64) string {
-	strategy := s.String()
-	if own {
+	strategy := c.Strategy.String()
+	if c.Choose != nil {
 		strategy = "own strategy"
 	}
-	return fmt.Sprintf("ring of %d, %s, then %s, seed %d", n, words.Count(picks, "pick"), strategy, seed)
+	return cases.Describe(len(c.Start), len(c.Picks), strategy, c.Seed)
 }
 
 //go:noinline
-func (c *Case[S]) erased(p *ring.Protocol[S]) erasedCase {
-	e := erasedCase{OwnCase: check.OwnCase{Start: erase.StatesOf(c.Start), Picks: c.Picks, Seed: c.Seed}, strategy: c.Strategy, steps: c.Steps}
+func (c *Case[S]) erased(p *ring.Protocol[S]) cases.Given {
+	given := cases.Given{Start: erase.StatesOf(c.Start), Picks: c.Picks, Strategy: c.Strategy.erased(), Seed: c.Seed, Steps: c.Steps}
 	if choose := c.Choose; choose != nil {
-		e.Choose = func(numbering core.Numbering, states []engine.State, enabled []int) []int {
+		given.Choose = func(numbering core.Numbering, states []engine.State, enabled []int) []int {
 			return choose(p.Config(erase.Decode[S](numbering, states)...), enabled)
 		}
 	}
-	return e
-}
-
-// erasedCase is a case without its state type.
-type erasedCase struct {
-	check.OwnCase
-	strategy Strategy
-	steps    int
-}
-
-// number checks the case, and puts it in the engine's terms.
-func (e erasedCase) number(ctx context.Context, s *check.Session) (check.Case, error) {
-	if tactic := e.strategy.Tactic; tactic < 0 || tactic > Lockstep {
-		return check.Case{}, fmt.Errorf("bad case: there is no %v", tactic)
-	}
-	e.Strategy = search.Strategy{Tactic: search.Tactic(e.strategy.Tactic), Victim: e.strategy.Victim, Starve: e.strategy.Starve}
-	return s.Number(ctx, e.OwnCase)
+	return given
 }
 
 // take gives the case all that a numbered one has.
 //
 //go:noinline
-func (c *Case[S]) take(numbered check.Case) {
+func (c *Case[S]) take(numbered cases.Case) {
 	c.Start = erase.Decode[S](numbered.Numbering, numbered.Start)
 	c.Picks, c.Strategy = scheduleOf(numbered)
 	c.Seed = numbered.Seed
 }
 
 //go:noinline
-func scheduleOf(c check.Case) (picks [][]int, _ Strategy) {
+func scheduleOf(c cases.Case) (picks [][]int, _ Strategy) {
 	for _, pick := range c.Picks {
 		picks = append(picks, pick.Processes())
 	}
@@ -107,14 +84,10 @@ type Strategy struct {
 }
 
 // String describes the strategy in a few words.
-func (s Strategy) String() string {
-	switch {
-	case s.Starve:
-		return fmt.Sprintf("%v starving p%d", s.Tactic, s.Victim)
-	case s.Tactic == Upstream || s.Tactic == Downstream || s.Tactic == Leftward || s.Tactic == Rightward:
-		return fmt.Sprintf("%v of p%d", s.Tactic, s.Victim)
-	}
-	return s.Tactic.String()
+func (s Strategy) String() string { return cases.DescribeStrategy(s.erased()) }
+
+func (s Strategy) erased() search.Strategy {
+	return search.Strategy{Tactic: search.Tactic(s.Tactic), Victim: s.Victim, Starve: s.Starve}
 }
 
 // Tactic is the main rule of a [Strategy].
@@ -150,18 +123,8 @@ const (
 	Lockstep
 )
 
-var tacticNames = [search.Tactics]string{
-	"uniform", "any-one", "everyone", "upstream", "downstream", "priorities", "by-view", "oldest", "greedy",
-	"leftward", "rightward", "lockstep",
-}
-
 // String returns the tactic's name.
-func (t Tactic) String() string {
-	if t < 0 || int(t) >= len(tacticNames) {
-		return fmt.Sprintf("Tactic(%d)", int(t))
-	}
-	return tacticNames[t]
-}
+func (t Tactic) String() string { return cases.TacticName(search.Tactic(t)) }
 
 // Trial is what a case did, with fair coins.
 type Trial[S comparable] struct {
@@ -173,7 +136,7 @@ type Trial[S comparable] struct {
 	Counterexample properties.Counterexample[S]
 
 	protocol ring.Protocol[S]
-	run      trial
+	run      cases.Trial
 }
 
 // Configs yields the start as number 0, and the configuration after each step.
@@ -181,9 +144,9 @@ type Trial[S comparable] struct {
 //go:noinline
 func (r Trial[S]) Configs() iter.Seq2[int, ring.Config[S]] {
 	return func(yield func(int, ring.Config[S]) bool) {
-		domain := core.Domain[S](r.run.numbering)
-		states := erase.Decode[S](r.run.numbering, r.run.recorded.Start)
-		steps := r.run.recorded.Steps
+		domain := core.Domain[S](r.run.Numbering)
+		states := erase.Decode[S](r.run.Numbering, r.run.Run.Start)
+		steps := r.run.Run.Steps
 		for i := 0; yield(i, r.protocol.Config(states...)) && i < len(steps); i++ {
 			for _, m := range steps[i] {
 				states[m.Process] = domain.Decode(m.Next)

@@ -8,8 +8,9 @@ import (
 	ringsizes "github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/base/words"
-	"github.com/ringcheck/ringcheck/internal/behaviour"
+	"github.com/ringcheck/ringcheck/internal/jobs/behaviour"
 	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
@@ -100,7 +101,7 @@ func Diff[S comparable](ctx context.Context, before, after ring.Protocol[S], siz
 }
 
 func diff(ctx context.Context, before, after *engine.Program, asked []int) (behaviour.Difference, error) {
-	asked, err := check.Settings{Sizes: asked}.Asked()
+	asked, err := check.Suite{Program: after, Settings: settings.Settings{Sizes: asked}}.Asked()
 	if err != nil {
 		return behaviour.Difference{}, err
 	}

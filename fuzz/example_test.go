@@ -58,7 +58,7 @@ func ExampleSuite_Worst() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%.4f expected steps; exact: %t\n", worst.ExpectedSteps, worst.Exact)
+	fmt.Printf("%.4f expected steps; exact: %t\n", worst.Expected, worst.Exact)
 	// Output: 12.2578 expected steps; exact: true
 }
 

@@ -40,24 +40,24 @@ func TestWorstEnclosesTheTrueFigure(t *testing.T) {
 	assert.Nil(t, w.Trap)
 
 	paper := worst(t, ctcSuite(), 5, protocols.CTCOnePrivilege())
-	assert.InDelta(t, 12.2577657, paper.ExpectedSteps, 1e-6)
+	assert.InDelta(t, 12.2577657, paper.Expected, 1e-6)
 	assert.Regexp(t, `^ctc at N=5, to one-privilege under the bounded:1 daemon: 12\.25776\d\d ± \S+ expected steps`, paper.String())
 }
 
 func TestWorstIsAWholeNumberWithoutCoins(t *testing.T) {
 	w := worst(t, fuzz.Suite[int]{Protocol: protocols.KState()}, 4, protocols.KStateOnePrivilege())
-	assert.Equal(t, []float64{13, 13, 13}, []float64{w.Low, w.ExpectedSteps, w.High})
+	assert.Equal(t, []float64{13, 13, 13}, []float64{w.Low, w.Expected, w.High})
 	assert.Equal(t, 13, w.Sample.Steps)
 	assert.Equal(t, "kstate at N=4, to one-privilege under the distributed daemon: 13 steps in the worst case", w.String())
-	assert.Contains(t, asJSON(t, w), `"expected_steps": 13,`)
+	assert.Contains(t, asJSON(t, w), `"expected": 13,`)
 }
 
 func TestWorstIsInfiniteWhereThereIsATrap(t *testing.T) {
 	for _, n := range []int{4, 33} {
 		w := worst(t, trappedCTC(), n, protocols.CTCOnePrivilege())
-		assert.True(t, w.Exact && math.IsInf(w.ExpectedSteps, 1))
+		assert.True(t, w.Exact && math.IsInf(w.Expected, 1))
 		assert.Contains(t, w.String(), "infinite: the daemon has a trap")
-		assert.Contains(t, asJSON(t, w), `"expected_steps": "infinite"`)
+		assert.Contains(t, asJSON(t, w), `"expected": "infinite"`)
 		assert.Equal(t, n, w.Trap.Size)
 		assert.NoError(t, second(trappedCTC().Replay(t.Context(), w.Trap)))
 	}
@@ -76,7 +76,7 @@ func TestPastExhaustionWorstIsALowerBound(t *testing.T) {
 	s.Cases = 25
 	w := worst(t, s, 40, cleared)
 	assert.False(t, w.Exact)
-	assert.InDelta(t, 80, w.ExpectedSteps, 2*(w.High-w.ExpectedSteps))
+	assert.InDelta(t, 80, w.Expected, 2*(w.High-w.Expected))
 	assert.Less(t, w.High-w.Low, 4.0)
 	assert.Len(t, w.Start, 40)
 	assert.Contains(t, w.String(), "at least ")

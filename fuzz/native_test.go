@@ -16,6 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -28,9 +30,17 @@ func runnerOf[S comparable](t testing.TB, s fuzz.Suite[S]) *fuzz.Runner[S] {
 	return runner
 }
 
+// workerOf returns what a fuzzing worker does with each input. It gives the failure.
+func workerOf[S comparable](t testing.TB, s fuzz.Suite[S]) func(input []byte) string {
+	t.Helper()
+	session, err := s.Erased().Open(engine.TableViews)
+	require.NoError(t, err)
+	return drive.NewTarget(session, "TestUser", true).AnswerInTime
+}
+
 func decode[S comparable](t testing.TB, runner *fuzz.Runner[S], input []byte) fuzz.Case[S] {
 	t.Helper()
-	c, err := runner.Generate(fuzz.ChooseFrom(input))
+	c, err := runner.Generate(drive.ChooseFrom(input))
 	require.NoError(t, err)
 	return c
 }
@@ -80,7 +90,7 @@ func TestASmallChangeToAnInputIsASmallChangeToItsCase(t *testing.T) {
 
 func TestTheSeedsCoverEveryTactic(t *testing.T) {
 	runner, tactics := runnerOf(t, levelling(3)), map[fuzz.Tactic]bool{}
-	for _, input := range fuzz.SeedInputs() {
+	for _, input := range drive.SeedInputs() {
 		tactics[decode(t, runner, input).Strategy.Tactic] = true
 	}
 	assert.Len(t, tactics, int(fuzz.Lockstep)+1)
@@ -97,14 +107,14 @@ func TestAMegabyteOfInputIsNoMoreWorkThanItsBeginning(t *testing.T) {
 	c := decode(t, runner, input)
 	assert.Greater(t, len(c.Picks), 400)
 	assert.Equal(t, c, decode(t, runner, input[:8<<10]))
-	assert.Empty(t, runner.Worker()(input))
+	assert.Empty(t, workerOf(t, fairDTC(63))(input))
 }
 
 func TestAWorkerShrinksAndSavesAFailureOnce(t *testing.T) {
 	s, shrinks := suiteOf(spread(3), []int{2, 3, 4}, properties.NoDeadlock[int]()), 0
 	s.Progress = func(fuzz.Progress) { shrinks++ }
 	inEmptyFolder(t)
-	worker := runnerOf(t, s).Worker()
+	worker := workerOf(t, s)
 	for _, input := range []string{"2", "1", "2001"} {
 		failure := worker([]byte(input))
 		assert.Contains(t, failure, "ring of 2, 0 steps; minimal")
@@ -135,14 +145,14 @@ func TestASlowTableNeitherCrashesAWorkerNorChangesTheCase(t *testing.T) {
 			time.Sleep(20 * time.Millisecond) // 40 s for the table and its check
 			return v.Left() > v.Self()
 		})(&s)
-		assert.Empty(t, feed(t, runnerOf(t, s).Worker(), "003", 10))
+		assert.Empty(t, feed(t, workerOf(t, s), "003", 10))
 
 		// A ring that rests at 17 fails, and only the table leads an input there.
 		s.Properties = []property{properties.Converges(properties.Not(properties.All("stuck", is(17))))}
 		runner := runnerOf(t, s)
 		const terminalShape = "0081"
 		require.Equal(t, slices.Repeat([]int{17}, 9), decode(t, runner, []byte(terminalShape)).Start)
-		assert.Contains(t, feed(t, runnerOf(t, s).Worker(), terminalShape, 100), "VIOLATED  spread: converges")
+		assert.Contains(t, feed(t, workerOf(t, s), terminalShape, 100), "VIOLATED  spread: converges")
 	})
 }
 
@@ -154,7 +164,7 @@ func TestAWorkerWithoutTimeToShrinkSaysHowTo(t *testing.T) {
 			time.Sleep(time.Second / 4) // confirming takes longer than an interrupt allows
 			return v.Left() > v.Self()
 		})(&s)
-		failure := feed(t, runnerOf(t, s).Worker(), "1", 1000)
+		failure := feed(t, workerOf(t, s), "1", 1000)
 		assert.Contains(t, failure, "ring of 9")
 		assert.Contains(t, failure, "\nshrink    RINGCHECK_SHRINK=1 go test -run '^TestUser$' ")
 	})
@@ -174,13 +184,13 @@ func TestSlowPropertiesNeitherCrashAWorkerNorStarveOthers(t *testing.T) {
 			})))
 		}
 		s.Properties = append(s.Properties, properties.NoDeadlock[int]())
-		assert.Contains(t, feed(t, runnerOf(t, s).Worker(), "", 100), "VIOLATED  spread: no-deadlock")
+		assert.Contains(t, feed(t, workerOf(t, s), "", 100), "VIOLATED  spread: no-deadlock")
 	})
 }
 
 func FuzzInput(f *testing.F) {
 	runner := runnerOf(f, corpusSuite())
-	for _, input := range fuzz.SeedInputs() {
+	for _, input := range drive.SeedInputs() {
 		f.Add(input)
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
@@ -262,7 +272,7 @@ func TestTheBytesAfterTheEndMarkSeedABurstAtAnySize(t *testing.T) {
 	p := protocols.KStateWith(func(n int) int { return n - n/14 })
 	s := disguise.Suite(disguise.Random(1), suiteOf(p, []int{3, 14}, properties.Converges(protocols.KStateOnePrivilege())))
 	runner := runnerOf(t, s)
-	worker := runner.Worker()
+	worker := workerOf(t, s)
 	const simplest = "0000000000000"
 	failure := ""
 	for i := 0; i < 1000 && failure == ""; i++ {

@@ -36,59 +36,65 @@ func editedShard(t *testing.T, name string, result int, keys string) (report fuz
 }
 
 func TestAResultThatContradictsItselfIsRefusedByName(t *testing.T) {
-	const unsearched = `"verdict": "proved", "searched_sizes": [], "cases": 0`
 	for result, edits := range map[int]map[string]string{
 		passedResult: {
-			`"verdict": "proved"`:                       `proved, yet "searched_sizes" has 41`,
-			`"verdict": "proved", "searched_sizes": []`: `proved, yet "cases" is 25`,
-			unsearched:                                           `proved, yet "proved_sizes" lacks 41`,
-			unsearched + `, "shard.untested": [41]`:              `proved, yet it has "shard.untested"`,
-			`"certificate": {}`:                                  `passed, yet it has a "certificate"`,
-			`"proved_sizes": [9, -3, 9, 0]`:                      `"proved_sizes" has -3, which is not a ring size`,
-			`"proved_sizes": [3, 3]`:                             `"proved_sizes" has 3 after 3`,
-			`"searched_sizes": [41, 4]`:                          `"searched_sizes" has 4 after 41`,
-			`"searched_sizes": [2000000]`:                        `"searched_sizes" has 2000000, which is not`,
-			`"searched_sizes": [3, 41]`:                          `"proved_sizes" and "searched_sizes" both have 3`,
-			`"searched_sizes": [40]`:                             `"searched_sizes" has 40, which "shard.plan" does not`,
-			`"vacuous_sizes": [41]`:                              `"vacuous_sizes" has 41, but "proved_sizes" does not`,
-			`"proved_by": {"exhaustion": [3, 41]}`:               `"proved_by" does not list`,
-			`"proved_by": {"exhaustion": [3], "induction": [3]}`: `"proved_by" does not list`,
-			`"cases": -500`:                                      `"cases" is negative: -500`,
-			`"moves": -1`:                                        `"moves" is negative`,
-			`"configurations": -1`:                               `"configurations" is negative`,
-			`"premise_held": -1`:                                 `"premise_held" is negative`,
-			`"fired.A": -1`:                                      `"fired.A" is negative`,
-			`"slow_runs": 26`:                                    `"slow_runs" is 26, of only 25 "cases"`,
-			`"daemon": "nosuch"`:                                 `unknown daemon "nosuch"`,
-			`"cases": 0`:                                         `"searched_sizes" has 41, yet "cases" is 0`,
-			`"searched_sizes": []`:                               `none of "proved_sizes", "searched_sizes" and "shard.untested" has 41`,
-			`"searched_sizes": [], "proved_sizes": [3, 41]`:      `passed, yet "proved_sizes" has every size`,
-			`"searched_sizes": [], "shard": null`:                `passed, yet it has no "searched_sizes"`,
-			unsearched + `, "proved_sizes": [], "shard": null`:   `proved, yet it has no "proved_sizes"`,
-			`"shard.plan": ""`:                                   `no "shard.plan"`,
-			`"shard.plan": "seed 7, sizes 3, 41, cases 50, effort 1, search only true"`: `"shard.plan" is to search only`,
-			`"shard.cramped": [-3]`:                      `"shard.cramped" has -3`,
-			`"seed": 8`:                                  `"seed" is 8, but 7 in "shard.plan"`,
-			`"shard.cut_short": true`:                    `passed, yet it has "shard.cut_short"`,
-			`"shard.unclosed": true`:                     `passed, yet it has "shard.unclosed"`,
-			`"shard.too_long": 41`:                       `passed, yet it has "shard.too_long"`,
-			`"shard.stalls": [{"batch": 1, "size": 41}]`: `passed, yet it has "shard.stalls"`,
+			`"verdict": "proved"`:                 `proved needs "proved_sizes", and no "searched_sizes"`,
+			`"verdict": "fine"`:                   `unknown verdict "fine"`,
+			`"certificate": {}`:                   `passed, yet it has a "certificate"`,
+			`"proved_sizes": [9, -3, 9, 0]`:       `"proved_sizes" has -3, which is not a ring size`,
+			`"proved_sizes": [3, 3]`:              `"proved_sizes" has 3 after 3`,
+			`"searched_sizes": [41, 4]`:           `"searched_sizes" has 4 after 41`,
+			`"searched_sizes": [2000000]`:         `"searched_sizes" has 2000000, which is not`,
+			`"cases": -500`:                       `"cases" is negative: -500`,
+			`"moves": -1`:                         `"moves" is negative`,
+			`"configurations": -1`:                `"configurations" is negative`,
+			`"premise_held": -1`:                  `"premise_held" is negative`,
+			`"fired.A": -1`:                       `"fired.A" is negative`,
+			`"searched_sizes": [], "shard": null`: `passed needs "searched_sizes" and "cases"`,
+			`"shard.plan": ""`:                    `no "shard.plan"`,
 		},
 		violatedResult: {
 			`"daemon": "central"`:             `"daemon" is "central", but "distributed" in its certificate`,
-			`"proved_sizes": [3]`:             `the counterexample is at N=3, yet "proved_sizes" has that`,
 			`"counterexample.size": 41`:       `"counterexample" has size 41,`,
 			`"counterexample.steps": 2`:       `steps 2, nodes 0, minimal true, but its certificate`,
 			`"counterexample.minimal": false`: `minimal false, but its certificate`,
 			`"counterexample.kind": "run"`:    `"counterexample.kind" is "run"`,
-			`"counterexample.sizes": [9, -3]`: `"counterexample.sizes" has -3`,
-			`"shard.batch": -1`:               `"shard.batch" is negative`,
 		},
 	} {
 		for keys, want := range edits {
 			assert.ErrorContains(t, second(editedShard(t, "shard-2.json", result, keys)), want, keys)
 		}
 	}
+}
+
+func TestAMergeJudgesAShardsGapsAndNotItsVerdict(t *testing.T) {
+	first := loadReport(t, v1("shard-1.json"))
+	for keys, want := range map[string]string{
+		`"shard.cut_short": true`:                    "cut short",
+		`"shard.unclosed": true`:                     "leave the assumption",
+		`"shard.too_long": 41`:                       "past the limit",
+		`"shard.cramped": [41]`:                      "too large for the search",
+		`"shard.stalls": [{"batch": 1, "size": 41}]`: "stalled",
+	} {
+		edited, err := editedShard(t, "shard-2.json", passedResult, keys)
+		require.NoError(t, err, keys)
+		merged, err := fuzz.Merge(first, edited)
+		require.NoError(t, err, keys)
+		assert.Equal(t, fuzz.Inconclusive, merged.Results[passedResult].Verdict, keys)
+		assert.Contains(t, merged.Results[passedResult].Reason, want, keys)
+	}
+}
+
+func TestAMergeCallsProvedOnlyWhatCoversThePlan(t *testing.T) {
+	shards := shardsOf(t, opaqueLevelling(3, 2, 40), 2)
+	for _, shard := range shards {
+		shard.Results[0].Verdict = fuzz.Proved
+		shard.Results[0].SearchedSizes = nil
+	}
+	merged, err := fuzz.Merge(shards...)
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Inconclusive, merged.Results[0].Verdict)
+	assert.Contains(t, merged.Results[0].Reason, "no case tested the property at N=40")
 }
 
 func TestShardsThatContradictEachOtherAreRefusedByName(t *testing.T) {
@@ -105,7 +111,7 @@ func TestShardsThatContradictEachOtherAreRefusedByName(t *testing.T) {
 
 	other = loadReport(t, v1("shard-2.json"))
 	other.Results[passedResult].Seed++
-	assert.ErrorContains(t, second(fuzz.Merge(first, other)), `report 2: dtc: no-deadlock under the distributed daemon: "seed" is 8`)
+	assert.ErrorContains(t, second(fuzz.Merge(first, other)), `from different runs: "seed" is 7 and 8`)
 }
 
 func TestAVacuousProofDrawsOneWarning(t *testing.T) {

@@ -175,15 +175,6 @@ func TestAReportThatCannotBeSavedFailsTheTest(t *testing.T) {
 	assert.Contains(t, test.log, "ringcheck: saving file")
 }
 
-func TestParseShard(t *testing.T) {
-	shard, err := fuzz.ParseShard(" 2 / 4 ")
-	require.NoError(t, err)
-	assert.Equal(t, "2/4", shard.String())
-	for _, text := range []string{"", "2", "0/0", "0/4", "5/4", "-1/4", "1/2/3", "a/b"} {
-		assert.ErrorContains(t, second(fuzz.ParseShard(text)), text)
-	}
-}
-
 func mergeFolder(t *testing.T, dir string) fuzz.Report {
 	t.Helper()
 	var reports []fuzz.Report

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/mutate"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
@@ -49,57 +51,64 @@ type Suite[S comparable] struct {
 	Assume properties.Predicate[S]
 }
 
-// Stage is a part of a suite's work.
-type Stage string
-
-// The stages.
-const (
-	// Proving is the provers trying a size.
-	Proving Stage = "proving"
-	// Searching is running cases.
-	Searching Stage = "searching"
-	// Shrinking is minimizing a counterexample.
-	Shrinking Stage = "shrinking"
-	// Mutating is judging a mutant.
-	Mutating Stage = "mutating"
-	// Measuring is timing random runs.
-	Measuring Stage = "measuring"
-)
-
-// Progress says what a suite is doing.
-type Progress struct {
-	Stage Stage
-	// Subject is the property, or the mutant's change.
-	Subject string
-	// Size is the ring size in hand, or 0.
-	Size int
-	// Done counts the property's cases, or the mutants, so far.
-	Done int
-}
-
 // Run checks every property: by a proof at the sizes where one is cheap, and by an
 // adversarial search on all cores at the rest. It writes no file.
 //
 // A violation is a verdict, not an error. The error is for a malformed protocol
 // or suite. If ctx ends, the report says what was known by then.
-func (s Suite[S]) Run(ctx context.Context) (Report, error) { return s.erased().run(ctx) }
+func (s Suite[S]) Run(ctx context.Context) (Report, error) { return s.Erased().Check(ctx) }
 
 // Prove is [Suite.Run] by proofs alone, with much more room for each. A size at
 // which none fits in Memory makes the verdict [Inconclusive], unless another shows
 // a violation. The largest rings go first, and after one of them has failed the
 // rest get only the cheap attempt.
-func (s Suite[S]) Prove(ctx context.Context) (Report, error) { return s.erased().prove(ctx) }
+func (s Suite[S]) Prove(ctx context.Context) (Report, error) { return s.Erased().Prove(ctx) }
 
-// erased drops the state type. Every method does so first, because whatever stays
-// generic is compiled again for each type in each of the user's packages.
+// Mutate runs the suite on mutants of its protocol: each action dropped, each
+// write dropped or off by one, each coin stuck. Mutants that seem to behave like
+// the original, or like each other, are left out. It is an error if the protocol
+// itself does not pass. If ctx ends, the mutants not yet judged are Inconclusive.
+func (s Suite[S]) Mutate(ctx context.Context) (Mutation, error) { return mutate.Check(ctx, s.Erased()) }
+
+// WithEnv returns the suite with the fields that the environment sets:
+//
+//	RINGCHECK_SEED=7  RINGCHECK_CASES=1000  RINGCHECK_EFFORT=4
+//	RINGCHECK_TIME=10m  RINGCHECK_SIZES=3..9  RINGCHECK_SHARD=2/4
+//
+// A near miss of one of these names is an error. [Suite.Test] calls it.
+// [Suite.Run] does not.
+func (s Suite[S]) WithEnv() (Suite[S], error) {
+	changed := s.settings()
+	err := changed.ApplyEnvironment()
+	s.Seed = changed.Seed
+	s.Cases = changed.Cases
+	s.Effort = changed.Effort
+	s.Time = changed.Time
+	s.Sizes = changed.Sizes
+	s.Shard = changed.Shard
+	return s, err
+}
+
+// Erased returns the suite without its state type, for ringcheck's own drivers and
+// command. Every method calls it first, because whatever stays generic is compiled
+// again for each state type in each of the user's packages.
 //
 //go:noinline
-func (s *Suite[S]) erased(query ...properties.Property[S]) *erasedSuite {
-	return &erasedSuite{
-		program: erase.Program(s.Protocol, s.Assume, s.Properties, query...),
-		settings: check.Settings{
-			Daemon: string(s.Daemon), Sizes: s.Sizes, Seed: s.Seed, Cases: s.Cases, Effort: s.Effort, Time: s.Time,
-			Shard: check.Shard(s.Shard), SearchOnly: s.SearchOnly, Memory: s.Memory, Progress: forwardTo(s.Progress),
-		},
+func (s *Suite[S]) Erased() check.Suite {
+	return check.Suite{Program: erase.Program(s.Protocol, s.Assume, s.Properties), Settings: s.settings()}
+}
+
+// asking is Erased for a method that is asked about a property of its own.
+//
+//go:noinline
+func (s *Suite[S]) asking(query properties.Property[S]) check.Suite {
+	return check.Suite{Program: erase.Program(s.Protocol, s.Assume, s.Properties, query), Settings: s.settings()}
+}
+
+//go:noinline
+func (s *Suite[S]) settings() settings.Settings {
+	return settings.Settings{
+		Daemon: s.Daemon, Sizes: s.Sizes, Seed: s.Seed, Cases: s.Cases, Effort: s.Effort, Time: s.Time,
+		Shard: s.Shard, SearchOnly: s.SearchOnly, Memory: s.Memory, Progress: s.Progress,
 	}
 }

@@ -9,12 +9,8 @@ package shrink
 import (
 	"context"
 
-	"github.com/ringcheck/ringcheck/internal/base/watch"
-	"github.com/ringcheck/ringcheck/internal/jobs/check"
-	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/ring"
 )
 
 // Options tunes [Minimize]. The zero value suits most uses.
@@ -52,11 +48,10 @@ func Minimize[S comparable](ctx context.Context, claim properties.Claim[S], cx p
 	if err != nil {
 		return Result[S]{}, err
 	}
-	return Result[S]{erase.DecodeCertificate[S](small.Numbering, small.Numbered), small.Open == "", small.Open, small.Proved}, nil
-}
-
-//go:noinline
-func minimize(ctx context.Context, p *engine.Program, d ring.Daemon, cx erase.Counterexample, o Options) (check.Shrunk, error) {
-	settings := check.Settings{Daemon: string(d), Sizes: o.Sizes, Seed: o.Seed, SearchOnly: o.SearchOnly}
-	return watch.Run(ctx, func(ctx context.Context) (check.Shrunk, error) { return check.Minimize(ctx, p, settings, cx, o.Budget) })
+	return Result[S]{
+		Counterexample: erase.DecodeCertificate[S](small.numbering, small.certificate),
+		Minimal:        small.Open == "",
+		Open:           small.Open,
+		Proved:         small.proved,
+	}, nil
 }

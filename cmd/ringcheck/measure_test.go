@@ -11,7 +11,7 @@ import (
 )
 
 type worstCase[Steps any] struct {
-	ExpectedSteps  Steps            `json:"expected_steps"`
+	Expected       Steps            `json:"expected"`
 	LowerBound     bool             `json:"lower_bound"`
 	Counterexample *fuzz.Transcript `json:"counterexample"`
 }
@@ -27,7 +27,7 @@ func TestWorstGivesTheKnownFigures(t *testing.T) {
 		"herman --size 7":                     48.0 / 7,
 	} {
 		w := decode[worstCase[float64]](t, ringcheck(t, success, "worst --json "+flags))
-		assert.InDelta(t, want, w.ExpectedSteps, 1e-6, flags)
+		assert.InDelta(t, want, w.Expected, 1e-6, flags)
 		assert.False(t, w.LowerBound, flags)
 	}
 }
@@ -56,14 +56,14 @@ func TestWorstEstimatesPastItsMemory(t *testing.T) {
 	sandbox(t)
 	w := decode[worstCase[float64]](t, ringcheck(t, success, "worst ssctc --size 7 --memory 1KiB --json --save run.json"))
 	assert.True(t, w.LowerBound)
-	assert.Positive(t, w.ExpectedSteps)
+	assert.Positive(t, w.Expected)
 	assert.Contains(t, ringcheck(t, success, "show run.json").stdout, "ring of 7")
 }
 
 func TestAnInfiniteWorstCaseComesWithItsTrap(t *testing.T) {
 	sandbox(t)
 	w := decode[worstCase[string]](t, ringcheck(t, violated, "worst ctc --size 4 --daemon central --json --out found"))
-	assert.Equal(t, "infinite", w.ExpectedSteps)
+	assert.Equal(t, "infinite", w.Expected)
 	ringcheck(t, violated, "replay "+w.Counterexample.File)
 }
 

@@ -54,12 +54,12 @@ func TestWhatTheFixCosts(t *testing.T) {
 	central.Daemon = ring.Central // the only one of the two that Before can bear
 	before, err := central.Worst(t.Context(), 5, Proper())
 	require.NoError(t, err)
-	assert.InDelta(t, 4, before.ExpectedSteps, 1e-6)
+	assert.InDelta(t, 4, before.Expected, 1e-6)
 
 	after, err := suite(After()).Worst(t.Context(), 5, Proper())
 	require.NoError(t, err)
 	require.True(t, after.Exact)
-	assert.InDelta(t, 8, after.ExpectedSteps, 1e-6)
+	assert.InDelta(t, 8, after.Expected, 1e-6)
 }
 
 // Each survivor is a harmless change, or shows that a property is missing.

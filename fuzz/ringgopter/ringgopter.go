@@ -36,6 +36,8 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
+	"github.com/ringcheck/ringcheck/internal/jobs/cases"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 )
 
 const (
@@ -67,8 +69,8 @@ func Cases[S comparable](suite fuzz.Suite[S]) gopter.Gen {
 // Check has gopter try cases against every property of the suite, at all sizes alike.
 // A case is tried as it is, and then seeds a short burst of ringcheck's own search.
 // Like [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
-// draws and saves a new one, after gopter has shrunk the case. Unlike Test it
-// proves nothing, and it passes a run that is merely slow.
+// draws and saves a new one, after gopter has shrunk the case. It proves
+// nothing, but it is inconclusive where Test would be.
 //
 // The suite's Seed decides the cases, not the clock. Its Cases is here their
 // number in all, by default 1,000, and its Time is not used. A check that an
@@ -76,25 +78,25 @@ func Cases[S comparable](suite fuzz.Suite[S]) gopter.Gen {
 // Test, but for RINGCHECK_TIME, which draws a warning.
 func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 	t.Helper()
-	check(t, &suite)
+	run(t, suite.Erased())
 }
 
-var library = drive.Library{Name: "gopter", Cases: defaultCases, Unused: []string{"TIME"}}
+var library = drive.Library{Library: cases.Library{Name: "gopter", Usual: defaultCases}, Unused: []string{"TIME"}}
 
 //go:noinline
-func check(t testing.TB, suite any) {
+func run(t testing.TB, suite check.Suite) {
 	t.Helper()
-	check := drive.Begin(t, suite, library)
-	settings := check.Settings()
+	driver := drive.Begin(t, suite, library)
+	settings := driver.Settings()
 	// Parameters of its own, with one worker: gopter's share a random source.
 	params := gopter.DefaultTestParametersWithSeed(int64(settings.Seed))
 	params.Rng = rand.New(wideSource{randv2.NewPCG(settings.Seed, 0)})
 	params.MinSuccessfulTests = cmp.Or(settings.Cases, defaultCases)
-	cases := func(params *gopter.GenParameters) *gopter.GenResult {
+	generator := func(params *gopter.GenParameters) *gopter.GenResult {
 		evenly := drive.Sparing(func(_ string, n int) int { return params.Rng.Intn(n) })
-		return shrinkable(check.Generate(evenly), check.Simpler)
+		return shrinkable(driver.Generate(evenly), driver.Simpler)
 	}
-	result := prop.ForAll(func(c drive.Case) bool { return check.Violated(c) == "" }, cases).Check(params)
+	result := prop.ForAll(func(c cases.Case) bool { return driver.Violated(c) == "" }, generator).Check(params)
 	switch result.Status {
 	case gopter.TestPassed:
 		t.Logf("[gopter] OK, passed %d cases", result.Succeeded)
@@ -104,7 +106,7 @@ func check(t testing.TB, suite any) {
 	default:
 		t.Errorf("[gopter] %v after %d cases: %v\n%s", result.Status, result.Succeeded, result.Error, result.ErrorStack)
 	}
-	check.End()
+	driver.End()
 }
 
 // wideSource uses all of a seed. gopter's own source takes it modulo 2³¹−1.

@@ -23,6 +23,7 @@
 package ringrapid
 
 import (
+	"flag"
 	"math/bits"
 	"testing"
 
@@ -30,6 +31,9 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
+	"github.com/ringcheck/ringcheck/internal/jobs/cases"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
 // Cases returns a generator of legal cases for the suite, at all its sizes but
@@ -51,8 +55,8 @@ func Cases[S comparable](suite fuzz.Suite[S]) *rapid.Generator[fuzz.Case[S]] {
 // Check has rapid try cases against every property of the suite, at all sizes alike.
 // A case is tried as it is, and then seeds a short burst of ringcheck's own search.
 // Like [fuzz.Suite.Test] it first replays the saved counterexamples, and it minimizes,
-// draws and saves a new one, after rapid has shrunk the case. Unlike Test it
-// proves nothing, and it passes a run that is merely slow.
+// draws and saves a new one, after rapid has shrunk the case. It proves
+// nothing, but it is inconclusive where Test would be.
 //
 // rapid's flags decide how many cases there are and which: -rapid.checks and
 // -rapid.seed, not the suite's Cases, Time and Seed. A check that tries no case
@@ -60,30 +64,49 @@ func Cases[S comparable](suite fuzz.Suite[S]) *rapid.Generator[fuzz.Case[S]] {
 // environment counts as for Test, but for those three, which draw a warning.
 func Check[S comparable](t testing.TB, suite fuzz.Suite[S]) {
 	t.Helper()
-	check(t, &suite)
+	run(t, suite.Erased())
 }
 
-var library = drive.Library{Name: "rapid", Cases: 100, Unused: []string{"SEED", "CASES", "TIME"}}
+// library describes rapid as its flags have set it up.
+func library() drive.Library {
+	seed := flagValue[uint64]("rapid.seed")
+	checks := flagValue[int]("rapid.checks")
+	if testing.Short() {
+		checks /= 5
+	}
+	return drive.Library{
+		Library: cases.Library{Name: "rapid", Usual: 100, Unseeded: seed == 0},
+		Unused:  []string{"SEED", "CASES", "TIME"},
+		Override: func(s *settings.Settings) {
+			s.Seed = seed
+			s.Cases = max(0, checks)
+			s.Time = 0
+		},
+	}
+}
+
+// flagValue returns one of the flags that importing rapid has registered.
+func flagValue[T any](name string) T { return flag.Lookup(name).Value.(flag.Getter).Get().(T) }
 
 // withoutDeadline hides a test's deadline from rapid, which would pass the test when
 // that comes near, and panics if it asks inside synctest.Test.
 type withoutDeadline struct{ testing.TB }
 
 //go:noinline
-func check(t testing.TB, suite any) {
+func run(t testing.TB, suite check.Suite) {
 	t.Helper()
 	if t.Failed() {
 		t.Fatal("ringcheck: rapid cannot run in a test that has already failed")
 	}
-	check := drive.Begin(t, suite, library)
-	cases := rapid.Custom(func(t *rapid.T) drive.Case { return check.Generate(evenSizes(t)) })
+	driver := drive.Begin(t, suite, library())
+	generator := rapid.Custom(func(t *rapid.T) cases.Case { return driver.Generate(evenSizes(t)) })
 	rapid.Check(withoutDeadline{t}, func(t *rapid.T) {
-		if property := check.Violated(cases.Draw(t, "case")); property != "" {
+		if property := driver.Violated(generator.Draw(t, "case")); property != "" {
 			// rapid stops shrinking if the message varies, so it tells nothing of the case.
 			t.Fatalf("%s is violated", property)
 		}
 	})
-	check.End()
+	driver.End()
 }
 
 // choices draws from rapid. Its integers lean to small values, which suits sizes

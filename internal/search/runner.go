@@ -71,10 +71,14 @@ type Outcome struct {
 	// Slow is set if the run went on under the uniform strategy, and Stalled if
 	// that did not show the goal's promise either.
 	Slow, Stalled bool
+	// TooLong is set if it Stalled because it broke the goal's bound by too long a trace.
+	TooLong bool
+	// Unfinished is set if a run of [Runner.Try] has yet to show the goal's promise.
+	Unfinished bool
 }
 
 // Try runs one case with a fixed, small amount of work, as a fuzzer needs. A run
-// that stalls and yields no trap is left at that.
+// that stalls and yields no trap is left Unfinished.
 func (r *Runner) Try(ctx context.Context, c Case) (Outcome, error) {
 	r.budget = newBudget(r.ring.Problem, 1).forOneTry(r.ring.Problem)
 	r.trapBudget = r.budget.traps
@@ -89,7 +93,8 @@ func (r *Runner) run(ctx context.Context, c Case) (Outcome, error) {
 	}
 	if o.Witness == nil {
 		o.Tested = o.Tested && !r.idle()
-		o.Stalled = o.Stalled || r.monitor.TooLong
+		o.TooLong = r.monitor.TooLong
+		o.Stalled = o.Stalled || o.TooLong
 	}
 	return o, nil
 }
@@ -130,6 +135,7 @@ func (r *Runner) finishStalledRun(ctx context.Context) (o Outcome, err error) {
 		if r.ring.Moves >= r.budget.moves {
 			o.Witness, err = r.searchStalledRun(ctx)
 		}
+		o.Unfinished = o.Witness == nil
 		return o, err
 	}
 	o.Slow = true

@@ -36,7 +36,7 @@ func Worst[S comparable](p ring.Protocol[S], d ring.Daemon, to properties.Predic
 		if !worst.Exact {
 			return "only estimated", err
 		}
-		return fmt.Sprintf("%.4f", worst.ExpectedSteps), err
+		return fmt.Sprintf("%.4f", worst.Expected), err
 	}
 }
 

@@ -46,5 +46,5 @@ func EstimateWorst(ctx context.Context, name string, seed uint64, d disguise.Dis
 func estimate[S comparable](ctx context.Context, s fuzz.Suite[S], n int, to properties.Predicate[S], d disguise.Disguise) (float64, error) {
 	s.SearchOnly = true
 	worst, err := disguise.Suite(d, s).Worst(ctx, n, disguise.Predicate(d, s.Protocol, to))
-	return worst.ExpectedSteps, err
+	return worst.Expected, err
 }

@@ -1,73 +1,81 @@
-// Package drive joins package fuzz to its rapid and gopter drivers, without the
-// state type, and without adding to what fuzz exports.
+// Package drive is all that knows go test. It loads a test's saved counterexamples,
+// runs the pipeline or a library's cases, and tells the test what came of it. It has no
+// state type, so package fuzz and its rapid and gopter drivers share it.
 package drive
 
 import (
-	"fmt"
-	"iter"
+	"errors"
 	"testing"
 
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
+	"github.com/ringcheck/ringcheck/internal/jobs/cases"
 	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 )
 
-// Library describes a source of cases.
-type Library struct {
-	Name string
-	// Cases is how many it draws by default.
-	Cases int
-	// Unused are the variables, without their RINGCHECK_, that it cannot honour.
-	Unused []string
-}
-
-// Begin starts a check of a *fuzz.Suite. It ends the test if the suite is malformed,
-// or a saved counterexample is damaged or still applies. Package fuzz sets it.
-var Begin func(t testing.TB, suite any, library Library) Check
-
-// Check follows one library's cases, on the test's goroutine.
-//
-// An error, an interrupt or the deadline ends the test there and then: a library
-// would try to shrink an error, and cannot be told to stop.
-type Check interface {
-	// Settings are the suite's, as the environment has changed them.
-	Settings() check.Settings
-	// Generate and Simpler are those of fuzz.Runner.
-	Generate(choose func(label string, n int) int) Case
-	Simpler(c Case) iter.Seq[Case]
-	// Violated returns the property that a case violates, or "". Once one has failed
-	// only that one counts, so that shrinking cannot slip to another failure.
-	Violated(c Case) string
-	// End reports, and minimizes, saves and draws the last failure, which is the
-	// library's simplest. If the goroutine ends first, as rapid has it do on a
-	// failure, a cleanup calls End: deferred, it would log under a line of panic.go.
-	End()
-}
-
-// Case is a case without its state type, which prints as the fuzz.Case does.
-type Case struct {
-	Numbered check.Case
-	// Typed returns the fuzz.Case.
-	Typed func(check.Case) fmt.Stringer
-}
-
-// String is how gopter prints a case.
-func (c Case) String() string { return c.Typed(c.Numbered).String() }
-
-// GoString is how rapid prints one.
-func (c Case) GoString() string { return fmt.Sprintf("%#v", c.Typed(c.Numbered)) }
-
-// Sparing wraps the source of choices for one case, so that half of all cases have
-// no edits or explicit picks, and the rest about eight. Uniform choices would give
-// each case fifteen, and few starts would keep their shape. Zero stays simplest.
-func Sparing(choose func(label string, n int) int) func(label string, n int) int {
-	odds := 2
-	return func(label string, n int) int {
-		if label != "edit" {
-			return choose(label, n)
-		}
-		if choose("more", odds) == 0 {
-			return 0
-		}
-		odds = 8
-		return 1 + choose(label, n-1)
+// Test is Suite.Test.
+func Test(t testing.TB, suite check.Suite) {
+	t.Helper()
+	ctx, stop := gotest.Context(t)
+	defer stop()
+	declared := suite.Sizes
+	must(t, suite.ApplyEnvironment())
+	s, err := suite.Open(engine.TableViews)
+	must(t, err)
+	number := enter(t, s.Program.Name, 1)
+	saved, damage := loadSaved(t, s, declared)
+	if damage != nil {
+		_, more := s.Replay(ctx, saved)
+		must(t, errors.Join(damage, more))
 	}
+	whole, err := s.Check(ctx, saved)
+	announce(ctx, t, whole)
+	must(t, err)
+	saveReport(t, number, whole)
+}
+
+// ReplaySaved is the first part of Test, for a driver. It ends the test if a saved
+// counterexample still applies, or is damaged.
+func ReplaySaved(t testing.TB, s *check.Session, warnings ...string) {
+	t.Helper()
+	ctx, stop := gotest.Context(t)
+	defer stop()
+	must(t, settings.CheckEnvironment())
+	enter(t, s.Program.Name, 0)
+	forgotten, err := watch.Run(ctx, s.CheckDomains)
+	must(t, err)
+	replay := replaySaved(ctx, t, s, s.Sizes)
+	replay.Warnings = append(forgotten, warnings...)
+	announce(ctx, t, replay.Report)
+	if len(replay.Results) > 0 {
+		t.FailNow()
+	}
+}
+
+// Fail is the last part of Test, for a driver that has a counterexample to the property
+// with a name.
+func Fail(t testing.TB, s *check.Session, property string, cx erase.Counterexample) {
+	t.Helper()
+	ctx, stop := gotest.Context(t)
+	defer stop()
+	result, err := cases.Conclude(ctx, s, property, cx)
+	if err != nil {
+		t.Errorf("ringcheck: %s", plainLines(err))
+		return
+	}
+	t.Error(failure(t.Name(), result, ctx.Err() != nil))
+}
+
+// unusedVariables warns of those among some variables that are set, though a driver
+// cannot use them. They are named without their RINGCHECK_.
+func unusedVariables(driver string, variables []string) (warnings []string) {
+	for _, name := range variables {
+		if settings.Getenv(name) != "" {
+			warnings = append(warnings, driver+" does not use RINGCHECK_"+name)
+		}
+	}
+	return warnings
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
 	"github.com/ringcheck/ringcheck/fuzz/ringgopter"
 	"github.com/ringcheck/ringcheck/fuzz/ringrapid"
+	"github.com/ringcheck/ringcheck/internal/jobs/cases"
 	"github.com/ringcheck/ringcheck/internal/testkit/faults"
 	"github.com/ringcheck/ringcheck/internal/testkit/testlog"
 	"github.com/ringcheck/ringcheck/properties"
@@ -211,9 +212,9 @@ func TestShrinkingCannotSlipToAnotherProperty(t *testing.T) {
 	}
 	suite := fuzz.Suite[protocols.Token]{Protocol: protocols.DTC(), Properties: []properties.Property[protocols.Token]{notAt(2), notAt(5)}}
 	log, _ := testlog.Run("TestIt", func(tb testing.TB) {
-		check := drive.Begin(tb, &suite, drive.Library{Cases: 100})
+		check := drive.Begin(tb, suite.Erased(), drive.Library{Library: cases.Library{Usual: 100}})
 		defer check.End()
-		ringOf := func(n int) drive.Case {
+		ringOf := func(n int) cases.Case {
 			return check.Generate(func(label string, _ int) int { return map[string]int{"size": n - 2}[label] })
 		}
 		assert.Equal(t, "within:all-not-at-5", check.Violated(ringOf(5)))

@@ -34,7 +34,7 @@ func (p *Protocol) Describe(sizes []int) (Description, error) {
 	d := Description{
 		Name:       p.Name,
 		Summary:    p.Summary,
-		Daemon:     cmp.Or(*p.Defaults().Daemon, ring.Distributed),
+		Daemon:     cmp.Or(p.Defaults.Daemon, ring.Distributed),
 		Space:      []Space{},
 		Claims:     append([]string{}, p.declared[:p.claims]...),
 		Others:     slices.Clone(p.declared[p.claims:]),

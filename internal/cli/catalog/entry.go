@@ -1,11 +1,10 @@
 package catalog
 
 import (
-	"context"
-
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/core"
-	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -16,7 +15,8 @@ import (
 // typed is an entry of any state type.
 type typed interface {
 	states(n int) (uint64, error)
-	open([]recipe) Suite
+	// program has the properties of some recipes, and at most one query.
+	program(recipes []recipe, query ...recipe) *engine.Program
 }
 
 // entry holds the values that a Protocol has the names of, in the same order.
@@ -34,6 +34,7 @@ type entry[S comparable] struct {
 func New[S comparable](suite fuzz.Suite[S], predicates []properties.Predicate[S], others ...properties.Property[S]) *Protocol {
 	e := &entry[S]{suite: suite, declared: claimsOf(&suite)}
 	p := &Protocol{Name: suite.Protocol.Name, supports: suite.Protocol.Supports, claims: len(e.declared), typed: e}
+	p.Defaults = suite.Erased().Settings
 	for _, predicate := range predicates {
 		p.given = append(p.given, predicate.Name())
 		e.addPredicate(p, core.Predicate[S](predicate).Formula())
@@ -139,34 +140,19 @@ func (e *entry[S]) build(r recipe) properties.Property[S] {
 	return properties.Property[S]{} // which every suite refuses
 }
 
-func (e *entry[S]) open(recipes []recipe) Suite {
-	s := e.suite
-	s.Properties = nil
+func (e *entry[S]) program(recipes []recipe, query ...recipe) *engine.Program {
+	var checked, asked []properties.Property[S]
 	for _, r := range recipes {
-		s.Properties = append(s.Properties, e.build(r))
+		checked = append(checked, e.build(r))
 	}
 	// Pictures show the marks of all the claims, whichever properties are checked.
 	for _, claim := range e.suite.Properties {
 		spec := *core.SpecOf(core.Property[S](claim))
 		spec.OnlyMarks = true
-		s.Properties = append(s.Properties, properties.Property[S](core.NewProperty(spec)))
+		checked = append(checked, properties.Property[S](core.NewProperty(spec)))
 	}
-	return Suite{
-		Checker: &s,
-		Fields: settings.Fields{
-			Daemon: &s.Daemon, Sizes: &s.Sizes, Seed: &s.Seed, Cases: &s.Cases, Effort: &s.Effort,
-			Time: &s.Time, Shard: (*settings.Share)(&s.Shard), SearchOnly: &s.SearchOnly, Memory: &s.Memory,
-		},
-		progress: &s.Progress,
-		Simulate: func(ctx context.Context, c Scenario) (fuzz.Simulation, error) {
-			return s.Simulate(ctx, fuzz.Scenario[S]{Size: c.Size, Steps: c.Steps, Faults: c.Faults, Check: c.Check, Record: c.Record})
-		},
-		Measure: func(ctx context.Context, unit ring.Unit, to Predicate) (fuzz.Measurement, error) {
-			return s.Measure(ctx, unit, e.predicates[to])
-		},
-		Worst: func(ctx context.Context, unit ring.Unit, n int, to Predicate) (WorstCase, error) {
-			w, err := s.WorstIn(ctx, unit, n, e.predicates[to])
-			return WorstCase{Figure: w, Sample: w.Sample, Trap: w.Trap, Stalled: w.Stalled}, err
-		},
+	for _, r := range query {
+		asked = append(asked, e.build(r))
 	}
+	return erase.Program(e.suite.Protocol, e.suite.Assume, checked, asked...)
 }

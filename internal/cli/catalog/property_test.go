@@ -3,7 +3,6 @@ package catalog
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -42,8 +42,11 @@ func built(t *testing.T, p *Protocol, lists ...string) []properties.Property[int
 	t.Helper()
 	suite, err := p.Suite(lists...)
 	require.NoError(t, err)
-	onlyMarks := func(p properties.Property[int]) bool { return core.SpecOf(core.Property[int](p)).OnlyMarks }
-	return slices.DeleteFunc(suite.Checker.(*fuzz.Suite[int]).Properties, onlyMarks)
+	var all []properties.Property[int]
+	for _, spec := range suite.Program.Specs {
+		all = append(all, erase.Property[int](suite.Program, spec))
+	}
+	return all
 }
 
 // outline says what a property states, as far as text can.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/base/names"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
 // Protocol is a suite, with the words that its properties are made of.
@@ -16,6 +17,8 @@ type Protocol struct {
 	Name string
 	// Summary is a line for the list command.
 	Summary string
+	// Defaults are the settings of the protocol's own suite.
+	Defaults settings.Settings
 
 	// declared names the properties that were written in Go, the first claims of
 	// which are checked by default. targets names what each reaches, or has "".

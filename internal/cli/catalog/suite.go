@@ -1,82 +1,36 @@
 package catalog
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/jobs/settings"
-	"github.com/ringcheck/ringcheck/ring"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 )
-
-// Suite is a copy of a protocol's [fuzz.Suite], of any state type.
-type Suite struct {
-	Checker
-	// Fields points into the copy.
-	Fields   settings.Fields
-	Simulate func(context.Context, Scenario) (fuzz.Simulation, error)
-	Worst    func(ctx context.Context, unit ring.Unit, n int, to Predicate) (WorstCase, error)
-	Measure  func(ctx context.Context, unit ring.Unit, to Predicate) (fuzz.Measurement, error)
-
-	progress *func(fuzz.Progress)
-}
-
-// Checker is the methods of a [fuzz.Suite] that do not mention its state type.
-type Checker interface {
-	Run(context.Context) (fuzz.Report, error)
-	Prove(context.Context) (fuzz.Report, error)
-	Replay(context.Context, *fuzz.Transcript) (fuzz.Result, error)
-	Shrink(context.Context, *fuzz.Transcript) (fuzz.Result, error)
-	Mutate(context.Context) (fuzz.Mutation, error)
-}
-
-// Scenario is a [fuzz.Scenario] from a random start.
-type Scenario struct {
-	Size, Steps   int
-	Faults        []fuzz.Fault
-	Check, Record bool
-}
-
-// WorstCase is a [fuzz.WorstCase] of any state type.
-type WorstCase struct {
-	Figure interface {
-		fmt.Stringer
-		json.Marshaler
-	}
-	Sample, Trap *fuzz.Transcript
-	Stalled      bool
-}
-
-// Defaults returns the settings of the protocol's own suite.
-func (p *Protocol) Defaults() settings.Fields { return p.typed.open(nil).Fields }
 
 // Suite returns the protocol's suite with the properties in some lists, or with its
 // claims if they name none.
-func (p *Protocol) Suite(lists ...string) (Suite, error) {
+func (p *Protocol) Suite(lists ...string) (check.Suite, error) {
 	var chosen []recipe
 	for _, list := range lists {
 		recipes, err := p.readList(list)
 		if err != nil {
-			return Suite{}, err
+			return check.Suite{}, err
 		}
 		chosen = appendNew(chosen, recipes...)
 	}
 	if len(chosen) == 0 {
 		chosen = p.claimRecipes()
 	}
-	return p.typed.open(chosen), nil
+	return p.suiteOf(chosen), nil
 }
 
 // SuiteFor returns the suite that can replay a counterexample to a property. It has
 // the claims too, for what they mark in pictures.
-func (p *Protocol) SuiteFor(property string) (Suite, error) {
+func (p *Protocol) SuiteFor(property string) (check.Suite, error) {
 	r, err := p.read(property)
 	if err != nil {
-		return Suite{}, err
+		return check.Suite{}, err
 	}
-	return p.typed.open(appendNew(p.claimRecipes(), r)), nil
+	return p.suiteOf(appendNew(p.claimRecipes(), r)), nil
 }
 
 func (p *Protocol) claimRecipes() []recipe {
@@ -97,13 +51,11 @@ func appendNew(recipes []recipe, more ...recipe) []recipe {
 	return recipes
 }
 
-// Listen has the suite tell hear of its progress, as well as its own Progress.
-func (s Suite) Listen(hear func(fuzz.Progress)) {
-	own := *s.progress
-	*s.progress = func(p fuzz.Progress) {
-		hear(p)
-		if own != nil {
-			own(p)
-		}
-	}
+// Timing returns the suite that asks how long the protocol takes to reach a predicate.
+func (p *Protocol) Timing(to Predicate) check.Suite {
+	return p.suiteOf(p.claimRecipes(), recipe{kind: converges, to: to})
+}
+
+func (p *Protocol) suiteOf(recipes []recipe, query ...recipe) check.Suite {
+	return check.Suite{Program: p.typed.program(recipes, query...), Settings: p.Defaults}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
-	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
@@ -38,7 +38,7 @@ checks them all.`,
 		if err != nil {
 			return err
 		}
-		j.decide(cmd.Context(), chosen, warnings, catalog.Suite.Run)
+		j.decide(cmd.Context(), chosen, warnings, check.Suite.Check)
 		return nil
 	}
 	return j.cmd
@@ -63,10 +63,10 @@ can prove makes the verdict inconclusive, with each method's reason.`,
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(chosen, func(c choice) bool { return len(*c.suite.Fields.Sizes) == 0 }) {
+		if slices.ContainsFunc(chosen, func(c choice) bool { return len(c.suite.Sizes) == 0 }) {
 			return errors.New("prove needs the sizes to prove: add, say, --sizes 2..5")
 		}
-		j.decide(cmd.Context(), chosen, warnings, catalog.Suite.Prove)
+		j.decide(cmd.Context(), chosen, warnings, check.Suite.Prove)
 		return nil
 	}
 	return j.cmd
@@ -75,11 +75,11 @@ can prove makes the verdict inconclusive, with each method's reason.`,
 // choice is a protocol to check.
 type choice struct {
 	name  string
-	suite catalog.Suite
+	suite check.Suite
 }
 
 // decide settles the protocols one by one. An error in one does not stop the rest.
-func (j *job) decide(ctx context.Context, chosen []choice, warnings []string, method func(catalog.Suite, context.Context) (fuzz.Report, error)) {
+func (j *job) decide(ctx context.Context, chosen []choice, warnings []string, method func(check.Suite, context.Context) (fuzz.Report, error)) {
 	var whole fuzz.Report
 	for i, c := range chosen {
 		if i > 0 && ctx.Err() != nil {
@@ -89,8 +89,7 @@ func (j *job) decide(ctx context.Context, chosen []choice, warnings []string, me
 		}
 		// A time from outside is for all the protocols, but a suite's own is for itself.
 		if j.changes[settings.Time] != nil {
-			budget := c.suite.Fields.Time
-			*budget = max(1, *budget/time.Duration(len(chosen)))
+			c.suite.Time = max(1, c.suite.Time/time.Duration(len(chosen)))
 		}
 		report, err := during(&j.meter, c.name, func() (fuzz.Report, error) { return method(c.suite, ctx) })
 		if err != nil {
@@ -129,9 +128,9 @@ func (j *job) choose(args []string) (chosen []choice, warnings []string, _ error
 		case err != nil:
 			lacking = append(lacking, p.Name)
 			misfits = append(misfits, err)
-		case mayLeaveOut && j.changes[settings.Sizes] != nil && !slices.ContainsFunc(*suite.Fields.Sizes, p.Supports):
+		case mayLeaveOut && j.changes[settings.Sizes] != nil && !slices.ContainsFunc(suite.Sizes, p.Supports):
 			unsupported = append(unsupported, p.Name)
-			misfits = append(misfits, fmt.Errorf("protocol %s supports none of the sizes %s", p.Name, sizes.Format(*suite.Fields.Sizes)))
+			misfits = append(misfits, fmt.Errorf("protocol %s supports none of the sizes %s", p.Name, sizes.Format(suite.Sizes)))
 		default:
 			chosen = append(chosen, choice{name: p.Name, suite: suite})
 		}

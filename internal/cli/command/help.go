@@ -49,7 +49,7 @@ func (a *app) examples(subcommand string, lines ...string) string {
 
 // ownSizes returns the supported sizes of a protocol's suite, if it names any.
 func ownSizes(p *catalog.Protocol) []int {
-	own, _ := sizes.Clean(*p.Defaults().Sizes) // a bad size is reported when the suite runs
+	own, _ := sizes.Clean(p.Defaults.Sizes) // a bad size is reported when the suite runs
 	return slices.DeleteFunc(own, func(n int) bool { return !p.Supports(n) })
 }
 
@@ -78,9 +78,9 @@ func exampleSizes(p *catalog.Protocol) []int {
 
 // defaultOf words a setting's default, which the protocols may not agree on.
 func (a *app) defaultOf(s *settings.Setting) string {
-	first := s.In(a.program.Protocols[0].Defaults())
+	first := s.In(a.program.Protocols[0].Defaults)
 	for _, p := range a.program.Protocols[1:] {
-		if s.In(p.Defaults()) != first {
+		if s.In(p.Defaults) != first {
 			return "default the protocol's own"
 		}
 	}
@@ -100,5 +100,5 @@ func (a *app) defaultTarget() string {
 
 // noneHasSizes reports whether every suite leaves its sizes to the default.
 func (a *app) noneHasSizes() bool {
-	return !slices.ContainsFunc(a.program.Protocols, func(p *catalog.Protocol) bool { return len(*p.Defaults().Sizes) > 0 })
+	return !slices.ContainsFunc(a.program.Protocols, func(p *catalog.Protocol) bool { return len(p.Defaults.Sizes) > 0 })
 }

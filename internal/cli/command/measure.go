@@ -10,7 +10,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
-	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/jobs/measure"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
@@ -29,7 +29,7 @@ so, and the exit code is 1. Ctrl-C keeps the rows that are finished.`,
 	j.unitFlag()
 	j.toFlag()
 	j.offer(settings.Daemon)
-	j.offerWith(settings.Cases, fmt.Sprintf("default the suite's, or else %d", check.DefaultRuns))
+	j.offerWith(settings.Cases, fmt.Sprintf("default the suite's, or else %d", measure.DefaultRuns))
 	j.offer(settings.Seed, settings.Effort, settings.Memory, settings.SearchOnly)
 	j.fileFlag(&j.output.csv, "csv", "write the table to this `FILE`; - is standard output")
 	j.fileFlag(&j.output.svg, "svg", "draw the plot in this `FILE`; - is standard output")
@@ -41,18 +41,14 @@ so, and the exit code is 1. Ctrl-C keeps the rows that are finished.`,
 }
 
 func (j *job) measureSizes(ctx context.Context, args []string) error {
-	p, suite, err := j.onlySuite(args)
+	suite, err := j.timing(args)
 	if err != nil {
 		return err
 	}
-	if len(*suite.Fields.Sizes) == 0 {
+	if len(suite.Sizes) == 0 {
 		return errors.New("measure needs the ring sizes: add, say, --sizes 3..12")
 	}
-	to, err := j.target(p)
-	if err != nil {
-		return err
-	}
-	m, err := during(&j.meter, p.Name, func() (fuzz.Measurement, error) { return suite.Measure(ctx, j.unit, to) })
+	m, err := during(&j.meter, suite.Program.Name, func() (fuzz.Measurement, error) { return measure.Sizes(ctx, suite, j.unit) })
 	if len(m.Rows) == 0 { // an empty table must not replace an earlier one
 		return cmp.Or(err, ctx.Err())
 	}

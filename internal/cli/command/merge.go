@@ -66,8 +66,10 @@ func (j *job) confirm(ctx context.Context, path string, shard fuzz.Report) error
 		}
 		_, err := during(&j.meter, path, func() (fuzz.Result, error) { return suite.Replay(ctx, &cx) })
 		switch {
-		case errors.Is(err, check.ErrSameBehaviour), check.Interrupted(ctx, err):
+		case check.Interrupted(ctx, err):
 			return err
+		case errors.Is(err, fuzz.ErrStale) && suite.RanAs(ctx, result):
+			return fmt.Errorf("%w, though the protocol behaves as it did in the shard", err)
 		case err != nil:
 			remark(j.stderr, "unchecked", fmt.Sprintf("%v; but the shard ran another %s, or another release", err, result.Protocol))
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/jobs/mutate"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
@@ -23,11 +24,11 @@ that is missing; it does not change the exit code.`,
 	j.offer(settings.Sizes, settings.Seed, settings.Cases, settings.Effort, settings.SearchOnly)
 	j.jsonFlag()
 	j.cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		p, suite, err := j.onlySuite(args)
+		suite, err := j.onlySuite(args)
 		if err != nil {
 			return err
 		}
-		mutation, err := during(&j.meter, p.Name, func() (fuzz.Mutation, error) { return suite.Mutate(cmd.Context()) })
+		mutation, err := during(&j.meter, suite.Program.Name, func() (fuzz.Mutation, error) { return mutate.Check(cmd.Context(), suite) })
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/output/record"
-	"github.com/ringcheck/ringcheck/internal/output/render"
 )
 
 // output is the forms in which results are wanted.
@@ -156,17 +155,13 @@ func (j *job) writeFile(f *file, write func(io.Writer) error) {
 	if !f.wanted() {
 		return
 	}
-	content, err := j.output.draw(write)
+	content, err := draw(write)
 	j.deliver(f, content, err)
 }
 
-func (o *output) draw(write func(io.Writer) error) ([]byte, error) {
+func draw(write func(io.Writer) error) ([]byte, error) {
 	var content bytes.Buffer
-	var destination io.Writer = &content
-	if o.whole {
-		destination = render.Whole(destination)
-	}
-	err := write(destination)
+	err := write(&content)
 	return content.Bytes(), err
 }
 
@@ -197,6 +192,7 @@ func (j *job) store(f *file, save func(path string) error) {
 
 // writePictures writes the files that were asked for.
 func (j *job) writePictures(t *fuzz.Transcript) {
+	t.Whole = j.output.whole
 	j.writeFile(&j.output.svg, t.WriteSVG)
 	j.writeFile(&j.output.html, t.WriteHTML)
 	if j.output.save.wanted() {

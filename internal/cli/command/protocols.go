@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/names"
 	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 )
 
 // takeProtocols makes a command's arguments from least to most protocols. A program
@@ -67,30 +69,50 @@ func (a *app) elsewhere() string {
 }
 
 // suite returns a protocol's suite, as the flags and the environment change it.
-func (j *job) suite(p *catalog.Protocol) (catalog.Suite, error) {
+func (j *job) suite(p *catalog.Protocol) (check.Suite, error) {
 	suite, err := p.Suite(j.properties...)
 	if err != nil {
 		return suite, err
 	}
-	j.adjust(suite)
+	j.adjust(&suite)
 	return suite, nil
 }
 
 // onlySuite is suite for a command that takes one protocol.
-func (j *job) onlySuite(args []string) (*catalog.Protocol, catalog.Suite, error) {
+func (j *job) onlySuite(args []string) (check.Suite, error) {
 	found, err := j.find(args)
 	if err != nil {
-		return nil, catalog.Suite{}, err
+		return check.Suite{}, err
 	}
-	suite, err := j.suite(found[0])
-	return found[0], suite, err
+	return j.suite(found[0])
 }
 
-func (j *job) adjust(suite catalog.Suite) {
-	for _, change := range j.changes {
-		change(suite.Fields)
+// timing returns the suite that asks for the time to the predicate of --to.
+func (j *job) timing(args []string) (check.Suite, error) {
+	found, err := j.find(args)
+	if err != nil {
+		return check.Suite{}, err
 	}
-	suite.Listen(j.meter.hear)
+	to, err := j.target(found[0])
+	if err != nil {
+		return check.Suite{}, err
+	}
+	suite := found[0].Timing(to)
+	j.adjust(&suite)
+	return suite, nil
+}
+
+// adjust makes the changes that the flags and the environment ask for, and has the suite
+// tell the meter of its progress too.
+func (j *job) adjust(suite *check.Suite) {
+	for _, change := range j.changes {
+		change(&suite.Settings)
+	}
+	own := suite.Settings
+	suite.Progress = func(p fuzz.Progress) {
+		j.meter.hear(p)
+		own.Tell(p)
+	}
 }
 
 func (j *job) toFlag() {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 )
 
@@ -23,7 +23,7 @@ with 1 if one still violates its property, and with 0, saying why, if none does.
 	j.takeFiles(unlimited)
 	j.offerWith(settings.Daemon, "default the file's")
 	j.reportFlags()
-	j.cmd.Run = func(cmd *cobra.Command, args []string) { j.revisit(cmd.Context(), args, catalog.Suite.Replay) }
+	j.cmd.Run = func(cmd *cobra.Command, args []string) { j.revisit(cmd.Context(), args, check.Suite.Replay) }
 	return j.cmd
 }
 
@@ -44,13 +44,14 @@ given. It leaves FILE as it is.`,
 	j.offer(settings.Seed, settings.SearchOnly)
 	j.outFlag()
 	j.reportFlags()
-	j.cmd.Run = func(cmd *cobra.Command, args []string) { j.revisit(cmd.Context(), args, catalog.Suite.Shrink) }
+	j.cmd.Run = func(cmd *cobra.Command, args []string) { j.revisit(cmd.Context(), args, check.Suite.Shrink) }
 	return j.cmd
 }
 
-type revision func(catalog.Suite, context.Context, *fuzz.Transcript) (fuzz.Result, error)
+// fileJob is Replay or Shrink.
+type fileJob func(check.Suite, context.Context, *fuzz.Transcript) (fuzz.Result, error)
 
-func (j *job) revisit(ctx context.Context, paths []string, method revision) {
+func (j *job) revisit(ctx context.Context, paths []string, method fileJob) {
 	var whole fuzz.Report
 	for _, path := range paths {
 		result, err := during(&j.meter, path, func() (fuzz.Result, error) { return j.revisitFile(ctx, path, method) })
@@ -78,7 +79,7 @@ func (j *job) revisit(ctx context.Context, paths []string, method revision) {
 	}
 }
 
-func (j *job) revisitFile(ctx context.Context, path string, method revision) (fuzz.Result, error) {
+func (j *job) revisitFile(ctx context.Context, path string, method fileJob) (fuzz.Result, error) {
 	t, err := loadTranscript(ctx, path)
 	if err != nil {
 		return fuzz.Result{}, err
@@ -91,24 +92,24 @@ func (j *job) revisitFile(ctx context.Context, path string, method revision) (fu
 }
 
 // suiteOf rebuilds the suite that a file came from.
-func (j *job) suiteOf(t *fuzz.Transcript) (catalog.Suite, error) {
+func (j *job) suiteOf(t *fuzz.Transcript) (check.Suite, error) {
 	name := j.program.Name
 	if t.Kind == fuzz.Sample {
-		return catalog.Suite{}, fmt.Errorf(`"kind" is "run": it is a sample run, not a counterexample; %s show draws it`, name)
+		return check.Suite{}, fmt.Errorf(`"kind" is "run": it is a sample run, not a counterexample; %s show draws it`, name)
 	}
 	advice := name + " show draws any file; go test replays your own, and with RINGCHECK_SHRINK=1 shrinks it"
 	p, err := j.protocol(t.Protocol)
 	if err != nil || p.Name != t.Protocol {
-		return catalog.Suite{}, fmt.Errorf("\"protocol\" is %q, which %s does not know\n%s\n%s", t.Protocol, name, advice, j.elsewhere())
+		return check.Suite{}, fmt.Errorf("\"protocol\" is %q, which %s does not know\n%s\n%s", t.Protocol, name, advice, j.elsewhere())
 	}
 	suite, err := p.SuiteFor(t.Property)
 	if err != nil {
 		return suite, fmt.Errorf("\"property\": %w\n%s", err, advice)
 	}
-	*suite.Fields.Daemon, err = settings.ParseDaemon(string(t.Daemon))
+	suite.Daemon, err = settings.ParseDaemon(string(t.Daemon))
 	if err != nil {
 		return suite, fmt.Errorf(`"daemon": %w`, err)
 	}
-	j.adjust(suite)
+	j.adjust(&suite)
 	return suite, nil
 }

@@ -47,6 +47,11 @@ func (j *job) publish(report fuzz.Report) {
 // conclude writes the forms that need the whole of a published report.
 func (j *job) conclude(report fuzz.Report) {
 	j.advise(report)
+	for _, result := range report.Results {
+		if cx := result.Counterexample; cx != nil {
+			cx.Whole = j.output.whole
+		}
+	}
 	j.writeFile(&j.output.html, report.WriteHTML)
 	printJSON(j, report)
 }
@@ -86,7 +91,7 @@ func (j *job) tellGitHub(r fuzz.Result) {
 	if r.Counterexample != nil {
 		file = r.Counterexample.File
 	}
-	title := fmt.Sprintf("%s %s: %s under the %s daemon", r.Verdict, r.Protocol, r.Property, r.Daemon)
+	title := fmt.Sprintf("%s %s", r.Verdict, r.Claim())
 	fmt.Fprintln(j.stderr, github.Annotation(file, title, r.Reason))
 	j.fail(github.Summarize(title, r.String()))
 }

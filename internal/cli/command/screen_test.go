@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 func TestColourOnlyOnATerminalThatWantsIt(t *testing.T) {
@@ -66,6 +66,6 @@ func TestProgressShowsOnlyDuringLongWorkOnATerminal(t *testing.T) {
 func TestAStalledWorstCaseIsInconclusive(t *testing.T) {
 	quiet := &screen{writer: io.Discard}
 	j := (&app{stdout: quiet, stderr: quiet}).newJob(&cobra.Command{})
-	j.showWorst(catalog.WorstCase{Stalled: true})
+	j.showWorst(fuzz.WorstCase[engine.State]{Stalled: true})
 	assert.Equal(t, Inconclusive, j.status)
 }

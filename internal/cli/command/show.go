@@ -27,6 +27,7 @@ func (j *job) showFile(ctx context.Context, path string) error {
 		return err
 	}
 	o := &j.output
+	t.Whole = o.whole
 	if o.wantsText() && (o.whole || !o.svg.wanted() && !o.html.wanted()) {
 		options := j.stdout.textOptions(o.whole)
 		writeText := func(w io.Writer) error { return t.WriteText(w, options) }
@@ -45,7 +46,7 @@ func (j *job) showAs(ctx context.Context, f *file, write func(io.Writer) error) 
 	if !f.wanted() {
 		return nil
 	}
-	content, err := unlessInterrupted(ctx, func() ([]byte, error) { return j.output.draw(write) })
+	content, err := unlessInterrupted(ctx, func() ([]byte, error) { return draw(write) })
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/cli/catalog"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/jobs/simulate"
 )
 
 func (a *app) simulate() *cobra.Command {
@@ -23,8 +23,8 @@ coins are fair, and the daemon picks at random. It keeps the run only to draw it
 			"simulate {protocol} --size {size} --steps 60 --fault 30:2 --draw"),
 	})
 	j.takeProtocols(1, 1)
-	var draw bool
-	scenario := catalog.Scenario{Steps: 1000}
+	var drawn bool
+	scenario := simulate.Scenario{Steps: 1000}
 	flags := j.cmd.Flags()
 	j.sizeFlag(&scenario.Size)
 	valueFlag(j, &scenario.Steps, settings.AtLeast(0), "steps", fmt.Sprintf("take `K` steps (default %d)", scenario.Steps))
@@ -36,36 +36,36 @@ coins are fair, and the daemon picks at random. It keeps the run only to draw it
 	})
 	j.claimFlags()
 	j.offer(settings.Seed)
-	flags.BoolVar(&draw, "draw", false, "draw the run as text")
+	flags.BoolVar(&drawn, "draw", false, "draw the run as text")
 	j.pictureFlags()
 	j.saveFlag()
 	j.outFlag()
 	j.jsonFlag()
 	j.cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		draw = draw || j.output.whole
+		drawn = drawn || j.output.whole
 		scenario.Check = scenario.Check || len(scenario.Faults) > 0 || len(j.properties) > 0
-		scenario.Record = draw || j.output.svg.wanted() || j.output.html.wanted() || j.output.save.wanted()
-		return j.runScenario(cmd.Context(), args, scenario, draw)
+		scenario.Record = drawn || j.output.svg.wanted() || j.output.html.wanted() || j.output.save.wanted()
+		return j.runScenario(cmd.Context(), args, scenario, drawn)
 	}
 	return j.cmd
 }
 
-func (j *job) runScenario(ctx context.Context, args []string, scenario catalog.Scenario, draw bool) error {
-	p, suite, err := j.onlySuite(args)
+func (j *job) runScenario(ctx context.Context, args []string, scenario simulate.Scenario, drawn bool) error {
+	suite, err := j.onlySuite(args)
 	if err != nil {
 		return err
 	}
 	if scenario.Size == 0 {
 		return errNoSize
 	}
-	sim, err := during(&j.meter, "simulating "+p.Name, func() (fuzz.Simulation, error) { return suite.Simulate(ctx, scenario) })
+	sim, err := during(&j.meter, "simulating "+suite.Program.Name, func() (fuzz.Simulation, error) { return simulate.Simulate(ctx, suite, scenario) })
 	if err != nil {
 		return err
 	}
 	if sim.CutShort {
 		j.raise(Inconclusive)
 	}
-	if draw && sim.Transcript != nil {
+	if drawn && sim.Transcript != nil {
 		j.drawText(sim.Transcript.WriteText, j.output.whole)
 		fmt.Fprintln(j.prose())
 	}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/jobs/simulate"
 )
 
 func parseSize(text string) (int, error) {
@@ -21,7 +21,7 @@ func parseSize(text string) (int, error) {
 }
 
 // parseFault reads STEP or STEP:PROCESSES.
-func parseFault(text string) (fuzz.Fault, error) {
+func parseFault(text string) (simulate.Fault, error) {
 	when, howMany, given := strings.Cut(text, ":")
 	if !given {
 		howMany = "1"
@@ -29,7 +29,7 @@ func parseFault(text string) (fuzz.Fault, error) {
 	step, badStep := settings.AtLeast(0)(when)
 	processes, badCount := settings.AtLeast(1)(howMany)
 	if badStep != nil || badCount != nil {
-		return fuzz.Fault{}, fmt.Errorf("%q is not a fault: write 200:3 to corrupt 3 processes after step 200", text)
+		return simulate.Fault{}, fmt.Errorf("%q is not a fault: write 200:3 to corrupt 3 processes after step 200", text)
 	}
-	return fuzz.Fault{Step: step, Processes: processes}, nil
+	return simulate.Fault{Step: step, Processes: processes}, nil
 }

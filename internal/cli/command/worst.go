@@ -7,8 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/jobs/measure"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 func (a *app) worst() *cobra.Command {
@@ -36,18 +37,17 @@ the exit code 1.`,
 }
 
 func (j *job) findWorst(ctx context.Context, args []string, size int) error {
-	p, suite, err := j.onlySuite(args)
+	suite, err := j.timing(args)
 	if err != nil {
 		return err
 	}
 	if size == 0 {
 		return errNoSize
 	}
-	to, err := j.target(p)
-	if err != nil {
-		return err
-	}
-	w, err := during(&j.meter, p.Name, func() (catalog.WorstCase, error) { return suite.Worst(ctx, j.unit, size, to) })
+	w, err := during(&j.meter, suite.Program.Name, func() (fuzz.WorstCase[engine.State], error) {
+		w, _, err := measure.Worst(ctx, suite, j.unit, size)
+		return w, err
+	})
 	if err != nil {
 		return err
 	}
@@ -55,11 +55,11 @@ func (j *job) findWorst(ctx context.Context, args []string, size int) error {
 	return nil
 }
 
-func (j *job) showWorst(w catalog.WorstCase) {
+func (j *job) showWorst(w fuzz.WorstCase[engine.State]) {
 	if w.Stalled {
 		j.raise(Inconclusive)
 	}
-	fmt.Fprintln(j.prose(), w.Figure)
+	fmt.Fprintln(j.prose(), w)
 	switch trap := w.Trap; {
 	case trap != nil:
 		fmt.Fprintln(j.prose())
@@ -70,7 +70,7 @@ func (j *job) showWorst(w catalog.WorstCase) {
 		j.drawText(w.Sample.WriteText, j.output.whole)
 		j.writePictures(w.Sample)
 	}
-	printJSON(j, w.Figure)
+	printJSON(j, w)
 }
 
 func resultOfTrap(trap *fuzz.Transcript) fuzz.Result {

@@ -1,107 +1,161 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/jobs/document"
-	"github.com/ringcheck/ringcheck/internal/minimize"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/output/record"
 	"github.com/ringcheck/ringcheck/internal/prove"
-	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/shrink"
 )
 
-// conclude turns an inquiry into a result. A witness is shrunk within a budget, 0
-// for the default, and then confirmed and written.
-func (s *Session) conclude(ctx context.Context, q *inquiry, gaps Gaps, budget int) (Result, error) {
-	if q.witness() == nil {
-		if s.Settings.Shard != (Shard{}) {
-			gaps.Untested = nil // another shard may have tested them
-		}
-		r := s.tally(q)
-		r.Verdict, r.Reason = Judge(Evidence{AllProved: len(r.Proved) == len(s.Sizes), Gaps: gaps})
-		return r, nil
-	}
-	small, err := s.shrink(ctx, q, budget)
-	if err != nil {
-		return Result{}, err
-	}
-	d, err := watch.Finish(ctx, func(ctx context.Context) (*record.Document, error) {
-		cx, err := q.claim.Certify(ctx, small.Witness)
+// Conclude turns the evidence on a property into its result. A witness is shrunk,
+// confirmed and described; then the property is judged.
+func (s *Session) Conclude(ctx context.Context, e *Evidence) (report.Result, error) {
+	var described *record.Document
+	if e.Witness != nil {
+		doubt, err := s.shrink(ctx, e)
 		if err != nil {
-			return nil, err
+			return report.Result{}, err
 		}
-		return document.Write(ctx, q.claim.Claim, cx)
-	})
-	if err != nil {
-		return Result{}, err
+		if _, err := s.Confirm(ctx, e); err != nil {
+			return report.Result{}, err
+		}
+		if described, err = s.describe(ctx, e, doubt); err != nil {
+			return report.Result{}, err
+		}
 	}
-	d.Minimal = small.Open == ""
-	d.Open = small.Open
-	d.Sizes = sizes.Format(s.Sizes)
-	return s.refuted(q, d), nil
-}
-
-// concludeOrCutShort is conclude for a report. A witness that is too large to confirm
-// soon after an interrupt becomes a gap.
-func (s *Session) concludeOrCutShort(ctx context.Context, q *inquiry, gaps *Gaps) (Result, error) {
-	r, err := s.conclude(ctx, q, *gaps, 0)
-	if q.witness() == nil || !Interrupted(ctx, err) {
-		return r, err
+	r := s.tally(e)
+	r.Verdict, r.Reason = judge(s.grounds(e))
+	if described != nil {
+		r.Reason = described.Reason
+		r.Counterexample = report.NewTranscript(described)
 	}
-	gaps.CutShort = true
-	r = s.tally(q)
-	r.Verdict, r.Reason = Judge(Evidence{Gaps: *gaps})
-	r.Reason += fmt.Sprintf("; what looks like a counterexample at N=%d was not yet confirmed", len(q.witness().Start))
 	return r, nil
 }
 
-// refuted is the result of an inquiry whose counterexample the checker has confirmed.
-func (s *Session) refuted(q *inquiry, d *record.Document) Result {
-	r := s.tally(q)
-	r.Verdict, _ = Judge(Evidence{Confirmed: true})
-	r.Reason = d.Reason
-	r.Counterexample = d
-	return r
-}
-
-// shrink works on the session's own tables, and what the provers already know.
-func (s *Session) shrink(ctx context.Context, q *inquiry, budget int) (minimize.Result, error) {
-	s.report(Progress{shrinking, q.claim.Spec.Name, len(q.witness().Start), q.hunt.Cases})
-	task := minimize.Task{Problem: q.claim.At, Sizes: q.open(s.Sizes), Seed: s.Settings.Seed, Budget: budget}
-	if !s.Settings.SearchOnly {
-		task.Prove = func(ctx context.Context, n int) (proof.Answer, error) {
-			a, err := q.claim.Decide(ctx, n, prove.Quickly)
-			if a.Status == proof.Proved {
-				q.proofs[n] = a
-			}
-			return a.Answer, err
-		}
-	}
-	return task.Run(ctx, q.witness())
-}
-
-// concludeAlone is conclude for a session at one size. A counterexample stays at that
-// size, so it is minimal only if the suite has no smaller.
-func (s *Session) concludeAlone(ctx context.Context, q *inquiry) (Result, error) {
-	r, err := s.conclude(ctx, q, Gaps{TooLong: q.tooLong}, 0)
-	d := r.Counterexample
-	if err != nil || d == nil {
+// concludeInTime is Conclude for a report. A witness that is too large to confirm soon
+// after an interrupt becomes a gap.
+func (s *Session) concludeInTime(ctx context.Context, e *Evidence) (report.Result, error) {
+	r, err := s.Conclude(ctx, e)
+	if !Interrupted(ctx, err) {
 		return r, err
 	}
-	declared := s.declared
-	if len(declared) == 0 {
-		declared = sizes.Range(2, DefaultLargest)
-	}
-	smaller := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(declared))), func(n int) bool { return n < 2 || n >= d.Size })
-	smaller, err = s.compiler.Supported(ctx, smaller)
-	if len(smaller) > 0 {
-		d.Minimal = false
-		d.Open = "no smaller ring was looked at"
-		d.Sizes = sizes.Format(append(smaller, d.Size))
-	}
+	n := len(e.Witness.Start)
+	e.Witness = nil
+	e.confirmed = false
+	e.Gaps.CutShort = true
+	r, err = s.Conclude(ctx, e)
+	r.Reason += fmt.Sprintf("; what looks like a counterexample at N=%d was not yet confirmed", n)
 	return r, err
+}
+
+// shrink replaces the witness with the simplest that package shrink finds, on the
+// session's own tables. doubt says what keeps it from being minimal, or is "".
+func (s *Session) shrink(ctx context.Context, e *Evidence) (doubt string, _ error) {
+	if e.Unshrunk != "" {
+		return e.Unshrunk, nil
+	}
+	s.Tell(report.Progress{Stage: report.Shrinking, Subject: e.Claim.Spec.Name, Size: len(e.Witness.Start), Done: e.Search.Cases})
+	task := shrink.Task{Claim: e.Claim, Options: shrink.Options{
+		Sizes: s.unproved(e), Seed: s.Seed, Budget: e.ShrinkBudget, SearchOnly: s.SearchOnly,
+	}}
+	shrunk, err := task.Run(ctx, e.Witness)
+	if err != nil {
+		return "", err
+	}
+	maps.Copy(e.proofs, shrunk.Proofs)
+	e.confirmed = e.confirmed && shrunk.Witness == e.Witness
+	e.Witness = shrunk.Witness
+	return shrunk.Open, nil
+}
+
+// Certificate is a counterexample that the checker has confirmed. The zero value
+// stands for none.
+type Certificate struct {
+	Spec      *engine.Spec
+	Numbering core.Numbering
+	Numbered  engine.Certificate
+}
+
+// Confirm has the checker confirm the witness, unless it already has. It gives up soon
+// after ctx ends.
+func (s *Session) Confirm(ctx context.Context, e *Evidence) (Certificate, error) {
+	if !e.confirmed {
+		witness := e.Witness
+		cx, err := watch.Finish(ctx, func(ctx context.Context) (engine.Certificate, error) { return e.Claim.Certify(ctx, witness) })
+		if err != nil {
+			return Certificate{}, err
+		}
+		e.certificate = cx
+		e.confirmed = true
+	}
+	numbering, err := s.Compiler.Numbering(ctx, len(e.certificate.Start))
+	return Certificate{e.Claim.Spec, numbering, e.certificate}, err
+}
+
+// accept has the checker confirm a certificate from outside, and returns it as evidence.
+func (s *Session) accept(ctx context.Context, claim *prove.Claim, cx engine.Certificate) (*Evidence, error) {
+	witness, err := watch.Finish(ctx, func(ctx context.Context) (*engine.Witness, error) {
+		if err := claim.Confirm(ctx, cx); err != nil {
+			return nil, err
+		}
+		return s.Compiler.Witness(ctx, cx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	e := NewEvidence(claim)
+	e.Witness = witness
+	e.certificate = cx
+	e.confirmed = true
+	return e, nil
+}
+
+// Accept has the checker confirm a counterexample in the user's own types, and returns
+// it as evidence.
+func (s *Session) Accept(ctx context.Context, claim *prove.Claim, cx erase.Counterexample) (*Evidence, error) {
+	numbering, err := s.Compiler.Numbering(ctx, cx.N())
+	if err != nil {
+		return nil, err
+	}
+	numbered, err := cx.Encode(numbering)
+	if err != nil {
+		return nil, err
+	}
+	return s.accept(ctx, claim, numbered)
+}
+
+// describe writes the confirmed witness in the form that can be drawn and saved, and
+// says among which sizes it is minimal.
+func (s *Session) describe(ctx context.Context, e *Evidence, doubt string) (*record.Document, error) {
+	claim, cx := e.Claim.Claim, e.certificate
+	d, err := watch.Finish(ctx, func(ctx context.Context) (*record.Document, error) { return document.Write(ctx, claim, cx) })
+	if err != nil {
+		return nil, err
+	}
+	if e.Unshrunk == "" {
+		smaller, err := s.Compiler.Supported(ctx, s.smaller.sizes)
+		if err != nil {
+			return nil, err
+		}
+		if len(smaller) > 0 {
+			doubt = cmp.Or(s.smaller.doubt, doubt)
+		}
+		e.among = slices.Concat(smaller, s.Supported)
+	}
+	d.Sizes = sizes.Format(e.among)
+	d.Minimal = doubt == ""
+	d.Open = doubt
+	return d, nil
 }

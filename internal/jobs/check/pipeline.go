@@ -1,211 +1,138 @@
+// Package check is the pipeline that takes a suite to its report. Tests and the
+// command share it. Read [Session.Check] first: it calls the stages in order, and each
+// has a file of its name.
+//
+//	replay    confirms the saved counterexamples that still apply
+//	prove     has the provers try each size
+//	search    plays the adversary at the sizes that are left
+//	conclude  shrinks, confirms and describes what either found
+//	judge     gives the verdict; no other code does
+//
+// What the stages learn of one property gathers in an [Evidence]. The other jobs, such
+// as measuring and simulating, open a [Session] too, and end in [Session.Conclude].
 package check
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/base/sizes"
-	"github.com/ringcheck/ringcheck/internal/behaviour"
-	"github.com/ringcheck/ringcheck/internal/jobs/document"
-	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/prove"
-	"github.com/ringcheck/ringcheck/internal/search"
 )
 
-// Report holds a result for each property, in the suite's order.
-type Report struct {
-	Results  []Result
+// Check proves the sizes where that is cheap, and searches the rest.
+func (s Suite) Check(ctx context.Context) (report.Report, error) {
+	return Do(ctx, s, func(ctx context.Context, s *Session) (report.Report, error) { return s.Check(ctx, Saved{}) })
+}
+
+// Check is the pipeline. It ends after the replay if a saved counterexample still
+// applies. But a shard answers for every property, since another shard may have run
+// before that file was saved.
+func (s *Session) Check(ctx context.Context, saved Saved) (report.Report, error) {
+	return watch.Run(ctx, func(ctx context.Context) (report.Report, error) {
+		replay, err := s.Replay(ctx, saved)
+		if err != nil || len(replay.Results) > 0 && !s.Sharded() {
+			return replay.Report, err
+		}
+		run, err := s.NewRun(ctx, replay)
+		if err != nil {
+			return replay.Report, err
+		}
+		err = s.prove(ctx, run.Evidence, prove.Quickly)
+		if err == nil {
+			err = s.search(ctx, run.Evidence, replay.stale)
+		}
+		if err != nil && !Interrupted(ctx, err) {
+			return replay.Report, err
+		}
+		return run.Report(ctx)
+	})
+}
+
+// Run is one check of all a suite's properties, from the replay to the report.
+type Run struct {
+	// Evidence has an entry for each property that the replay did not settle.
+	Evidence []*Evidence
+	// Plans has one for each property in a shard, and is otherwise nil.
+	Plans    []report.Plan
 	Warnings []string
+
+	session *Session
+	replay  Replay
 }
 
-// Result is the verdict on one property. Package fuzz documents the fields.
-type Result struct {
-	Property string
-	Verdict  Verdict
-	Reason   string
-	// Counterexample is set if the verdict is Violated.
-	Counterexample *record.Document
-
-	Proved, Vacuous, Searched []int
-	ProvedBy                  map[string][]int
-	Configurations            int
-	Cases, Moves, SlowRuns    int
-	PremiseHeld               int
-	Fired                     map[string]int
-
-	// Share is set in a shard.
-	Share *Share
-}
-
-// Share is what a shard's result carries for a merge.
-type Share struct {
-	Shard
-	// Test tells apart suites that have the same names.
-	Test string `json:"test,omitempty"`
-	// Plan spells out what all shards must have in common.
-	Plan string `json:"plan"`
-	Gaps
-}
-
-// Check proves the sizes where that is cheap, and searches the rest. Counterexamples
-// that are stale seed the search. The properties in replayed have a saved one that
-// still applies, so their results say only that they are Violated.
-func (s *Session) Check(ctx context.Context, stale []*record.Document, replayed ...string) (Report, error) {
-	return s.run(ctx, replayed, func(inquiries []*inquiry) error { return s.proveAndSearch(ctx, inquiries, stale) })
-}
-
-// run lets investigate look into every property, and draws the conclusions.
-func (s *Session) run(ctx context.Context, replayed []string, investigate func([]*inquiry) error) (report Report, err error) {
+// NewRun validates the suite at every size, and begins a run.
+func (s *Session) NewRun(ctx context.Context, replay Replay) (_ *Run, err error) {
 	if err := s.NeedProperties(); err != nil {
-		return report, err
-	}
-	if report.Warnings, err = s.Validate(ctx); err != nil {
-		return Report{}, err
-	}
-	plans, err := s.shardPlans(ctx)
-	if err != nil {
-		return Report{}, err
-	}
-	isReplayed := func(c *prove.Claim) bool { return slices.Contains(replayed, c.Spec.Name) }
-	inquiries := newInquiries(slices.DeleteFunc(slices.Clone(s.claims), isReplayed))
-	if err := investigate(inquiries); err != nil && !Interrupted(ctx, err) {
-		return Report{}, err
-	}
-	for i, c := range s.claims {
-		var (
-			result Result
-			gaps   Gaps
-		)
-		if isReplayed(c) {
-			result.Property = c.Spec.Name
-			result.Verdict, _ = Judge(Evidence{Confirmed: true})
-		} else {
-			gaps = s.gaps(inquiries[0])
-			gaps.Unclosed = i > 0 && s.Program.Assume != nil && report.Results[0].Verdict == Violated
-			if result, err = s.concludeOrCutShort(ctx, inquiries[0], &gaps); err != nil {
-				return Report{}, err
-			}
-			inquiries = inquiries[1:]
-		}
-		report.Warnings = append(report.Warnings, gaps.Warnings(s.Program.Name, result.Property, result.Verdict)...)
-		if plans != nil {
-			result.Share = &Share{Shard: s.Settings.Shard, Plan: plans[i], Gaps: gaps}
-		}
-		report.Results = append(report.Results, result)
-	}
-	return report, nil
-}
-
-// shardPlans returns the Plan of each property's Share, or nil outside a shard.
-func (s *Session) shardPlans(ctx context.Context) (plans []string, _ error) {
-	o := s.Settings
-	if o.Shard == (Shard{}) {
-		return nil, nil
-	}
-	fingerprints, err := behaviour.ClaimFingerprints(ctx, s.compiler, s.Program.Specs, s.Sizes)
-	if err != nil && !Interrupted(ctx, err) {
 		return nil, err
 	}
-	for i := range s.claims {
-		seen := unknownBehaviour
-		if err == nil {
-			seen = fmt.Sprintf("%016x", fingerprints[i])
-		}
-		plans = append(plans, fmt.Sprintf("seed %d, sizes %s, cases %d, effort %d, search only %t, behaviour %s",
-			o.Seed, sizes.Format(s.Sizes), s.cases(), max(1, o.Effort), o.SearchOnly, seen))
+	run := &Run{session: s, replay: replay}
+	if run.Warnings, err = s.CheckDomains(ctx); err != nil {
+		return nil, err
 	}
-	return plans, nil
-}
-
-// cases returns the cases at each size, or 0 for the default budget.
-func (s *Session) cases() int {
-	if s.Settings.Cases == 0 && s.Settings.Time > 0 {
-		return maxCases
-	}
-	return s.Settings.Cases
-}
-
-func (s *Session) proveAndSearch(ctx context.Context, inquiries []*inquiry, stale []*record.Document) error {
-	if !s.Settings.SearchOnly {
-		if err := s.proveAll(ctx, inquiries, prove.Quickly); err != nil {
-			return err
+	for _, claim := range s.Claims {
+		if _, replayed := replay.resultFor(claim.Spec.Name); !replayed {
+			run.Evidence = append(run.Evidence, NewEvidence(claim))
 		}
 	}
-	plan := search.Plan{Seed: s.Settings.Seed, Cases: s.cases(), Endless: s.cases() != s.Settings.Cases, Effort: s.Settings.Effort}
-	for _, q := range inquiries {
-		if err := s.retry(ctx, q, plan, stale); err != nil {
-			return err
-		}
+	if s.Sharded() {
+		run.Plans, err = s.plans(ctx)
 	}
-	return s.search(ctx, inquiries, plan)
+	return run, err
 }
 
-// search hunts at the sizes that are still open.
-func (s *Session) search(ctx context.Context, inquiries []*inquiry, plan search.Plan) error {
-	var hunts []*search.Task
-	for _, q := range inquiries {
-		if q.witness() == nil {
-			q.hunt.Sizes = q.open(s.Sizes)
-			q.hunt.Smaller = s.unaskedSizes(ctx)
+// Report concludes each property, in the suite's order.
+func (run *Run) Report(ctx context.Context) (_ report.Report, err error) {
+	s := run.session
+	whole := report.Report{Warnings: run.Warnings, Stale: run.replay.Stale}
+	rest := run.Evidence
+	for i, claim := range s.Claims {
+		var gaps report.Gaps
+		result, replayed := run.replay.resultFor(claim.Spec.Name)
+		if !replayed {
+			e := rest[0]
+			rest = rest[1:]
+			// The closure of an assumption is the first property.
+			e.Gaps.Unclosed = i > 0 && s.Program.Assume != nil && whole.Results[0].Verdict == report.Violated
+			if result, err = s.concludeInTime(ctx, e); err != nil {
+				return run.replay.Report, err
+			}
+			gaps = e.Gaps
 		}
-		hunts = append(hunts, &q.hunt)
+		if s.Sharded() {
+			result.Share = &report.Share{Shard: s.Shard, Plan: &run.Plans[i], Label: run.Plans[i].String(), Gaps: gaps}
+		}
+		whole.Results = append(whole.Results, result)
 	}
-	sweep := search.Scheduler{Plan: plan, Shard: s.Settings.Shard.Index - 1, Shards: s.Settings.Shard.Count}
-	sweep.Progress = func(hunt, size, cases int) {
-		s.report(Progress{searching, inquiries[hunt].claim.Spec.Name, size, cases})
+	if !s.Sharded() {
+		whole.Warnings = append(whole.Warnings, warningsAbout(whole.Results)...)
 	}
-	timed := ctx
-	if s.Settings.Time > 0 {
-		var cancel context.CancelFunc
-		timed, cancel = context.WithTimeout(ctx, s.Settings.Time)
-		defer cancel()
-	}
-	err := sweep.Run(timed, hunts...)
-	if Interrupted(timed, err) {
-		err = ctx.Err() // running out of the time that was asked for is no interruption
-	}
-	for _, q := range inquiries {
-		q.finished = err == nil || q.hunt.Finished(plan)
-	}
-	return err
+	return whole, nil
 }
 
-// unaskedSizes returns the small sizes that the protocol supports and the suite leaves
-// out. A protocol that cannot even say has none.
-func (s *Session) unaskedSizes(ctx context.Context) []int {
-	asked, err := s.Settings.Asked()
-	if err != nil || slices.Max(s.Sizes) <= search.LargestScouted {
-		return nil
+// Investigate is the stages prove and search, for one property.
+func (s *Session) Investigate(ctx context.Context, claim *prove.Claim) (*Evidence, error) {
+	e := NewEvidence(claim)
+	if err := s.prove(ctx, []*Evidence{e}, prove.Quickly); err != nil {
+		return nil, err
 	}
-	supported, err := s.compiler.Supported(ctx, sizes.Without(sizes.Range(3, search.LargestScouted), asked))
+	return e, s.search(ctx, []*Evidence{e}, nil)
+}
+
+// Decide gives one property's verdict, for a job that goes size by size and needs no
+// counterexample: one that is found is confirmed, but neither shrunk nor described.
+func (s *Session) Decide(ctx context.Context, claim *prove.Claim) (report.Verdict, error) {
+	e, err := s.Investigate(ctx, claim)
 	if err != nil {
-		return nil
+		return report.Inconclusive, err
 	}
-	return supported
-}
-
-// retry runs what is left of stale counterexamples: a fault that was mended in
-// one place often lives on next to it.
-func (s *Session) retry(ctx context.Context, q *inquiry, plan search.Plan, stale []*record.Document) error {
-	for _, d := range stale {
-		if q.witness() != nil || !slices.Contains(q.open(s.Sizes), d.Size) {
-			continue
-		}
-		p, err := q.claim.At(ctx, d.Size)
-		if err != nil {
-			return err
-		}
-		var c search.Case
-		c.Start, c.Picks = document.Salvage(d, p.Model)
-		result, err := search.NewRunner(ctx, p).Retry(ctx, plan, []search.Case{c})
-		if err != nil {
-			return err
-		}
-		q.hunt.Witness = result.Witness
-		if s.Settings.Shard.Index <= 1 { // every shard does the same, and the first speaks for all
-			q.hunt.Count(d.Size, result)
+	if e.Witness != nil {
+		if _, err := s.Confirm(ctx, e); err != nil {
+			return report.Inconclusive, err
 		}
 	}
-	return nil
+	grounds := s.grounds(e)
+	grounds.allVacuous = false // the premise may hold at the sizes that the job takes next
+	verdict, _ := judge(grounds)
+	return verdict, nil
 }

@@ -2,57 +2,60 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
+	"reflect"
 
-	"github.com/ringcheck/ringcheck/internal/base/sizes"
-	"github.com/ringcheck/ringcheck/internal/behaviour"
+	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/jobs/behaviour"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
-// unknownBehaviour stands for the fingerprint in the plan of a shard that was
-// interrupted while it took that.
-const unknownBehaviour = "unknown, as the shard was interrupted"
-
-var (
-	planStart     = regexp.MustCompile(`^seed (\d+), sizes ([\d., ]+), cases `)
-	planBehaviour = regexp.MustCompile(`behaviour [0-9a-f]{16}`)
-)
-
-// ReadPlan returns the seed and the sizes that a share's Plan spells out, if it does.
-func ReadPlan(plan string) (seed uint64, asked []int, ok bool) {
-	match := planStart.FindStringSubmatch(plan)
-	if match == nil {
-		return 0, nil, false
+// plans returns, for each property, what its shards must have in common.
+func (s *Session) plans(ctx context.Context) (plans []report.Plan, _ error) {
+	fingerprints, err := behaviour.ClaimFingerprints(ctx, s.Compiler, s.Program.Specs, s.Supported)
+	if err != nil && !Interrupted(ctx, err) {
+		return nil, err
 	}
-	seed, badSeed := strconv.ParseUint(match[1], 10, 64)
-	asked, badSizes := sizes.Parse(match[2])
-	return seed, asked, badSeed == nil && badSizes == nil
+	for i := range s.Claims {
+		plan := report.Plan{Seed: s.Seed, Sizes: s.Supported, Cases: s.searchPlan().Cases, Effort: max(1, s.Effort), SearchOnly: s.SearchOnly}
+		if err == nil {
+			plan.Behaviour = inHex(fingerprints[i])
+		}
+		plans = append(plans, plan)
+	}
+	return plans, nil
 }
 
-// KnowsBehaviour reports whether the plan has the protocol's fingerprint.
-func (s *Share) KnowsBehaviour() bool { return !strings.Contains(s.Plan, unknownBehaviour) }
+func inHex(fingerprint uint64) string { return fmt.Sprintf("%016x", fingerprint) }
 
-// Follows reports whether the share's plan is some other, as far as it knows.
-func (s *Share) Follows(plan string) bool {
-	return s.Plan == plan || s.Plan == planBehaviour.ReplaceAllString(plan, "behaviour "+unknownBehaviour)
-}
-
-// ErrSameBehaviour marks the rejection of a shard's counterexample by the protocol
-// that the shard ran.
-var ErrSameBehaviour = errors.New("though the protocol behaves as it did in the shard")
-
-// BehavesAsIn reports whether the protocol and a property have the fingerprint that
-// a share's Plan gives.
-func (s *Session) BehavesAsIn(ctx context.Context, plan, property string) bool {
-	_, asked, ok := ReadPlan(plan)
-	c := s.claimNamed(property)
-	if !ok || c == nil {
+// RanAs reports whether the protocol and a property behave as they did for a shard.
+func (s Suite) RanAs(ctx context.Context, shard report.Result) bool {
+	plan := shard.Share.Plan
+	if plan == nil {
 		return false
 	}
-	fingerprints, err := behaviour.ClaimFingerprints(ctx, s.compiler, []*engine.Spec{c.Spec}, asked)
-	return err == nil && planBehaviour.FindString(plan) == fmt.Sprintf("behaviour %016x", fingerprints[0])
+	s.Sizes = plan.Sizes
+	same, err := Do(ctx, s, func(ctx context.Context, s *Session) (bool, error) {
+		claim := s.ClaimNamed(shard.Property)
+		if claim == nil {
+			return false, nil
+		}
+		fingerprints, err := behaviour.ClaimFingerprints(ctx, s.Compiler, []*engine.Spec{claim.Spec}, s.Supported)
+		return err == nil && inHex(fingerprints[0]) == plan.Behaviour, err
+	})
+	return err == nil && same
+}
+
+// samePlan reports whether two shards ran with the same settings and protocol. One that
+// was interrupted may lack the protocol's hash; then only its settings are compared.
+// The reports of earlier releases have only labels.
+func samePlan(a, b *report.Share) bool {
+	if a.Plan == nil || b.Plan == nil {
+		return a.Label == b.Label
+	}
+	first, second := *a.Plan, *b.Plan
+	if first.Behaviour == "" || second.Behaviour == "" {
+		second.Behaviour = first.Behaviour
+	}
+	return reflect.DeepEqual(first, second)
 }

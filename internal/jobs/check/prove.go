@@ -6,41 +6,97 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/prove/exact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 )
 
-// Prove is Check by the provers alone, with all the room that the settings give.
-func (s *Session) Prove(ctx context.Context) (Report, error) {
-	limits := s.Settings.proofLimits()
-	return s.run(ctx, nil, func(inquiries []*inquiry) error {
-		// A cheap pass first, since it finds most faults.
-		cheaply := prove.QuicklyWithin(limits.Memory)
-		if err := s.proveAll(ctx, inquiries, cheaply); err != nil {
-			return err
-		}
-		for _, q := range inquiries {
-			if err := s.proveRest(ctx, q, limits); err != nil {
+// prove tries every size, from the smallest up to a property's first failure. The
+// properties take turns at each size, so that they share its tables.
+func (s *Session) prove(ctx context.Context, all []*Evidence, allowed prove.Allowance) error {
+	if s.SearchOnly {
+		return nil
+	}
+	for _, n := range s.Supported {
+		for _, e := range all {
+			if e.Witness != nil {
+				continue
+			}
+			if _, err := s.proveSize(ctx, e, n, allowed); err != nil {
 				return err
 			}
-			q.finished = true
 		}
-		return nil
+	}
+	return nil
+}
+
+// proveSize has the provers try one size, and notes what they found.
+func (s *Session) proveSize(ctx context.Context, e *Evidence, n int, allowed prove.Allowance) (prove.Attempt, error) {
+	s.Tell(report.Progress{Stage: report.Proving, Subject: e.Claim.Spec.Name, Size: n})
+	attempt, err := e.Claim.Decide(ctx, n, allowed)
+	switch {
+	case err != nil || !attempt.Settled():
+		return attempt, err
+	case attempt.Status == proof.Proved:
+		e.proofs[n] = attempt
+	case attempt.Witness != nil:
+		e.Witness = attempt.Witness
+	case e.Gaps.Unlisted == "":
+		e.Gaps.Unlisted = fmt.Sprintf("at N=%d %s %s", n, attempt.Method, attempt.Why)
+	}
+	e.configurations += attempt.Configurations
+	e.premise += attempt.Premise
+	for action, times := range attempt.Fired {
+		e.fired[action] += times
+	}
+	return attempt, nil
+}
+
+// Prove is Check by the provers alone, with all the room that the settings give.
+func (s Suite) Prove(ctx context.Context) (report.Report, error) {
+	s.SearchOnly = false
+	s.Shard = report.Shard{}
+	return Do(ctx, s, func(ctx context.Context, s *Session) (report.Report, error) {
+		run, err := s.NewRun(ctx, Replay{})
+		if err != nil {
+			return report.Report{}, err
+		}
+		if err := s.proveThoroughly(ctx, run.Evidence); err != nil && !Interrupted(ctx, err) {
+			return report.Report{}, err
+		}
+		return run.Report(ctx)
 	})
+}
+
+func (s *Session) proveThoroughly(ctx context.Context, all []*Evidence) error {
+	limits := s.ProofLimits()
+	for _, e := range all {
+		e.Gaps = report.Gaps{Other: "the proof was interrupted: let it run for longer, or narrow the sizes"}
+	}
+	// A cheap pass first, since it finds most faults.
+	if err := s.prove(ctx, all, prove.QuicklyWithin(limits.Memory)); err != nil {
+		return err
+	}
+	for _, e := range all {
+		if err := s.proveRest(ctx, e, limits); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // proveRest tries the sizes that are still open. Those past exhaustion go first,
 // from the largest down: if one of them fails there is no proof to be had, and the
 // user should not have to wait for the others.
-func (s *Session) proveRest(ctx context.Context, q *inquiry, limits proof.Limits) error {
-	if q.witness() != nil {
+func (s *Session) proveRest(ctx context.Context, e *Evidence, limits proof.Limits) error {
+	if e.Witness != nil {
 		return nil
 	}
 	var large, small, failed []int
-	for _, n := range q.open(s.Sizes) {
-		numbering, err := s.compiler.Numbering(ctx, n)
+	for _, n := range s.unproved(e) {
+		numbering, err := s.Compiler.Numbering(ctx, n)
 		if err != nil {
 			return err
 		}
@@ -53,15 +109,15 @@ func (s *Session) proveRest(ctx context.Context, q *inquiry, limits proof.Limits
 	slices.Reverse(large)
 	var whyNot []string // of the first that failed
 	for i, n := range slices.Concat(large, small) {
-		a, err := s.prove(ctx, q, n, prove.Thoroughly(limits))
-		if err != nil || q.witness() != nil {
+		attempt, err := s.proveSize(ctx, e, n, prove.Thoroughly(limits))
+		if err != nil || e.Witness != nil {
 			return err
 		}
-		if a.Settled() {
+		if attempt.Settled() {
 			continue
 		}
 		if failed == nil {
-			whyNot = a.WhyNot
+			whyNot = attempt.WhyNot
 		}
 		failed = append(failed, n)
 		if i < len(large) {
@@ -69,7 +125,7 @@ func (s *Session) proveRest(ctx context.Context, q *inquiry, limits proof.Limits
 		}
 	}
 	if failed != nil {
-		q.unproved = whyUnproved(failed, whyNot, sizes.Without(q.open(s.Sizes), failed))
+		e.Gaps.Other = whyUnproved(failed, whyNot, sizes.Without(s.unproved(e), failed))
 	}
 	return nil
 }

@@ -63,14 +63,13 @@ func (s *Setting) FromEnvironment() (Change, error) {
 	return change, err
 }
 
-// ApplyEnvironment makes in a suite every change that the environment asks for. It
-// needs only the fields that have a variable.
-func ApplyEnvironment(suite Fields) error {
-	mistakes := []error{CheckEnvironmentOfTest()}
-	for _, s := range all {
-		change, err := s.FromEnvironment()
+// ApplyEnvironment makes every change that the environment asks for.
+func (s *Settings) ApplyEnvironment() error {
+	mistakes := []error{CheckEnvironment()}
+	for _, setting := range all {
+		change, err := setting.FromEnvironment()
 		if change != nil {
-			change(suite)
+			change(s)
 		}
 		mistakes = append(mistakes, err)
 	}
@@ -100,12 +99,6 @@ func CheckEnvironment() error {
 		}
 	}
 	return errors.Join(mistakes...)
-}
-
-// CheckEnvironmentOfTest is CheckEnvironment where go test may cache the result.
-func CheckEnvironmentOfTest() error {
-	showNearMissesToTestCache()
-	return CheckEnvironment()
 }
 
 func checkName(name string) error {

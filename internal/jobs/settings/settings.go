@@ -1,145 +1,54 @@
-// Package settings is the one table of what a user may change in a suite from
-// outside: by a flag of the command, or by a variable under it and under go test.
+// Package settings holds what a suite is checked with, and the one table of what a
+// user may change from outside: by a flag of the command, or by a variable under it
+// and under go test.
 package settings
 
 import (
-	"strconv"
-	"strings"
+	"fmt"
 	"time"
 
-	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// Fields points to the fields of a suite, whatever its state type.
-type Fields struct {
-	Daemon     *ring.Daemon
-	Sizes      *[]int
-	Seed       *uint64
-	Cases      *int
-	Effort     *int
-	Time       *time.Duration
-	Shard      *Share
-	SearchOnly *bool
-	Memory     *int64
+// Settings are the fields of a fuzz.Suite that do not depend on the state type. They
+// are documented there.
+type Settings struct {
+	Daemon     ring.Daemon
+	Sizes      []int
+	Seed       uint64
+	Cases      int
+	Effort     int
+	Time       time.Duration
+	Shard      report.Shard
+	SearchOnly bool
+	Memory     int64
+	Progress   func(report.Progress)
 }
 
-// Change gives one field of a suite a new value.
-type Change func(Fields)
+// MaxCases is the most cases that a suite may ask for at each size.
+const MaxCases = 1_000_000_000
 
-// Setting is a row of the table.
-type Setting struct {
-	// Name is that of the flag.
-	Name string
-	// Help has the name of the flag's value in back quotes. A switch has none.
-	Help string
-	// Default says what a suite that leaves the field at zero gets.
-	Default string
-	// InEnvironment is set if a variable can give the value too.
-	InEnvironment bool
-	// Switch is set if the flag needs no value.
-	Switch bool
-	// Choices are values to offer in completion.
-	Choices []string
-
-	field field
+// Validate rejects values that mean nothing.
+func (s Settings) Validate() error {
+	names := [...]string{"Cases", "Effort", "Time", "Memory"}
+	for i, value := range [...]int64{int64(s.Cases), int64(s.Effort), int64(s.Time), s.Memory} {
+		if value < 0 {
+			return fmt.Errorf("the suite's %s is negative", names[i])
+		}
+	}
+	if s.Cases > MaxCases {
+		return fmt.Errorf("%d cases are past the limit of %d", s.Cases, MaxCases)
+	}
+	return s.Shard.Validate()
 }
 
-// The settings.
-var (
-	Daemon = &Setting{
-		Name:    "daemon",
-		Help:    "the `DAEMON`: " + strings.Join(plainDaemons, ", ") + " or bounded:K",
-		Default: string(ring.Distributed),
-		Choices: daemons,
-		field:   fieldAt(func(f Fields) *ring.Daemon { return f.Daemon }, ParseDaemon, formatDaemon),
-	}
-	Sizes = &Setting{
-		Name:          "sizes",
-		Help:          "ring `SIZES`, such as 3..9 or 3,5,7",
-		Default:       "2..64",
-		InEnvironment: true,
-		field:         fieldAt(func(f Fields) *[]int { return f.Sizes }, sizes.Parse, sizes.Format),
-	}
-	Seed = &Setting{
-		Name:          "seed",
-		Help:          "the `SEED` of all random choices",
-		Default:       "0",
-		InEnvironment: true,
-		field:         fieldAt(func(f Fields) *uint64 { return f.Seed }, parseSeed, formatSeed),
-	}
-	Cases = &Setting{
-		Name:          "cases",
-		Help:          "`K` runs for each property and size",
-		Default:       "at least 100",
-		InEnvironment: true,
-		field:         fieldAt(func(f Fields) *int { return f.Cases }, AtLeast(1), strconv.Itoa),
-	}
-	Effort = &Setting{
-		Name:          "effort",
-		Help:          "allow `K` times the usual work for a run, a trap or a proof",
-		Default:       "1",
-		InEnvironment: true,
-		field:         fieldAt(func(f Fields) *int { return f.Effort }, AtLeast(1), strconv.Itoa),
-	}
-	Time = &Setting{
-		Name:          "time",
-		Help:          "search for this `TIME` in all, such as 90s or 10m",
-		InEnvironment: true,
-		field:         fieldAt(func(f Fields) *time.Duration { return f.Time }, parseTime, time.Duration.String),
-	}
-	Shard = &Setting{
-		Name:          "shard",
-		Help:          "run only share `I/N` of the cases, for merge to join",
-		InEnvironment: true,
-		field:         fieldAt(func(f Fields) *Share { return f.Shard }, ParseShare, Share.String),
-	}
-	SearchOnly = &Setting{
-		Name:   "search-only",
-		Help:   "do not exhaust small rings",
-		Switch: true,
-		field:  fieldAt(func(f Fields) *bool { return f.SearchOnly }, ParseSwitch, strconv.FormatBool),
-	}
-	Memory = &Setting{
-		Name:    "memory",
-		Help:    "the most `MEMORY` for exhaustion",
-		Default: "2GiB",
-		field:   fieldAt(func(f Fields) *int64 { return f.Memory }, parseMemory, formatMemory),
-	}
-)
+// Sharded reports whether only a share of the cases is to run.
+func (s Settings) Sharded() bool { return s.Shard != (report.Shard{}) }
 
-var all = []*Setting{Daemon, Seed, Cases, Effort, Time, Sizes, Shard, SearchOnly, Memory}
-
-// Parse reads a value of the setting.
-func (s *Setting) Parse(text string) (Change, error) { return s.field.parse(strings.TrimSpace(text)) }
-
-// In returns the value that a suite runs with, for help to show.
-func (s *Setting) In(suite Fields) string {
-	if text, isSet := s.field.format(suite); isSet {
-		return text
-	}
-	return s.Default
-}
-
-// field reads and writes one of the Fields as text.
-type field struct {
-	parse  func(string) (Change, error)
-	format func(Fields) (text string, isSet bool)
-}
-
-func fieldAt[T any](place func(Fields) *T, parse func(string) (T, error), format func(T) string) field {
-	return field{
-		parse: func(text string) (Change, error) {
-			value, err := parse(text)
-			if err != nil {
-				return nil, err
-			}
-			return func(suite Fields) { *place(suite) = value }, nil
-		},
-		format: func(suite Fields) (string, bool) {
-			var zero T
-			text := format(*place(suite))
-			return text, text != format(zero)
-		},
+// Tell passes on how the work is going, if anybody listens.
+func (s Settings) Tell(p report.Progress) {
+	if s.Progress != nil {
+		s.Progress(p)
 	}
 }

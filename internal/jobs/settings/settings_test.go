@@ -1,26 +1,12 @@
 package settings
 
 import (
-	"flag"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/ringcheck/ringcheck/ring"
 )
-
-func newFields() Fields {
-	return Fields{
-		Daemon: new(ring.Daemon), Sizes: new([]int), Seed: new(uint64), Cases: new(int), Effort: new(int),
-		Time: new(time.Duration), Shard: new(Share), SearchOnly: new(bool), Memory: new(int64),
-	}
-}
 
 func TestEachSettingChangesItsOwnFieldAlone(t *testing.T) {
 	// What is typed, and how help then shows it.
@@ -30,7 +16,7 @@ func TestEachSettingChangesItsOwnFieldAlone(t *testing.T) {
 	}
 	require.Len(t, values, len(all))
 	for s, value := range values {
-		suite := newFields()
+		suite := new(Settings)
 		change, err := s.Parse(value[0])
 		require.NoError(t, err)
 		change(suite)
@@ -39,7 +25,7 @@ func TestEachSettingChangesItsOwnFieldAlone(t *testing.T) {
 			if other == s {
 				want = value[1]
 			}
-			assert.Equal(t, want, other.In(suite), "%s after %s", other.Name, s.Name)
+			assert.Equal(t, want, other.In(*suite), "%s after %s", other.Name, s.Name)
 		}
 		if s.InEnvironment {
 			t.Run(s.Name, func(t *testing.T) {
@@ -47,33 +33,28 @@ func TestEachSettingChangesItsOwnFieldAlone(t *testing.T) {
 					t.Setenv(prefix+name, "")
 				}
 				t.Setenv(prefix+s.variable(), value[0])
-				fromVariable := newFields()
-				require.NoError(t, ApplyEnvironment(fromVariable))
+				fromVariable := new(Settings)
+				require.NoError(t, fromVariable.ApplyEnvironment())
 				assert.Equal(t, suite, fromVariable, "a variable reads like its flag")
 			})
 		}
 	}
 }
 
-// TestGoHearsOfNearMisses reads the log from which go test learns what a result
-// depends on. The test binary writes it when it runs this test again.
-func TestGoHearsOfNearMisses(t *testing.T) {
-	if flag.Arg(0) == "logged" {
-		require.NoError(t, ApplyEnvironment(newFields()))
-		return
-	}
-	log := filepath.Join(t.TempDir(), "log")
-	output, err := exec.Command(os.Args[0], "-test.run=^TestGoHearsOfNearMisses$", "-test.testlogfile="+log, "logged").CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	logged, err := os.ReadFile(log)
-	require.NoError(t, err)
-	for name := range strings.FieldsSeq("SIZE DAEMON daemon SEEDS CASE SHARDS TIMES EFORT SEDE SIZEZ SHRANK REPORTS seed Sizes EFF") {
+func TestNearMissesAreRefused(t *testing.T) {
+	for name := range strings.FieldsSeq("SIZE DAEMON daemon SEEDS CASE SHARDS TIMES EFORT SEDE SIZEZ SHRANK REPORTS seed Sizes EFF SIZESSS") {
 		assert.Error(t, checkName(name), name)
-		assert.True(t, strings.Contains(string(logged), "getenv RINGCHECK_"+name+"\n"), name)
 	}
-	// docs/command.md names this one as refused only outside the cache.
-	assert.Error(t, checkName("SIZESSS"))
-	assert.NotContains(t, string(logged), "RINGCHECK_SIZESSS")
+}
+
+func TestAShardIsWrittenAsAFraction(t *testing.T) {
+	shard, err := parseShard(" 2 / 4 ")
+	require.NoError(t, err)
+	assert.Equal(t, "2/4", shard.String())
+	for _, text := range []string{"", "2", "0/0", "0/4", "5/4", "-1/4", "1/2/3", "a/b"} {
+		_, err := parseShard(text)
+		assert.ErrorContains(t, err, text)
+	}
 }
 
 func TestOtherNamesAreFree(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/internal/base/names"
-	"github.com/ringcheck/ringcheck/internal/jobs/check"
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -71,22 +71,17 @@ func parseTime(text string) (time.Duration, error) {
 	return d, nil
 }
 
-// Share is a fuzz.Shard, which converts to it.
-type Share struct{ Index, Count int }
-
-// ParseShare reads a shard written as 2/4.
-func ParseShare(text string) (Share, error) {
+// parseShard reads a shard written as 2/4.
+func parseShard(text string) (report.Shard, error) {
 	before, after, _ := strings.Cut(text, "/")
 	index, badIndex := strconv.Atoi(strings.TrimSpace(before))
 	count, badCount := strconv.Atoi(strings.TrimSpace(after))
 	if badIndex != nil || badCount != nil || count < 1 {
-		return Share{}, fmt.Errorf("shard %q: write it as 2/4, the second of four", text)
+		return report.Shard{}, fmt.Errorf("shard %q: write it as 2/4, the second of four", text)
 	}
-	share := Share{Index: index, Count: count}
-	return share, check.Shard(share).Validate()
+	shard := report.Shard{Index: index, Count: count}
+	return shard, shard.Validate()
 }
-
-func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
 // memoryUnits are the powers of 1,024, from the first.
 const memoryUnits = "KMGT"

@@ -94,8 +94,13 @@ func written(t *testing.T, write func(io.Writer) error) string {
 	return b.String()
 }
 
-func whole(draw drawer) drawer {
-	return func(w io.Writer, d *record.Document) error { return draw(Whole(w), d) }
+// wholeDrawers leave nothing out.
+var wholeDrawers = map[string]drawer{
+	"svg":  func(w io.Writer, d *record.Document) error { return Figure{Document: d, Whole: true}.WriteSVG(w) },
+	"html": func(w io.Writer, d *record.Document) error { return Figure{Document: d, Whole: true}.WriteHTML(w) },
+	"report": func(w io.Writer, d *record.Document) error {
+		return Report(w, []Row{{Counterexample: d, Whole: true}}, nil)
+	},
 }
 
 // prose gives the words of each kind of picture, with lines joined.
@@ -226,15 +231,15 @@ func TestWholePicturesLeaveNothingOut(t *testing.T) {
 	trap := privileges(10).keptApart(1)
 	require.Greater(t, len(trap.Trap), usualLimits.trapRows)
 	assert.Equal(t, usualLimits.trapRows*10, cells(drawers["svg"], trap))
-	assert.Equal(t, len(trap.Trap)*10, cells(whole(drawers["svg"]), trap))
-	assert.Equal(t, 200, cells(whole(drawers["svg"]), farApart(200)))
-	assert.Equal(t, 301*5, cells(whole(drawers["svg"]), layered(5).run(1, 300)))
+	assert.Equal(t, len(trap.Trap)*10, cells(wholeDrawers["svg"], trap))
+	assert.Equal(t, 200, cells(wholeDrawers["svg"], farApart(200)))
+	assert.Equal(t, 301*5, cells(wholeDrawers["svg"], layered(5).run(1, 300)))
 
 	huge := sparseTrace(1000, 300)
 	for _, page := range []string{"html", "report"} {
 		assert.Contains(t, drawn(t, drawers[page], trap), "The whole diagram", page)
 		assert.NotContains(t, drawn(t, drawers[page], huge), "The whole diagram", page)
-		assert.Contains(t, drawn(t, whole(drawers[page]), huge), "The whole diagram", page)
+		assert.Contains(t, drawn(t, wholeDrawers[page], huge), "The whole diagram", page)
 	}
 }
 

@@ -5,7 +5,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/words"
@@ -22,6 +21,8 @@ type Figure struct {
 	Moments []Moment
 	// Counterexample is what a run led to, if anything. A page shows it too.
 	Counterexample *record.Document
+	// Whole asks for a picture or page that leaves nothing out.
+	Whole bool
 }
 
 // Moment is a row of the diagram that a reader will want to find.
@@ -43,18 +44,6 @@ const (
 	Violation MomentKind = "violation"
 	Entry     MomentKind = "trap"
 )
-
-// Whole wraps a writer so that the pictures and pages written to it leave
-// nothing out. The wish travels with the writer because the public methods
-// that draw take nothing else.
-func Whole(w io.Writer) io.Writer { return wholeWriter{w} }
-
-type wholeWriter struct{ io.Writer }
-
-func wantsWhole(w io.Writer) bool {
-	_, whole := w.(wholeWriter)
-	return whole
-}
 
 // moment is a Moment with words.Printable text and a name to link to.
 type moment struct {

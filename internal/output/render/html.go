@@ -67,9 +67,9 @@ func newViewer(f Figure, id string, whole bool) (*viewer, error) {
 func (f Figure) WriteHTML(w io.Writer) error {
 	var body struct{ Own, Counterexample *viewer }
 	var err error
-	body.Own, err = newViewer(f, "", wantsWhole(w))
+	body.Own, err = newViewer(f, "", f.Whole)
 	if err == nil && f.Counterexample != nil {
-		body.Counterexample, err = newViewer(Figure{Document: f.Counterexample}, "counterexample", wantsWhole(w))
+		body.Counterexample, err = newViewer(Figure{Document: f.Counterexample}, "counterexample", f.Whole)
 	}
 	if err != nil {
 		return err

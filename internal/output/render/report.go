@@ -19,6 +19,8 @@ type Row struct {
 	Details []string
 	// Counterexample can be stepped through below the table, if there is one.
 	Counterexample *record.Document
+	// Whole asks that its picture leave nothing out.
+	Whole bool
 }
 
 // verdict is one kind of result, with the number of rows that have it.
@@ -68,7 +70,7 @@ func Report(w io.Writer, rows []Row, warnings []string) error {
 		if row.Counterexample != nil {
 			viewers++
 			var err error
-			shown.Viewer, err = newViewer(Figure{Document: row.Counterexample}, fmt.Sprint("counterexample-", viewers), wantsWhole(w))
+			shown.Viewer, err = newViewer(Figure{Document: row.Counterexample}, fmt.Sprint("counterexample-", viewers), row.Whole)
 			if err != nil {
 				return fmt.Errorf("%s: %s: %w", shown.Protocol, shown.Property, err)
 			}

@@ -37,14 +37,14 @@ var (
 
 // WriteSVG draws a space-time diagram, on a background of its own so that it
 // suits light and dark pages. Long runs get a panel for each mark. A large trap
-// is drawn from its entry as far as a page allows, unless w is [Whole].
+// is drawn from its entry as far as a page allows, unless the figure is Whole.
 func (f Figure) WriteSVG(w io.Writer) error {
 	p, err := newPicture(f)
 	if err != nil {
 		return err
 	}
 	limits := usualLimits
-	if wantsWhole(w) {
+	if f.Whole {
 		limits = wholeLimits
 	}
 	file, _ := p.svg(limits)

@@ -98,7 +98,7 @@ func TestVerdictsAndWorstCasesAreUnchanged(t *testing.T) {
 		require.NoError(t, err)
 		after, err := disguised.Worst(t.Context(), n, disguise.Predicate(d, plain.Protocol, target))
 		require.NoError(t, err)
-		assert.InDelta(t, 1/(1+before.ExpectedSteps), 1/(1+after.ExpectedSteps), 1e-6, "%+v", d)
+		assert.InDelta(t, 1/(1+before.Expected), 1/(1+after.Expected), 1e-6, "%+v", d)
 	}
 	assert.Greater(t, min(seen[fuzz.Proved], seen[fuzz.Violated]), sample.Floor(20), seen)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -52,7 +53,7 @@ func checkVocabulary[S comparable](t *testing.T, e *entry[S]) {
 		if err != nil {
 			continue
 		}
-		spelt := suite.Checker.(*fuzz.Suite[S]).Properties[0]
+		spelt := erase.Property[S](suite.Program, suite.Program.Specs[0])
 		compared++
 		for range 100 {
 			states := make([]S, n)

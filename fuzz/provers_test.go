@@ -1,0 +1,53 @@
+package fuzz_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// synchronousCTC says that a version of CTC converges, which it does under that daemon.
+func synchronousCTC(sizes ...int) fuzz.Suite[protocols.Privilege] {
+	s := trappedCTC(sizes...)
+	s.Daemon = ring.Synchronous
+	s.Cases = 5
+	return s
+}
+
+func TestTheReportSaysHowEachSizeWasProved(t *testing.T) {
+	r := run(t, synchronousCTC(2, 3, 60, 255)).Results[0]
+	assert.Equal(t, fuzz.Proved, r.Verdict)
+	assert.Equal(t, map[string][]int{"exhaustion": {2, 3}, "sweep": {60, 255}}, r.ProvedBy)
+	assert.Zero(t, r.Cases)
+
+	s := synchronousCTC(3, 15)
+	s.SearchOnly = true
+	r = run(t, s).Results[0]
+	assert.Equal(t, fuzz.Passed, r.Verdict)
+	assert.Empty(t, r.ProvedBy)
+}
+
+func TestProveSaysWhyEachMethodFailed(t *testing.T) {
+	s := synchronousCTC(5001)
+	s.Protocol.Role = func(index, _ int) int { return index % 2 }
+	report, err := s.Prove(t.Context())
+	require.NoError(t, err)
+	r := report.Results[0]
+	assert.Equal(t, fuzz.Inconclusive, r.Verdict)
+	assert.Regexp(t, `^no proof at N=5001 \(.*sweep does not cover .*exhaustion has 5001 processes`, r.Reason)
+}
+
+func TestALargeCounterexampleIsMinimalOnceTheSmallerRingsAreProved(t *testing.T) {
+	const faultySize = 41
+	s := synchronousCTC(sizes.Range(2, faultySize)...)
+	s.Protocol.Actions[0].Guard = func(v ring.View[protocols.Privilege]) bool { return protocols.HasPrivilege(v) && v.N() != faultySize }
+	cx := refute(t, s)
+	assert.Equal(t, faultySize, cx.Size)
+	assert.True(t, cx.Minimal, cx.Open)
+}

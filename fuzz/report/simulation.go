@@ -1,0 +1,73 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+// Simulation is what happened in one run.
+type Simulation struct {
+	Protocol string      `json:"protocol"`
+	Daemon   ring.Daemon `json:"daemon"`
+	Size     int         `json:"size"`
+	Seed     uint64      `json:"seed"`
+	Steps    int         `json:"steps"`
+	Moves    int         `json:"moves"`
+	// Rounds counts those completed. A round ends when every process enabled at its
+	// start has acted or been disabled.
+	Rounds int `json:"rounds"`
+	// Terminal is set if nobody is enabled at the end, and CutShort if the context
+	// ended the run.
+	Terminal bool `json:"terminal"`
+	CutShort bool `json:"cut_short,omitempty"`
+	// Recoveries has, with Check, an entry for each Converges property after the
+	// start and after each fault.
+	Recoveries []Recovery `json:"recoveries,omitempty"`
+	// Violation is set, with Check, if the run ended by refuting a property.
+	Violation *Result `json:"violation,omitempty"`
+	// Inconclusive is set in its place if the run broke a property's bound, but by a
+	// trace too long to keep and confirm.
+	Inconclusive *Result `json:"inconclusive,omitempty"`
+	// Transcript is set with Record.
+	Transcript *Transcript `json:"-"`
+}
+
+// Recovery is how long a predicate took to reach.
+type Recovery struct {
+	Predicate string `json:"predicate"`
+	// From is the step count at the start or the fault.
+	From int `json:"from"`
+	// Reached says whether it held before the next fault or the end, and Steps how
+	// soon after From.
+	Reached bool `json:"reached"`
+	Steps   int  `json:"steps"`
+	// Moves and Rounds give the same time in those units. Rounds are counted afresh
+	// from From, and each from its first step.
+	Moves  int `json:"moves"`
+	Rounds int `json:"rounds"`
+}
+
+// String gives the counts and the recoveries, without pictures.
+func (s Simulation) String() string {
+	lines := []string{
+		fmt.Sprintf("%s on a ring of %d under the %s daemon, seed %d", s.Protocol, s.Size, s.Daemon, s.Seed),
+		fmt.Sprint("steps     ", s.Steps), fmt.Sprint("moves     ", s.Moves), fmt.Sprint("rounds    ", s.Rounds),
+	}
+	for _, r := range s.Recoveries {
+		if r.Reached {
+			lines = append(lines, fmt.Sprintf("reached   %s %s after step %d (%s, %s)",
+				r.Predicate, words.Count(r.Steps, "step"), r.From, words.Count(r.Moves, "move"), words.Count(r.Rounds, "round")))
+		} else {
+			lines = append(lines, fmt.Sprintf("not yet   %s, from step %d", r.Predicate, r.From))
+		}
+	}
+	if s.Terminal {
+		lines = append(lines, "the ring is terminal: no process is enabled")
+	}
+	if s.CutShort {
+		lines = append(lines, "the run was cut short")
+	}
+	return words.PlainLines(lines)
+}

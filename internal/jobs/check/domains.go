@@ -1,0 +1,85 @@
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/search/start"
+)
+
+// CheckDomains validates the protocol at every size, and warns of the fields that Max
+// forgot. If ctx ends it stops early, with neither.
+func (s *Session) CheckDomains(ctx context.Context) (warnings []string, err error) {
+	var numbering core.Numbering
+	varies := map[string]bool{}
+	for _, n := range s.Supported {
+		numbering, err = s.Compiler.Numbering(ctx, n)
+		if err == nil {
+			err = s.Admit(ctx, n)
+		}
+		if err != nil && !Interrupted(ctx, err) {
+			return nil, err
+		}
+		if ctx.Err() != nil {
+			return nil, nil
+		}
+		for _, v := range numbering.Variables {
+			varies[v.Name] = varies[v.Name] || v.Max() != v.Min
+		}
+	}
+	for _, v := range numbering.Variables {
+		if !varies[v.Name] {
+			warnings = append(warnings, fmt.Sprintf("%s: Max leaves field %s with the single value %d", s.Program.Name, v.Name, v.Min))
+		}
+	}
+	return warnings, nil
+}
+
+// Admit rejects a size at which nothing satisfies the assumption. A job that is given
+// its start does without it, since that may be a start which no search would find.
+func (s *Session) Admit(ctx context.Context, n int) (err error) {
+	if _, known := s.admitted.Load(n); known || s.Program.Assume == nil {
+		return nil
+	}
+	// Tables are seldom needed for that, and can be slow to fill.
+	for _, compiler := range [...]*engine.Compiler{engine.NewCompiler(s.Program, 0), s.Compiler} {
+		p, malformed := compiler.Problem(ctx, n, s.Rules)
+		if malformed != nil {
+			return malformed
+		}
+		err = start.NewAssumption(p.NewEvaluator(ctx)).Check(ctx)
+		if err == nil {
+			s.admitted.Store(n, true)
+			return nil
+		}
+	}
+	return err
+}
+
+// Assumption returns the suite's assumption at size n, and its evaluator. There must
+// be one.
+func (s *Session) Assumption(ctx context.Context, n int) (*start.Assumption, *engine.Evaluator, error) {
+	p, err := s.Claims[0].At(ctx, n)
+	if err != nil {
+		return nil, nil, err
+	}
+	evaluator := p.NewEvaluator(ctx)
+	return start.NewAssumption(evaluator), evaluator, nil
+}
+
+// RequireAssumed rejects a start outside the assumption.
+func (s *Session) RequireAssumed(ctx context.Context, states []engine.State) error {
+	if s.Program.Assume == nil {
+		return nil
+	}
+	assumption, evaluator, err := s.Assumption(ctx, len(states))
+	if err != nil {
+		return err
+	}
+	if assumption.Holds(states) || evaluator.Err() != nil {
+		return evaluator.Err()
+	}
+	return fmt.Errorf("the start is outside the assumption, %s", s.Program.Assume.Name)
+}

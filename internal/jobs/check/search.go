@@ -1,0 +1,106 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
+	"github.com/ringcheck/ringcheck/internal/jobs/document"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/search"
+)
+
+var errTimeStandsStill = errors.New("the suite's Time would never run out, as the clock stands still inside synctest.Test: " +
+	"set Cases instead, or check the suite outside")
+
+// search plays the adversary at the sizes that are not proved, and notes the gaps that
+// it leaves. It begins from the counterexamples that are stale.
+func (s *Session) search(ctx context.Context, all []*Evidence, stale []*record.Document) error {
+	plan := s.searchPlan()
+	if plan.Endless && gotest.InBubble() {
+		return errTimeStandsStill
+	}
+	var tasks []*search.Task
+	for _, e := range all {
+		if err := s.retry(ctx, e, plan, stale); err != nil {
+			return err
+		}
+		if e.Witness == nil {
+			e.Search.Sizes = s.unproved(e)
+		}
+		tasks = append(tasks, &e.Search)
+	}
+	scheduler := search.Scheduler{Plan: plan, Shard: s.Shard.Index - 1, Shards: s.Shard.Count}
+	scheduler.Progress = func(task, size, cases int) {
+		s.Tell(report.Progress{Stage: report.Searching, Subject: all[task].Claim.Spec.Name, Size: size, Done: cases})
+	}
+	timed := ctx
+	if s.Time > 0 {
+		var cancel context.CancelFunc
+		timed, cancel = context.WithTimeout(ctx, s.Time)
+		defer cancel()
+	}
+	err := scheduler.Run(timed, tasks...)
+	if Interrupted(timed, err) {
+		err = ctx.Err() // running out of the time that was asked for is no interruption
+	}
+	for _, e := range all {
+		e.Witness = cmp.Or(e.Witness, e.Search.Witness)
+		e.Gaps.CutShort = err != nil && !e.Search.Finished(plan)
+		s.noteGaps(e)
+	}
+	return err
+}
+
+func (s *Session) searchPlan() search.Plan {
+	plan := search.Plan{Seed: s.Seed, Cases: s.Cases, Effort: s.Effort}
+	if s.Cases == 0 && s.Time > 0 {
+		plan.Cases = settings.MaxCases
+		plan.Endless = true
+	}
+	return plan
+}
+
+// retry runs what is left of stale counterexamples: a fault that was mended in
+// one place often lives on next to it.
+func (s *Session) retry(ctx context.Context, e *Evidence, plan search.Plan, stale []*record.Document) error {
+	for _, d := range stale {
+		if e.Witness != nil || !slices.Contains(s.unproved(e), d.Size) {
+			continue
+		}
+		p, err := e.Claim.At(ctx, d.Size)
+		if err != nil {
+			return err
+		}
+		var c search.Case
+		c.Start, c.Picks = document.Salvage(d, p.Model)
+		result, err := search.NewRunner(ctx, p).Retry(ctx, plan, []search.Case{c})
+		if err != nil {
+			return err
+		}
+		e.Witness = result.Witness
+		if s.isFirstShard() {
+			e.Search.Count(d.Size, result)
+		}
+	}
+	return nil
+}
+
+// noteGaps records what the search of a property left open.
+func (s *Session) noteGaps(e *Evidence) {
+	e.Gaps.Batch = e.Search.Batch
+	e.Gaps.TrapSearchLimited = e.Search.TrapSearchLimitedAt
+	for _, stall := range e.Search.Stalls {
+		e.Gaps.Stalls = append(e.Gaps.Stalls, report.Stall(stall))
+	}
+	for _, n := range s.unproved(e) {
+		if tested, searched := e.Search.TestedAt[n]; tested == 0 {
+			e.Gaps.Untested = append(e.Gaps.Untested, n)
+			e.Gaps.PremiseMissed = e.Gaps.PremiseMissed || searched && e.Claim.Spec.From != nil
+		}
+	}
+}
