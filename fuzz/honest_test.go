@@ -49,7 +49,7 @@ func TestAViolationTooLongToKeepIsInconclusive(t *testing.T) {
 	}
 	for i, report := range reports {
 		assert.Equal(t, fuzz.Inconclusive, report.Verdict(), i)
-		assert.Contains(t, report.Results[0].Reason, tooLong, i)
+		assert.Regexp(t, tooLong+"|the property is false: .* too large to list", report.Results[0].Reason, i)
 	}
 	assert.ErrorContains(t, second(late(huge, 2).Mutate(t.Context())), "within:late is inconclusive")
 

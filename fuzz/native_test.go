@@ -249,7 +249,7 @@ func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
 	output, err = childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()
 	require.Error(t, err)
 	assert.Equal(t, 1, strings.Count(string(output), "VIOLATED"))
-	assert.Contains(t, string(output), "this input too violates fair:tight")
+	assert.Contains(t, string(output), "this input too fails fair:tight")
 }
 
 func TestFuzzSaysWhichVariablesItDoesNotUse(t *testing.T) {

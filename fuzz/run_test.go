@@ -117,10 +117,11 @@ func TestTheGravestVerdictIsTheReports(t *testing.T) {
 // oneStep is empty: where every process but one equals its left neighbour, so does that one.
 var oneStep = properties.Exactly(1, "step", func(v view) bool { return v.Left() != v.Self() })
 
-func TestAnEmptyPremiseIsVacuousWhereProvedAndInconclusiveElsewhere(t *testing.T) {
+func TestAPremiseThatIsEmptyAtEverySizeIsInconclusive(t *testing.T) {
 	s := suiteOf(spread(1), []int{2, 3, 40}, properties.Closed(oneStep), properties.Attracts(oneStep, level))
 	for _, r := range run(t, s).Results {
-		assert.Equal(t, fuzz.Proved, r.Verdict)
+		assert.Equal(t, fuzz.Inconclusive, r.Verdict)
+		assert.Contains(t, r.Reason, "no configuration satisfies its premise at any size")
 		assert.Equal(t, []int{2, 3, 40}, r.VacuousSizes)
 		assert.Contains(t, r.String(), "vacuous at N=2, 3, 40")
 	}
@@ -152,7 +153,7 @@ func TestARunThatStallsWithoutATrapIsInconclusiveNotViolated(t *testing.T) {
 	s.SearchOnly = true
 	r := run(t, s).Results[0]
 	assert.Equal(t, fuzz.Inconclusive, r.Verdict)
-	assert.Contains(t, r.Reason, "at N=2 a run stalled even under a random strategy, and no trap was found: raise the effort")
+	assert.Contains(t, r.Reason, "at N=2 a run stalled even under a random strategy, and no trap was found: check smaller rings")
 	assert.Positive(t, r.SlowRuns)
 
 	tried, err := s.Try(fuzz.Case[int]{Start: []int{1, 1}})
@@ -355,6 +356,16 @@ func TestATimeBudgetSearchesUntilItEnds(t *testing.T) {
 		r = run(t, s).Results[0]
 		assert.Equal(t, fuzz.Inconclusive, r.Verdict)
 		assert.Contains(t, r.Reason, "raise the time, the cases or the effort")
+	})
+}
+
+func TestATimeBudgetIsRefusedWhereTheClockStandsStill(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := levelling(3, 40)
+		s.SearchOnly = true
+		s.Cases = 0
+		s.Time = time.Second
+		assert.ErrorContains(t, second(s.Run(t.Context())), "the clock stands still")
 	})
 }
 

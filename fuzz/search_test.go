@@ -36,14 +36,13 @@ func searchedColouring(sizes ...int) fuzz.Suite[int] {
 	}
 }
 
-func TestAPassWarnsOfRingsTooLargeForTraps(t *testing.T) {
+func TestARingTooLargeForTrapsIsInconclusive(t *testing.T) {
 	skipIfShort(t)
 	s := searchedColouring(8, 2000, 2001)
 	whole, err := s.Run(t.Context())
 	require.NoError(t, err)
-	require.Equal(t, fuzz.Passed, whole.Results[0].Verdict)
-	require.Len(t, whole.Warnings, 1)
-	assert.Contains(t, whole.Warnings[0], "at N=2000, 2001 a limit cut the search for traps short")
+	require.Equal(t, fuzz.Inconclusive, whole.Results[0].Verdict)
+	assert.Contains(t, whole.Results[0].Reason, "at N=2000, 2001 a trap would be too large for the search to follow")
 
 	var shards []fuzz.Report
 	for index := 1; index <= 3; index++ {
@@ -54,7 +53,7 @@ func TestAPassWarnsOfRingsTooLargeForTraps(t *testing.T) {
 	}
 	merged, err := fuzz.Merge(shards...)
 	require.NoError(t, err)
-	assert.Equal(t, whole.Warnings, merged.Warnings)
+	assert.Equal(t, whole.Results[0].Reason, merged.Results[0].Reason)
 }
 
 func TestALegitimateStartIsNoTestOfConvergence(t *testing.T) {

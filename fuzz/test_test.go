@@ -85,7 +85,7 @@ func TestAStaleFileSaysWhyAndPasses(t *testing.T) {
 		"it draws more than the 0 given":                      statement(func(v view, c ring.Coins) int { c.Flip(); return v.Self() }),
 		"the suite no longer has the property closed:calm":    only(properties.Closed(level)),
 		"the configuration does not satisfy calm":             only(properties.Closed(level.Named("calm"))),
-		"the domains changed: x = 3 is now outside 0..2":      func(s *fuzz.Suite[int]) { s.Protocol = spread(2) },
+		"the domains changed: x = 3 is now outside 0..2":      func(s *fuzz.Suite[int]) { s.Protocol = spread(2); only(properties.Closed(level.Named("calm")))(s) },
 		"the protocol no longer supports a ring of 3":         func(s *fuzz.Suite[int]) { statement(idle)(s); s.Protocol.Supports = func(n int) bool { return n > 3 } },
 		`step 1: the protocol no longer has an action "copy"`: func(s *fuzz.Suite[int]) { s.Protocol.Actions[0].Name, s.Protocol.Actions[0].Do = "rest", idle },
 	} {

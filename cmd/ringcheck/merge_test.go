@@ -17,7 +17,7 @@ func TestMergeConfirmsACertificateWhereItHasTheProtocol(t *testing.T) {
 
 	// The same trace does not break the bound that DTC keeps.
 	correct := ringcheck(t, success, "check dtc --sizes 3 --property fair:n-1 --shard 1/1 --json").stdout
-	behaviour := regexp.MustCompile(`behaviour \w+`)
+	behaviour := regexp.MustCompile(`"behaviour": "\w+"`)
 	renamed := strings.ReplaceAll(sound, "fair:n-2", "fair:n-1")
 	write(t, "shard.json", behaviour.ReplaceAllString(renamed, behaviour.FindString(correct)))
 	o := ringcheck(t, failed, "merge shard.json --out found")

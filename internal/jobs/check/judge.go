@@ -58,11 +58,11 @@ func firstGap(g report.Gaps) string {
 		g.TooLong = g.Stalls[0].Size
 	}
 	switch {
-	case g.Unlisted != "":
-		return "the property is false, but no certificate could be listed: " + g.Unlisted + "; check smaller rings or domains"
 	case g.TooLong > 0:
 		return fmt.Sprintf("at N=%d a trace that breaks the bound is past the limit of %d moves: "+
 			"lower the bound, or narrow the sizes", g.TooLong, engine.MaxTraceMoves)
+	case g.Unlisted != "":
+		return "the property is false: " + g.Unlisted + "; narrow the sizes or the domains"
 	case len(g.Stalls) > 0:
 		return fmt.Sprintf("at N=%d a run stalled even under a random strategy, and no trap was found: "+
 			"check smaller rings, where a trap is small enough to find, or raise the effort if the protocol is only slow", g.Stalls[0].Size)

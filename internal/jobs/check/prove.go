@@ -73,7 +73,7 @@ func (s Suite) Prove(ctx context.Context) (report.Report, error) {
 func (s *Session) proveThoroughly(ctx context.Context, all []*Evidence) error {
 	limits := s.ProofLimits()
 	for _, e := range all {
-		e.Gaps = report.Gaps{Other: "the proof was interrupted: let it run for longer, or narrow the sizes"}
+		e.Gaps = report.Gaps{Other: "the proof was cut short: let it run for longer, or narrow the sizes"}
 	}
 	// A cheap pass first, since it finds most faults.
 	if err := s.prove(ctx, all, prove.QuicklyWithin(limits.Memory)); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/internal/base/gotest"
@@ -21,9 +22,6 @@ var errTimeStandsStill = errors.New("the suite's Time would never run out, as th
 // it leaves. It begins from the counterexamples that are stale.
 func (s *Session) search(ctx context.Context, all []*Evidence, stale []*record.Document) error {
 	plan := s.searchPlan()
-	if plan.Endless && gotest.InBubble() {
-		return errTimeStandsStill
-	}
 	var tasks []*search.Task
 	for _, e := range all {
 		if err := s.retry(ctx, e, plan, stale); err != nil {
@@ -34,24 +32,38 @@ func (s *Session) search(ctx context.Context, all []*Evidence, stale []*record.D
 		}
 		tasks = append(tasks, &e.Search)
 	}
-	scheduler := search.Scheduler{Plan: plan, Shard: s.Shard.Index - 1, Shards: s.Shard.Count}
-	scheduler.Progress = func(task, size, cases int) {
-		s.Tell(report.Progress{Stage: report.Searching, Subject: all[task].Claim.Spec.Name, Size: size, Done: cases})
-	}
-	timed := ctx
-	if s.Time > 0 {
-		var cancel context.CancelFunc
-		timed, cancel = context.WithTimeout(ctx, s.Time)
-		defer cancel()
-	}
-	err := scheduler.Run(timed, tasks...)
-	if Interrupted(timed, err) {
-		err = ctx.Err() // running out of the time that was asked for is no interruption
-	}
+	err := s.runInTime(ctx, plan, all, tasks)
 	for _, e := range all {
 		e.Witness = cmp.Or(e.Witness, e.Search.Witness)
 		e.Gaps.CutShort = err != nil && !e.Search.Finished(plan)
 		s.noteGaps(e)
+	}
+	return err
+}
+
+// runInTime runs the search's batches on all cores, for no longer than the suite's Time.
+func (s *Session) runInTime(ctx context.Context, plan search.Plan, all []*Evidence, tasks []*search.Task) error {
+	timed, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	if s.Time > 0 {
+		var release context.CancelFunc
+		timed, release = context.WithTimeout(timed, s.Time)
+		defer release()
+	}
+	began := time.Now()
+	scheduler := search.Scheduler{Plan: plan, Shard: s.Shard.Index - 1, Shards: s.Shard.Count}
+	scheduler.Progress = func(task, size, cases int) {
+		s.Tell(report.Progress{Stage: report.Searching, Subject: all[task].Claim.Spec.Name, Size: size, Done: cases})
+		if plan.Endless && gotest.InBubble() && time.Since(began) == 0 {
+			cancel(errTimeStandsStill)
+		}
+	}
+	err := scheduler.Run(timed, tasks...)
+	switch {
+	case errors.Is(context.Cause(timed), errTimeStandsStill):
+		return errTimeStandsStill
+	case Interrupted(timed, err):
+		return ctx.Err() // running out of the time that was asked for is no interruption
 	}
 	return err
 }
