@@ -9,9 +9,10 @@ import (
 func Colouring() ring.Protocol[int] {
 	type view = ring.View[int]
 	return ring.Protocol[int]{
-		Name:     "colouring",
-		Max:      func(int) int { return 2 },
-		Supports: func(n int) bool { return n >= 3 },
+		Name:        "colouring",
+		Description: aboutColouring,
+		Max:         func(int) int { return 2 },
+		Supports:    func(n int) bool { return n >= 3 },
 		Actions: []ring.Action[int]{{
 			Name:  "recolour",
 			Guard: func(v view) bool { return v.Self() == v.Left() || v.Self() == v.Right() },

@@ -12,8 +12,9 @@ type Privilege struct{ T int }
 // It needs a bounded daemon: an unfair one keeps two privileges apart for ever.
 func CTC() ring.Protocol[Privilege] {
 	return ring.Protocol[Privilege]{
-		Name: "ctc",
-		Max:  func(n int) Privilege { return Privilege{T: counterMax(n)} },
+		Name:        "ctc",
+		Description: aboutCTC,
+		Max:         func(n int) Privilege { return Privilege{T: counterMax(n)} },
 		Actions: []ring.Action[Privilege]{{
 			Name:  "A",
 			Guard: HasPrivilege,

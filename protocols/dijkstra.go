@@ -20,10 +20,11 @@ func KState() ring.Protocol[int] { return KStateWith(func(n int) int { return n 
 func KStateWith(k func(n int) int) ring.Protocol[int] {
 	type view = ring.View[int]
 	return ring.Protocol[int]{
-		Name:     "kstate",
-		Max:      func(n int) int { return k(n) - 1 },
-		Supports: func(n int) bool { return k(n) >= 2 },
-		Role:     ring.Rooted,
+		Name:        "kstate",
+		Description: aboutKState,
+		Max:         func(n int) int { return k(n) - 1 },
+		Supports:    func(n int) bool { return k(n) >= 2 },
+		Role:        ring.Rooted,
 		Actions: []ring.Action[int]{{
 			Name:  "increment",
 			Guard: func(v view) bool { return v.Role() == bottom && v.Self() == v.Left() },
@@ -52,10 +53,11 @@ func ThreeState() ring.Protocol[int] {
 	type view = ring.View[int]
 	next := func(x int) int { return (x + 1) % 3 }
 	return ring.Protocol[int]{
-		Name:     "threestate",
-		Max:      func(int) int { return 2 },
-		Supports: func(n int) bool { return n >= 3 },
-		Role:     ring.Ends,
+		Name:        "threestate",
+		Description: aboutThreeState,
+		Max:         func(int) int { return 2 },
+		Supports:    func(n int) bool { return n >= 3 },
+		Role:        ring.Ends,
 		Actions: []ring.Action[int]{{
 			Name:  "bottom",
 			Guard: func(v view) bool { return v.Role() == bottom && next(v.Self()) == v.Right() },

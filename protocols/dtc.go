@@ -12,9 +12,10 @@ type Token struct{ DT int }
 // actions of another (Protocol 5.1, Theorem 10).
 func DTC() ring.Protocol[Token] {
 	return ring.Protocol[Token]{
-		Name:    "dtc",
-		Max:     func(n int) Token { return Token{DT: counterMax(n)} },
-		Actions: []ring.Action[Token]{{Name: "A", Guard: HasToken, Do: passToken}},
+		Name:        "dtc",
+		Description: aboutDTC,
+		Max:         func(n int) Token { return Token{DT: counterMax(n)} },
+		Actions:     []ring.Action[Token]{{Name: "A", Guard: HasToken, Do: passToken}},
 	}
 }
 

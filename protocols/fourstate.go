@@ -14,10 +14,11 @@ type FourStateBits struct{ X, Up bool }
 func FourState() ring.Protocol[FourStateBits] {
 	type view = ring.View[FourStateBits]
 	return ring.Protocol[FourStateBits]{
-		Name:    "fourstate",
-		Max:     func(int) FourStateBits { return FourStateBits{} },
-		Role:    ring.Ends,
-		Overlap: true,
+		Name:        "fourstate",
+		Description: aboutFourState,
+		Max:         func(int) FourStateBits { return FourStateBits{} },
+		Role:        ring.Ends,
+		Overlap:     true,
 		Actions: []ring.Action[FourStateBits]{{
 			Name:  "climb",
 			Guard: func(v view) bool { return v.Role() != bottom && v.Self().X != v.Left().X },

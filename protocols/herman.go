@@ -10,9 +10,10 @@ import (
 func Herman() ring.Protocol[bool] {
 	type view = ring.View[bool]
 	return ring.Protocol[bool]{
-		Name:     "herman",
-		Max:      func(int) bool { return true },
-		Supports: func(n int) bool { return n%2 == 1 },
+		Name:        "herman",
+		Description: aboutHerman,
+		Max:         func(int) bool { return true },
+		Supports:    func(n int) bool { return n%2 == 1 },
 		Actions: []ring.Action[bool]{{
 			Name:  "toss",
 			Guard: equalsLeft,

@@ -14,9 +14,10 @@ func Huang() ring.Protocol[int] {
 	type view = ring.View[int]
 	gap := func(a, b, n int) int { return (b-a+n-1)%n + 1 } // in 1..N
 	return ring.Protocol[int]{
-		Name:     "huang",
-		Max:      func(n int) int { return n - 1 },
-		Supports: func(n int) bool { return n >= 3 && big.NewInt(int64(n)).ProbablyPrime(0) }, // exact below 2^64
+		Name:        "huang",
+		Description: aboutHuang,
+		Max:         func(n int) int { return n - 1 },
+		Supports:    func(n int) bool { return n >= 3 && big.NewInt(int64(n)).ProbablyPrime(0) }, // exact below 2^64
 		Actions: []ring.Action[int]{{
 			Name: "increment",
 			Guard: func(v view) bool {

@@ -19,8 +19,9 @@ func LE() ring.Protocol[Election] {
 	type view = ring.View[Election]
 	sameColour := func(v view) bool { return v.Self().C == v.Left().C }
 	return ring.Protocol[Election]{
-		Name: "le",
-		Max:  func(n int) Election { return Election{LM: counterMax(n), T: counterMax(n)} },
+		Name:        "le",
+		Description: aboutLE,
+		Max:         func(n int) Election { return Election{LM: counterMax(n), T: counterMax(n)} },
 		Actions: []ring.Action[Election]{{
 			Name:  "A1",
 			Guard: func(v view) bool { return IsPrivileged(v) && IsLeader(v) && !sameColour(v) },

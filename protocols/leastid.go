@@ -21,8 +21,9 @@ type Voter struct {
 // assumption [LeastIDDistinct].
 func LeastID() ring.Protocol[Voter] {
 	return ring.Protocol[Voter]{
-		Name: "leastid",
-		Max:  func(n int) Voter { return Voter{ID: n, Leader: n, Distance: n / 2} },
+		Name:        "leastid",
+		Description: aboutLeastID,
+		Max:         func(n int) Voter { return Voter{ID: n, Leader: n, Distance: n / 2} },
 		Actions: []ring.Action[Voter]{{
 			Name:  "vote",
 			Guard: func(v ring.View[Voter]) bool { return v.Self() != bestVote(v) },

@@ -23,11 +23,12 @@ func Matching() ring.Protocol[int] {
 	free := func(v view) bool { return v.Self() == nowhere }
 	unasked := func(v view) bool { return free(v) && v.Left() != toRight && v.Right() != toLeft }
 	return ring.Protocol[int]{
-		Name:     "matching",
-		Min:      func(int) int { return toLeft },
-		Max:      func(int) int { return toRight },
-		Supports: func(n int) bool { return n >= 3 },
-		Overlap:  true,
+		Name:        "matching",
+		Description: aboutMatching,
+		Min:         func(int) int { return toLeft },
+		Max:         func(int) int { return toRight },
+		Supports:    func(n int) bool { return n >= 3 },
+		Overlap:     true,
 		Actions: []ring.Action[int]{
 			pointing("accept-left", toLeft, func(v view) bool { return free(v) && v.Left() == toRight }),
 			pointing("accept-right", toRight, func(v view) bool { return free(v) && v.Right() == toLeft }),

@@ -15,10 +15,11 @@ func Unison() ring.Protocol[int] { return UnisonWith(func(n int) int { return n 
 func UnisonWith(alpha func(n int) int) ring.Protocol[int] {
 	type view = ring.View[int]
 	return ring.Protocol[int]{
-		Name:     "unison",
-		Min:      func(n int) int { return -alpha(n) },
-		Max:      func(n int) int { return n },
-		Supports: func(n int) bool { return n >= 3 && alpha(n) >= 0 },
+		Name:        "unison",
+		Description: aboutUnison,
+		Min:         func(n int) int { return -alpha(n) },
+		Max:         func(n int) int { return n },
+		Supports:    func(n int) bool { return n >= 3 && alpha(n) >= 0 },
 		Actions: []ring.Action[int]{{
 			Name: "tick",
 			Guard: func(v view) bool {

@@ -25,6 +25,10 @@ type Pair[W, S comparable] struct {
 // action. A fair action of a part is owed whichever action it is paired with.
 func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[Pair[W, S]] {
 	p := Protocol[Pair[W, S]]{Name: weak.Name + "-x-" + strong.Name, Overlap: weak.Overlap || strong.Overlap}
+	if weak.Description != "" && strong.Description != "" {
+		p.Description = "Two protocols run together, and the weak one acts only when the strong one does. " +
+			"Weak, " + weak.Name + ": " + weak.Description + " Strong, " + strong.Name + ": " + strong.Description
+	}
 	if p.Overlap {
 		weak.Actions = exclusiveActions(weak)
 		strong.Actions = exclusiveActions(strong)

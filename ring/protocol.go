@@ -30,6 +30,8 @@ type Protocol[S comparable] struct {
 	Overlap bool
 	// Min, if set, gives the least value of each integer field. It may be negative.
 	Min func(n int) S
+	// Description, if set, is a few sentences on what the protocol does. Pages show it.
+	Description string
 }
 
 // Action is a guard and a statement.

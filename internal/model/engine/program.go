@@ -14,6 +14,8 @@ type Program struct {
 	Name    string
 	Actions []string
 	Overlap bool
+	// Description is the protocol's own, for pages.
+	Description string
 	// FairActions is what core.FairActions gives.
 	FairActions [][]int
 	// Supports and Role are the user's own, and may be nil.

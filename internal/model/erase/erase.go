@@ -36,6 +36,7 @@ func Program[S comparable](
 	s := &source[S]{protocol: p, assume: core.Predicate[S](assume).Optional(), tables: new(core.Tables)}
 	program := &engine.Program{Name: p.Name, Overlap: p.Overlap, Supports: p.Supports, Role: p.Role, Assume: s.predicate(s.assume), Source: s}
 	program.RoleGoesByPlace = core.GoesByPlace(p.Role, ring.Rooted, ring.Ends)
+	program.Description = p.Description
 	program.Network = core.NetworkOf(p.Max)
 	promises := make([][]string, len(p.Actions))
 	for i := range p.Actions {
