@@ -128,7 +128,7 @@ const maxWastedCaps = 2
 func (r *prover) try(ctx context.Context, p *engine.Problem, allowed Allowance) (proof.Answer, error) {
 	limits := allowed.limitsOf(r.method, p)
 	rationed := !allowed.thorough && !r.method.estimates
-	if limits.Work == 0 || rationed && r.wastedBelow(p) >= maxWastedCaps*limits.Work {
+	if r.method.networks != (p.Layout != nil) || limits.Work == 0 || rationed && r.wastedBelow(p) >= maxWastedCaps*limits.Work {
 		return proof.Answer{Status: proof.Declined}, nil
 	}
 	answer, err := proof.Ask(ctx, r.decider, p, limits)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/exact"
+	"github.com/ringcheck/ringcheck/internal/prove/netexact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/sweep"
 	"github.com/ringcheck/ringcheck/internal/prove/symbolic"
@@ -24,6 +25,8 @@ type method struct {
 	// estimates is set if it sees a hopeless size in advance. Any other method is
 	// dropped from a check once it has wasted too much on smaller rings.
 	estimates bool
+	// networks is set if it is for networks alone. Any other method is for shared memory.
+	networks bool
 }
 
 const (
@@ -33,10 +36,11 @@ const (
 	mostQuickWork = 6e7
 )
 
-func newExhaustion() proof.Prover { return exact.Prover{} }
-func newWalk() proof.Prover       { return walk.Prover{} }
-func newSweep() proof.Prover      { return new(sweep.Prover) }
-func newSymbolic() proof.Prover   { return symbolic.Prover{} }
+func newExhaustion() proof.Prover        { return exact.Prover{} }
+func newNetworkExhaustion() proof.Prover { return netexact.Prover{} }
+func newWalk() proof.Prover              { return walk.Prover{} }
+func newSweep() proof.Prover             { return new(sweep.Prover) }
+func newSymbolic() proof.Prover          { return symbolic.Prover{} }
 
 // methods are tried in this order, by checking, proving and shrinking alike. Tiny rings
 // are exhausted first, since that gives the shortest counterexample. Then come the
@@ -49,6 +53,7 @@ var methods = []method{
 	{name: "symbolic", newProver: newSymbolic, share: 0.005},
 	{name: "exhaustion", newProver: newExhaustion, quick: proof.Quick.Work, share: 1, estimates: true},
 	{name: "symbolic", newProver: newSymbolic, quick: proof.Quick.Work, share: 0.1},
+	{name: "exhaustion", newProver: newNetworkExhaustion, quick: mostQuickWork, share: 1, estimates: true, networks: true},
 }
 
 // Allowance is the room that the provers get for one size.

@@ -38,6 +38,9 @@ type Result struct {
 
 // Batch runs one batch of a plan, up to its first violation or stall.
 func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error) {
+	if r.network != nil {
+		return r.network.batch(ctx, plan, batch)
+	}
 	name := fnv.New64a()
 	name.Write([]byte(r.goal.Name))
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
@@ -130,6 +133,9 @@ func (r *Runner) explore(ctx context.Context, result *Result, dice *engine.Dice,
 
 // Retry runs given cases as a batch, each under several strategies.
 func (r *Runner) Retry(ctx context.Context, plan Plan, cases []Case) (Result, error) {
+	if r.network != nil {
+		return r.network.retry(ctx, plan, cases)
+	}
 	const boost = 4
 	r.startAfresh(newBudget(r.ring.Problem, max(1, plan.Effort)))
 	r.trapBudget = r.budget.traps * boost

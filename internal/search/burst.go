@@ -14,6 +14,9 @@ import (
 // so much work, counted in moves by table. What it finds depends on the case and the
 // work alone. A run that stalls and yields no trap is left at that.
 func (r *Runner) Burst(ctx context.Context, c Case, work int) (Outcome, error) {
+	if r.network != nil {
+		return r.network.burst(ctx, c, work)
+	}
 	r.startAfresh(newBudget(r.ring.Problem, 1).within(r.ring.Problem, work))
 	r.trapBudget = r.budget.traps
 	s := c.Strategy
@@ -83,4 +86,9 @@ func BurstShare(p *engine.Problem, sizes []int, cases int) (work, every int) {
 }
 
 // Fired counts the moves of each action since the runner's last batch or burst began.
-func (r *Runner) Fired() []int { return r.ring.Fired }
+func (r *Runner) Fired() []int {
+	if r.network != nil {
+		return r.network.fired
+	}
+	return r.ring.Fired
+}

@@ -96,6 +96,9 @@ func chooseOffset(choose Chooser, v *core.Variable) uint64 {
 
 // Build builds a recipe's start. Shapes that lie inside a predicate use the goal's.
 func (r *Runner) Build(recipe Recipe) Case {
+	if r.network != nil {
+		return r.network.build(recipe)
+	}
 	r.shapes.Forget()
 	c := recipe.Case
 	c.Start = r.shapes.Build(recipe.shape, recipe.pattern)

@@ -38,6 +38,10 @@
 // (climb.go). climb_attempt.go plays and scores one run, and climb_cycle.go notices when it
 // repeats. [Slowest] uses climbs to estimate a worst case (estimate.go).
 //
+// # Networks
+//
+// A network has its own starts and schedules, in package netsearch. network.go hands it over.
+//
 // # Budgets
 //
 // work.go defines the unit of work, budget.go what one case may take, and plan.go how the

@@ -21,6 +21,8 @@ type Plan struct {
 
 	// work is the share of each case under the default budget, or 0.
 	work int64
+	// share is that of the whole size.
+	share int64
 }
 
 // DefaultCases returns how many cases run to their end at each size, under the default
@@ -59,6 +61,7 @@ func (plan Plan) at(p *engine.Problem, task *Task) Plan {
 		boosts += int64(boostOf(batch))
 	}
 	share := min(shareOf(p.N, task.Sizes), workPerConfiguration*configurations(p))
+	plan.share = shareOf(p.N, task.Sizes)
 	plan.work = max(1, share/boosts/BatchSize)
 	return plan
 }

@@ -9,6 +9,9 @@ import (
 // Record runs a case with fair coins for up to some steps and moves, checking
 // nothing, and returns the run.
 func (r *Runner) Record(ctx context.Context, c Case, steps, moves int) (*engine.Witness, error) {
+	if r.network != nil {
+		return r.network.record(ctx, c, steps, moves)
+	}
 	return r.record(ctx, c, func() bool { return r.ring.Steps < steps && r.ring.Moves < moves })
 }
 

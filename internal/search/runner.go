@@ -12,6 +12,9 @@ import (
 
 // Runner runs cases against a problem's one goal, on one goroutine.
 type Runner struct {
+	// network is set if the problem is a network, and then does all the work.
+	network *networkRunner
+
 	ring    *engine.Ring
 	monitor *engine.Monitor
 	goal    *engine.Goal
@@ -47,6 +50,9 @@ type Runner struct {
 
 // NewRunner returns a runner for the goroutine that was given ctx.
 func NewRunner(ctx context.Context, p *engine.Problem) *Runner {
+	if p.Layout != nil {
+		return &Runner{network: &networkRunner{ctx: ctx, problem: p}, ring: p.NewRing(ctx)}
+	}
 	r := &Runner{ring: p.NewRing(ctx), goal: &p.Goals[0], budget: newBudget(p, 1)}
 	r.monitor = r.ring.NewMonitor(0)
 	r.shapes = start.NewBuilder(r.ring.Evaluator)
@@ -60,7 +66,12 @@ func NewRunner(ctx context.Context, p *engine.Problem) *Runner {
 func (r *Runner) Problem() *engine.Problem { return r.ring.Problem }
 
 // Err returns the first fault in user code.
-func (r *Runner) Err() error { return cmp.Or(r.ring.Err(), r.err) }
+func (r *Runner) Err() error {
+	if r.network != nil {
+		return r.network.err
+	}
+	return cmp.Or(r.ring.Err(), r.err)
+}
 
 // Outcome is what one case showed.
 type Outcome struct {
@@ -80,6 +91,9 @@ type Outcome struct {
 // Try runs one case with a fixed, small amount of work, as a fuzzer needs. A run
 // that stalls and yields no trap is left Unfinished.
 func (r *Runner) Try(ctx context.Context, c Case) (Outcome, error) {
+	if r.network != nil {
+		return r.network.burst(ctx, c, 0)
+	}
 	r.budget = newBudget(r.ring.Problem, 1).forOneTry(r.ring.Problem)
 	r.trapBudget = r.budget.traps
 	return r.run(ctx, c)

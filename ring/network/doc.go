@@ -14,8 +14,8 @@
 //
 // It must be fair in three ways. A node that may tick infinitely often does. A link's
 // oldest message leaves in the end. A message value that is sent infinitely often on a
-// link, full or not, is delivered infinitely often. A start from which no run can be
-// fair is an error, since it would satisfy any claim about the long run.
+// link, full or not, is delivered infinitely often. An event that sends more than a link
+// holds is an error, since then no run might be fair, and any claim would hold for want of one.
 //
 // # What a handler may do
 //

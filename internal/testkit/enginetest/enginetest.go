@@ -22,7 +22,7 @@ func Claim[S comparable](t testing.TB, c properties.Claim[S], tableViews int) *e
 // Query returns the claim that a program has its Query under a daemon.
 func Query(t testing.TB, p *engine.Program, d ring.Daemon, tableViews int) *engine.Claim {
 	t.Helper()
-	parsed, err := daemon.Parse(string(d))
+	parsed, err := daemon.For(string(d), p.Network)
 	require.NoError(t, err)
 	claim, err := engine.NewCompiler(p, tableViews).Claim(parsed, p.Query)
 	require.NoError(t, err)
