@@ -74,12 +74,17 @@ const lockName = ".ringcheck.lock"
 // path. It never overwrites: if a different file has that name, the name gains
 // a hash of the content. Any number of processes may save at once.
 func SaveNew(dir, name string, d *Document) (path string, err error) {
-	stem := filepath.Join(dir, SafeName(name))
 	data, err := Encode(d)
-	if err == nil {
-		path, err = saveNew(stem, data, os.Link)
-	}
 	if err != nil {
+		return "", fmt.Errorf("saving %s.json: %w", filepath.Join(dir, SafeName(name)), err)
+	}
+	return WriteNew(dir, name, data)
+}
+
+// WriteNew is [SaveNew] for any JSON.
+func WriteNew(dir, name string, data []byte) (path string, err error) {
+	stem := filepath.Join(dir, SafeName(name))
+	if path, err = saveNew(stem, data, os.Link); err != nil {
 		return "", fmt.Errorf("saving %s.json: %w", stem, err)
 	}
 	return path, nil

@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
-	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
@@ -40,6 +37,10 @@ type Allowance struct {
 	proof.Limits
 	// Total is the work after which no further class is begun.
 	Total float64
+	// Spare, unless 0, keeps that room for the classes that have a Wanted size. It is all
+	// the work that the others get between them.
+	Spare  float64
+	Wanted []int
 	// AtOnce lets classes be tried on every core. It changes no result.
 	AtOnce bool
 }
@@ -99,135 +100,8 @@ var (
 	errDomains = errors.New("the domains change with N")
 )
 
-// Prove tries the classes in order of their smallest sizes. A fault in user code is only an
-// obstacle here, since it may lie at a size that nobody asked for. The error is that of ctx.
-func (p *Prover) Prove(ctx context.Context, claim *engine.Claim, allowed Allowance) (Result, error) {
-	var (
-		result Result
-		tried  triedSizes
-	)
-	for last, classes := verify.LeastSize-1, 0; ; {
-		wave := p.nextWave(ctx, last, tried, allowed)
-		if len(wave) == 0 {
-			return result, ctx.Err()
-		}
-		attempts, err := p.attemptAll(ctx, claim, wave, allowed)
-		if err != nil {
-			return Result{}, err
-		}
-		// Each is taken as if it had been tried alone, after those before it.
-		for i, a := range attempts {
-			if p.next(ctx, last, tried) != wave[i] {
-				break
-			}
-			if result.Work >= allowed.Total || classes == mostClasses {
-				result.Obstacle = cmp.Or(result.Obstacle, fmt.Sprintf("the work ran out before the sizes like N=%d", wave[i]))
-				return result, nil
-			}
-			last, classes = wave[i], classes+1
-			tried = append(tried, a.sizes)
-			result.Work += a.work
-			result.Obstacle = cmp.Or(result.Obstacle, a.obstacle)
-			if len(a.proof.Sizes) > 0 {
-				result.Proofs = append(result.Proofs, a.proof)
-			}
-			if a.final {
-				return result, nil
-			}
-		}
-	}
-}
-
-// tried is the sizes that one attempt has dealt with.
-type tried struct {
-	run   sizes.Run
-	reads core.Reads
-	// members, if set, narrows the run.
-	members *survey
-}
-
-type triedSizes []tried
-
-func (all triedSizes) has(n int) bool {
-	for i := range all {
-		if t := &all[i]; t.run.Has(n) && (t.members == nil || t.members.has(n) || n >= t.members.next()) {
-			return true
-		}
-	}
-	return false
-}
-
-// next returns the first supported size after n that has not been tried, or 0.
-func (p *Prover) next(ctx context.Context, n int, tried triedSizes) int {
-	const small = 64 // worth no survey
-	var supported *survey
-	for n++; n <= p.UpTo; n++ {
-		switch {
-		case tried.has(n):
-		case n <= small:
-			if safely(p.supports, n) {
-				return n
-			}
-		default:
-			if supported == nil {
-				supported = p.Supported(ctx).survey
-			}
-			if supported.has(n) {
-				return n
-			}
-		}
-	}
-	return 0
-}
-
 func (p *Prover) supports(n int) bool {
 	return p.compiler.Program.Supports == nil || p.compiler.Program.Supports(n)
-}
-
-// nextWave returns the next size to try, and those that would follow it if their
-// callbacks read what the latest class's did.
-func (p *Prover) nextWave(ctx context.Context, last int, all triedSizes, allowed Allowance) (wave []int) {
-	width := 1
-	var reads core.Reads
-	if allowed.AtOnce && len(all) > 0 {
-		width, reads = runtime.GOMAXPROCS(0), all[len(all)-1].reads
-	}
-	all = slices.Clone(all)
-	for len(wave) < width {
-		if last = p.next(ctx, last, all); last == 0 {
-			break
-		}
-		wave, all = append(wave, last), append(all, tried{run: alike(last, reads)})
-	}
-	return wave
-}
-
-// attemptAll tries some classes at once, in part of the memory. One that does not fit in
-// its share is tried again alone.
-func (p *Prover) attemptAll(ctx context.Context, claim *engine.Claim, wave []int, allowed Allowance) ([]attempt, error) {
-	attempts := make([]attempt, len(wave))
-	if len(wave) > 1 {
-		share := allowed.Limits
-		share.Memory /= int64(2 * len(wave))
-		err := watch.Each(ctx, len(wave), func(ctx context.Context) func(int) error {
-			return func(i int) error {
-				attempts[i] = p.attempt(ctx, claim, wave[i], share)
-				return nil
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	for i, n := range wave {
-		if len(wave) == 1 || attempts[i].stopped {
-			attempts[i] = p.attempt(ctx, claim, n, allowed.Limits)
-		}
-		if attempts[i].final {
-			return attempts[:i+1], ctx.Err()
-		}
-	}
-	return attempts, ctx.Err()
 }
 
 // Supported is the sizes that a protocol is meant for, as far as they were surveyed.
