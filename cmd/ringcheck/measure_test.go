@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 type worstCase[Steps any] struct {
@@ -124,6 +125,7 @@ func TestMutantsSurviveWeakerProperties(t *testing.T) {
 }
 
 func TestABoundBrokenPastTheLongestTraceIsInconclusive(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	sandbox(t)
 	o := ringcheck(t, inconclusive, "simulate dtc --size 100001 --daemon synchronous --steps 70 --property within:60-to-one-token")
 	assert.Contains(t, o.stdout, "lower the bound")

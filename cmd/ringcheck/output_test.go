@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -20,26 +21,44 @@ type writerFunc func([]byte) (int, error)
 
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 
+// onUse is a context that tells when the work has begun.
+type onUse struct {
+	context.Context
+	begun func()
+}
+
+func (c onUse) Done() <-chan struct{} {
+	c.begun()
+	return c.Context.Done()
+}
+
+// spoiling returns a context that makes "file" during the work. Not even root can then
+// make a folder inside it.
+func spoiling(t *testing.T) context.Context {
+	require.NoError(t, os.RemoveAll("file"))
+	return onUse{t.Context(), sync.OnceFunc(func() { assert.NoError(t, os.WriteFile("file", nil, 0o644)) })}
+}
+
 func TestACounterexampleThatCannotBeSavedIsPrintedWhole(t *testing.T) {
 	sandbox(t)
 	require.Contains(t, ringcheck(t, violated, longTrace+" --out found").stdout, "not shown")
 	_, whole, _ := strings.Cut(ringcheck(t, success, "show --whole found/within-100.json").stdout, "\n")
 	require.NotContains(t, whole, "not shown")
-	// Not even root can make a folder inside a file.
-	require.NoError(t, os.WriteFile("file", nil, 0o644))
 
-	o := ringcheck(t, failed, longTrace+" --out file/found")
+	o := execute(spoiling(t), strings.Fields(longTrace+" --out file/found")...)
+	assert.Equal(t, failed, o.status)
 	assert.Contains(t, o.stdout, whole)
 	assert.Contains(t, o.stderr, "within-100.json")
 
-	o = ringcheck(t, failed, longTrace+" --out file/found --json")
+	o = execute(spoiling(t), strings.Fields(longTrace+" --out file/found --json")...)
+	assert.Equal(t, failed, o.status)
 	assert.Contains(t, o.stderr, whole)
 	assert.Equal(t, fuzz.Violated, decode[fuzz.Report](t, o).Verdict())
 
 	for _, flags := range []string{" --json", " --json --out file/found", ""} {
 		var stderr strings.Builder
 		fullDisk := writerFunc(func([]byte) (int, error) { return 0, syscall.ENOSPC })
-		assert.Equal(t, failed, program().Run(t.Context(), strings.Fields(longTrace+flags), fullDisk, &stderr))
+		assert.Equal(t, failed, program().Run(spoiling(t), strings.Fields(longTrace+flags), fullDisk, &stderr))
 		assert.Equal(t, 1, strings.Count(stderr.String(), whole), flags)
 		assert.Contains(t, stderr.String(), "writing the output: "+syscall.ENOSPC.Error())
 	}

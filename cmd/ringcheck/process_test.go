@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -62,11 +63,13 @@ func TestNoFileIsLostWhenTheReaderLeaves(t *testing.T) {
 		assert.FileExists(t, c.lastFile, c.line)
 	}
 
-	code, stderr := unread(longTrace + " --out run.json/found")
-	assert.Equal(t, failed, code)
-	assert.Contains(t, stderr, "ring of 3", "what could not be saved is still shown")
+	if runtime.GOOS == "linux" {
+		code, stderr := unread(longTrace + " --html /dev/full")
+		assert.Equal(t, failed, code)
+		assert.Contains(t, stderr, "ring of 3", "what could not be written is still shown")
+	}
 
-	code, _ = unread("check dtc --sizes 3")
+	code, _ := unread("check dtc --sizes 3")
 	assert.Equal(t, status(-1), code, "with no file to write, the signal ends it")
 }
 

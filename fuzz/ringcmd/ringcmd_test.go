@@ -185,7 +185,7 @@ func TestHelpSpeaksOfTheProgramItselfAndItsExamplesRun(t *testing.T) {
 		require.NotEmpty(t, examples, subcommand)
 		for example := range strings.Lines(examples) {
 			line, file, redirected := strings.Cut(strings.TrimSpace(example), " > ")
-			words := strings.Fields(line)
+			words := strings.Fields(strings.Replace(line, "NAME", "converges-all-zero", 1))
 			require.Equal(t, "mine", words[0])
 			var stdout, stderr strings.Builder
 			code := ringcmd.Run(t.Context(), words, &stdout, &stderr, p.protocols...)

@@ -18,8 +18,8 @@
 // Assert only what must hold of every run. "It has converged by the last step"
 // is false of some runs of a correct protocol: leave that to a property.
 //
-// Pass the generator as it is. gopter's Map and FlatMap lose its shrinker, so
-// adapt a case inside your condition, and narrow the suite's Sizes rather than sieve.
+// gopter's Map keeps the generator's shrinker from a case to a case. Map to another type
+// loses it, and so does FlatMap. Narrow the suite's Sizes rather than sieve.
 package ringgopter
 
 import (

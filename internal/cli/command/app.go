@@ -23,7 +23,9 @@ var byGravity = []Status{Success, Inconclusive, Violated, Failed}
 
 // app is one run of a program.
 type app struct {
-	program        Program
+	program Program
+	// words are those that follow the program's name.
+	words          []string
 	stdout, stderr *screen
 	status         Status
 	// unsaved are the counterexamples that no file holds.
@@ -70,11 +72,11 @@ func (a *app) root() *cobra.Command {
 		Use:               a.program.Name,
 		Short:             "Check self-stabilizing ring protocols",
 		Long:              a.about() + "\n\nExit codes: 0 proved or passed, 1 violated, 2 error, 3 inconclusive.",
-		Example:           a.examples("", "list", "check", "simulate {protocol} --size {size} --steps 20 --draw"),
+		Example:           a.examples("", "list", "check", "simulate {protocol} --size 5 --steps 20 --draw"),
 		Version:           cmp.Or(a.program.Version, moduleVersion()),
 		SilenceUsage:      true,
 		SilenceErrors:     true,
-		PersistentPreRunE: checkBeforeAny,
+		PersistentPreRunE: a.checkBeforeAny,
 		Args:              noSuchCommand,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -95,12 +97,12 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
-func checkBeforeAny(cmd *cobra.Command, args []string) error {
+func (a *app) checkBeforeAny(cmd *cobra.Command, args []string) error {
 	if cmd.Name() == "help" {
 		_, err := findTopic(cmd.Root(), args)
 		return err
 	}
-	return settings.CheckEnvironment()
+	return errors.Join(checkFlags(cmd.Flags(), a.words), settings.CheckEnvironment())
 }
 
 func moduleVersion() string {

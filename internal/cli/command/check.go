@@ -25,7 +25,7 @@ where that is cheap, and plays the adversary on the rest. With no protocol it
 checks them all.`,
 		Example: a.examples("check",
 			"check {protocol}",
-			"check {protocol} --property {property} --sizes {size}",
+			"check {protocol} --property no-deadlock --sizes 5",
 			"check {protocol} --daemon central --out found --html report.html"),
 	})
 	j.takeProtocols(0, unlimited)
@@ -50,7 +50,7 @@ func (a *app) prove() *cobra.Command {
 		Short: "Check claims by proofs alone",
 		Long: `Prove covers every start, pick and coin at the sizes given. A size that no method
 can prove makes the verdict inconclusive, with each method's reason.`,
-		Example: a.examples("prove", "prove {protocol} --sizes {sizes} --property {property}"),
+		Example: a.examples("prove", "prove {protocol} --sizes 3..5 --property no-deadlock"),
 	})
 	j.takeProtocols(1, unlimited)
 	j.claimFlags()

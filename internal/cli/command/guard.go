@@ -11,6 +11,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 // guard keeps a command's outputs from replacing its inputs, each other, or anything
@@ -34,6 +35,22 @@ func (g guard) checkAll() error {
 		if err := g.check(f); err != nil {
 			return err
 		}
+	}
+	return g.checkWritable()
+}
+
+// checkWritable finds now what would otherwise fail only after the work.
+func (g guard) checkWritable() error {
+	for _, f := range g.outputs {
+		if err := record.CheckWritable(f.path); err != nil {
+			return fmt.Errorf("--%s: %w", f.flag, err)
+		}
+	}
+	if g.out == "" {
+		return nil
+	}
+	if err := record.CheckWritable(g.out + separator + "NAME.json"); err != nil {
+		return fmt.Errorf("--out: %w", err)
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func (j *job) claimFlags() {
 		}
 	}
 	j.cmd.Flags().StringArrayVar(&j.properties, "property", nil,
-		"a `PROPERTY` to check in place of the claims, such as "+example+"; may be repeated")
+		"a `PROPERTY` to check in place of the claims, such as "+example+mayBeRepeated)
 	j.complete("property", j.completeFrom((*catalog.Protocol).Properties))
 	j.offer(settings.Daemon)
 }

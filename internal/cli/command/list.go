@@ -16,7 +16,7 @@ func (a *app) list() *cobra.Command {
 	j := a.newJob(&cobra.Command{
 		Use:     "list [PROTOCOL...]",
 		Short:   "List the protocols, with their states, claims and predicates",
-		Example: a.examples("list", "list {protocol} --sizes {size}"),
+		Example: a.examples("list", "list {protocol} --sizes 5"),
 	})
 	j.takeProtocols(0, unlimited)
 	var at []int

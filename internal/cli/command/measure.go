@@ -22,7 +22,7 @@ func (a *app) measure() *cobra.Command {
 mean and percentiles from random starts under a random daemon. Exhaustion gets
 about a second a size, times --effort. If a size does not converge its row says
 so, and the exit code is 1. Ctrl-C keeps the rows that are finished.`,
-		Example: a.examples("measure", "measure {protocol} --sizes {sizes} --unit rounds --csv times.csv --svg times.svg"),
+		Example: a.examples("measure", "measure {protocol} --sizes 3..5 --unit rounds --csv times.csv --svg times.svg"),
 	})
 	j.takeProtocols(1, 1)
 	j.neededSizesFlag()

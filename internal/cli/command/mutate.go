@@ -17,7 +17,7 @@ func (a *app) mutate() *cobra.Command {
 		Long: `Mutate checks mutants of a protocol: an action dropped, a write dropped or off by
 one, a coin stuck. One that survives is a harmless change, or shows a property
 that is missing; it does not change the exit code.`,
-		Example: a.examples("mutate", "mutate {protocol} --sizes {sizes}"),
+		Example: a.examples("mutate", "mutate {protocol} --sizes 3..5"),
 	})
 	j.takeProtocols(1, 1)
 	j.claimFlags()

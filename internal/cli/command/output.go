@@ -95,7 +95,7 @@ func (o *output) wantsFiles() bool {
 	return o.out != "" || slices.ContainsFunc(o.files, func(f *file) bool { return f.wanted() && !f.toStdout() })
 }
 
-// guardOutputs refuses, before any work, outputs that would lose something.
+// guardOutputs refuses, before any work, outputs that would lose something or fail.
 func (j *job) guardOutputs(args []string) error {
 	if rivals := j.output.rivals(); len(rivals) > 1 {
 		return fmt.Errorf("only one of %s can go to standard output: name a file", strings.Join(rivals, " and "))

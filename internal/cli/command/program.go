@@ -47,7 +47,7 @@ type Program struct {
 	About string
 	// Elsewhere tells what to do about a protocol that the program lacks.
 	Elsewhere string
-	// Examples replace those that are made up from the first protocol. The key is the
+	// Examples replace the general ones. The key is the
 	// subcommand, or "" for the program, and each line follows the program's name.
 	Examples map[string][]string
 }
@@ -63,7 +63,7 @@ func (p Program) Main() {
 
 // Run runs the words that follow the program's name.
 func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) Status {
-	a := &app{program: p, stdout: screenOf(stdout), stderr: screenOf(stderr), brokenPipes: make(chan os.Signal, 1)}
+	a := &app{program: p, words: args, stdout: screenOf(stdout), stderr: screenOf(stderr), brokenPipes: make(chan os.Signal, 1)}
 	defer signal.Stop(a.brokenPipes)
 	if err := catalog.Validate(p.Protocols); err != nil {
 		a.fail(err)

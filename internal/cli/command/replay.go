@@ -18,7 +18,7 @@ func (a *app) replay() *cobra.Command {
 		Short: "Check saved counterexamples again",
 		Long: `Replay confirms counterexamples against the protocols as they are now. It exits
 with 1 if one still violates its property, and with 0, saying why, if none does.`,
-		Example: a.examples("replay", "replay {file}"),
+		Example: a.examples("replay", "replay found/NAME.json"),
 	})
 	j.takeFiles(unlimited)
 	j.offerWith(settings.Daemon, "default the file's")
@@ -33,7 +33,7 @@ func (a *app) shrink() *cobra.Command {
 		Short: "Minimize a saved counterexample again",
 		Long: `Shrink looks for a smaller counterexample to the same property, among the sizes
 given. It leaves FILE as it is.`,
-		Example: a.examples("shrink", "shrink {file} --out smaller"),
+		Example: a.examples("shrink", "shrink found/NAME.json --out smaller"),
 	})
 	j.takeFiles(1)
 	if a.noneHasSizes() {

@@ -13,7 +13,7 @@ func (a *app) show() *cobra.Command {
 		Short: "Draw a saved counterexample or run, of any protocol",
 		Long: `Show draws a file as text, or else as the SVG and HTML files asked for. It needs
 only the file, and confirms nothing: replay does that.`,
-		Example: a.examples("show", "show {file} --html counterexample.html"),
+		Example: a.examples("show", "show found/NAME.json --html counterexample.html"),
 	})
 	j.takeFiles(1)
 	j.pictureFlags()

@@ -19,8 +19,8 @@ func (a *app) simulate() *cobra.Command {
 		Long: `Simulate takes exactly the steps asked for, unless the ring becomes terminal. The
 coins are fair, and the daemon picks at random. It keeps the run only to draw it.`,
 		Example: a.examples("simulate",
-			"simulate {protocol} --size {size} --steps 1000000 --check",
-			"simulate {protocol} --size {size} --steps 60 --fault 30:2 --draw"),
+			"simulate {protocol} --size 5 --steps 1000000 --check",
+			"simulate {protocol} --size 5 --steps 60 --fault 30:2 --draw"),
 	})
 	j.takeProtocols(1, 1)
 	var drawn bool
@@ -29,7 +29,7 @@ coins are fair, and the daemon picks at random. It keeps the run only to draw it
 	j.sizeFlag(&scenario.Size)
 	valueFlag(j, &scenario.Steps, settings.AtLeast(0), "steps", fmt.Sprintf("take `K` steps (default %d)", scenario.Steps))
 	flags.BoolVar(&scenario.Check, "check", false, "follow the claims along the run, as --property and --fault also do")
-	flags.Func("fault", "after a step, corrupt some processes: `STEP:COUNT`; may be repeated", func(text string) error {
+	flags.Func("fault", "after a step, corrupt some processes: `STEP:COUNT`"+mayBeRepeated, func(text string) error {
 		fault, err := parseFault(text)
 		scenario.Faults = append(scenario.Faults, fault)
 		return err

@@ -20,7 +20,7 @@ func (a *app) worst() *cobra.Command {
 worst strategy, and draws a sample of such a run. On a ring too large to exhaust
 it estimates a lower bound. If the daemon has a trap the figure is infinite, and
 the exit code 1.`,
-		Example: a.examples("worst", "worst {protocol} --size {size}"),
+		Example: a.examples("worst", "worst {protocol} --size 5"),
 	})
 	j.takeProtocols(1, 1)
 	var size int

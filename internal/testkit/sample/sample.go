@@ -2,7 +2,10 @@
 // test runs a tenth of each, the gate runs each whole, and make long runs far more.
 package sample
 
-import "os"
+import (
+	"os"
+	"testing"
+)
 
 const (
 	wholeVariable = "RINGCHECK_WHOLE"
@@ -76,4 +79,12 @@ func Either[T any](small, whole T) T {
 		return whole
 	}
 	return small
+}
+
+// SkipUnlessWhole leaves to the gate a test that has no smaller form, as of a limit.
+func SkipUnlessWhole(t testing.TB) {
+	t.Helper()
+	if !Whole() {
+		t.Skip("it runs with " + wholeVariable + "=1")
+	}
 }
