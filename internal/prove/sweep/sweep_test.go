@@ -65,11 +65,11 @@ func provedOf(t *testing.T, claims []prooftest.Case, sizes ...int) (proved int) 
 }
 
 func TestThePapersLivenessAndFairnessAreProved(t *testing.T) {
-	assert.Equal(t, 1, provedOf(t, prooftest.Claims(t, "dtc"), 2, 3, 60, 5001))
-	assert.Equal(t, 2, provedOf(t, prooftest.Claims(t, "ctc"), 2, 3, 60, 5001))
-	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "ssctc"), 2, 3, 60, 5001))
-	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "le"), 2, 3, 6, 255))
-	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "ssle"), 2, 3, 64, 255))
+	assert.Equal(t, 1, provedOf(t, prooftest.Claims(t, "dtc"), 3, 4, 60, 5001))
+	assert.Equal(t, 2, provedOf(t, prooftest.Claims(t, "ctc"), 3, 4, 60, 5001))
+	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "ssctc"), 3, 4, 60, 5001))
+	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "le"), 3, 4, 6, 255))
+	assert.Equal(t, 3, provedOf(t, prooftest.Claims(t, "ssle"), 3, 4, 64, 255))
 }
 
 // tokens is CTC on two values, with a variable B that never changes.
