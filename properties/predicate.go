@@ -75,12 +75,12 @@ func Not[S comparable](p Predicate[S]) Predicate[S] {
 // OnWeak lifts a predicate on the weak part of a [ring.Crossover] to the whole,
 // keeping its name. Name the other part's state type: OnWeak[Token](p).
 func OnWeak[S, W comparable](p Predicate[W]) Predicate[ring.Pair[W, S]] {
-	return lift(p, ring.OnWeak[S, W], func(s ring.Pair[W, S]) W { return s.Weak }, func(weak, _ int) int { return weak })
+	return lift(p, core.Weak, ring.OnWeak[S, W], func(s ring.Pair[W, S]) W { return s.Weak }, func(weak, _ int) int { return weak })
 }
 
 // OnStrong is [OnWeak] for the strong part.
 func OnStrong[W, S comparable](p Predicate[S]) Predicate[ring.Pair[W, S]] {
-	return lift(p, ring.OnStrong[W, S], func(s ring.Pair[W, S]) S { return s.Strong }, func(_, strong int) int { return strong })
+	return lift(p, core.Strong, ring.OnStrong[W, S], func(s ring.Pair[W, S]) S { return s.Strong }, func(_, strong int) int { return strong })
 }
 
 // Named returns the same predicate under another name.
@@ -148,7 +148,8 @@ func local[S comparable](h core.Head, name string, holds func(ring.View[S]) bool
 }
 
 func atom[S comparable](name string, holds func(ring.View[S]) bool) *core.Atom[S] {
-	return &core.Atom[S]{Name: name, Test: func(v core.View[S]) bool { return holds(ring.View[S](v)) }, Code: core.CodeOf(holds)}
+	test := func(v core.View[S]) bool { return holds(ring.View[S](v)) }
+	return &core.Atom[S]{Name: name, Test: test, Code: core.CodeOf(holds), Closure: core.ClosureOf(&holds)}
 }
 
 func join[S comparable](h core.Head, word string, ps []Predicate[S]) Predicate[S] {
@@ -170,11 +171,13 @@ func join[S comparable](h core.Head, word string, ps []Predicate[S]) Predicate[S
 
 func lift[Part, Whole comparable](
 	p Predicate[Part],
+	part core.Component,
 	onView func(func(ring.View[Part]) bool) func(ring.View[Whole]) bool,
 	state func(Whole) Part,
 	role func(weak, strong int) int,
 ) Predicate[Whole] {
 	return predicate(core.MapFormula(core.Predicate[Part](p).Optional(), core.Mapping[Part, Whole]{
+		Part: part,
 		Atom: func(name string, test func(core.View[Part]) bool) func(core.View[Whole]) bool {
 			return atom(name, onView(func(v ring.View[Part]) bool { return test(core.View[Part](v)) })).Test
 		},

@@ -55,6 +55,12 @@ func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[P
 		}
 		p.Actions = append(p.Actions, together(bracketed(s.Name), idle, s))
 	}
+	made := &core.Crossover{Row: len(weak.Actions) + 1}
+	for i := range p.Actions {
+		a := &p.Actions[i]
+		made.Functions = append(made.Functions, core.ClosureOf(&a.Guard), core.ClosureOf(&a.Do))
+		a.compound = a.compound.MadeBy(made)
+	}
 	return p
 }
 
@@ -87,7 +93,14 @@ func OnWeak[S, W comparable](holds func(View[W]) bool) func(View[Pair[W, S]]) bo
 	if holds == nil {
 		return nil
 	}
-	return func(v View[Pair[W, S]]) bool { return holds(weakView(&v)) }
+	lift := &core.Lift{Part: core.Weak}
+	lifted := func(v View[Pair[W, S]]) bool {
+		held := holds(weakView(&v))
+		(*core.View[Pair[W, S]])(&v).NoteLift(lift)
+		return held
+	}
+	lift.Predicate = core.ClosureOf(&lifted)
+	return lifted
 }
 
 // OnStrong is [OnWeak] for the strong part.
@@ -95,7 +108,14 @@ func OnStrong[W, S comparable](holds func(View[S]) bool) func(View[Pair[W, S]]) 
 	if holds == nil {
 		return nil
 	}
-	return func(v View[Pair[W, S]]) bool { return holds(strongView(&v)) }
+	lift := &core.Lift{Part: core.Strong}
+	lifted := func(v View[Pair[W, S]]) bool {
+		held := holds(strongView(&v))
+		(*core.View[Pair[W, S]])(&v).NoteLift(lift)
+		return held
+	}
+	lift.Predicate = core.ClosureOf(&lifted)
+	return lifted
 }
 
 // exclusiveActions keeps two true guards an error in a part without Overlap, where

@@ -1,13 +1,19 @@
 package core
 
 // Compound is embedded in ring.Action, where users cannot see it. In a cross-over
-// it names the fair actions that the action is made of.
-type Compound struct{ fairParts []string }
+// it names the fair actions that the action is made of, and the cross-over itself.
+type Compound struct {
+	fairParts []string
+	crossover *Crossover
+}
 
 func (c Compound) parts() []string { return c.fairParts }
 
 // Action is a ring.Action of any state type.
-type Action interface{ parts() []string }
+type Action interface {
+	parts() []string
+	origin() *Crossover
+}
 
 // Join returns the compound of a cross-over's action, given the promises that its
 // two parts keep.

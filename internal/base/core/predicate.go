@@ -11,6 +11,10 @@ type Atom[S comparable] struct {
 	Test func(View[S]) bool
 	// Code is the code address of the user's function, or 0. See Network.NodeTest.
 	Code uintptr
+	// Part is set if the atom is known to read one part of a cross-over. Otherwise the
+	// user's function may say so when it is called: see [Size.PartRead].
+	Part    Component
+	Closure Closure
 }
 
 // Holders lists the processes at which the atom holds. A panic becomes an error.
@@ -115,6 +119,8 @@ type Mapping[S, T comparable] struct {
 	Atom  func(name string, test func(View[S]) bool) func(View[T]) bool
 	Key   func(name string, key func(S) int) func(T) int
 	Where func(name string, test func(Config[S]) bool) func(Config[T]) bool
+	// Part is what the new atoms read, if the mapping lifts a formula to a cross-over.
+	Part Component
 }
 
 // MapFormula rebuilds a formula with its callbacks replaced. Nil stays nil.
@@ -126,7 +132,7 @@ func MapFormula[S, T comparable](f *Formula[S], m Mapping[S, T]) *Formula[T] {
 	switch {
 	case f.Flaw != nil:
 	case f.Atom != nil:
-		mapped.Atom = &Atom[T]{Name: f.Atom.Name, Test: m.Atom(f.Atom.Name, f.Atom.Test)}
+		mapped.Atom = &Atom[T]{Name: f.Atom.Name, Test: m.Atom(f.Atom.Name, f.Atom.Test), Part: m.Part}
 	case f.Key != nil:
 		mapped.Key = m.Key(f.Name, f.Key)
 	case f.Test != nil:

@@ -42,6 +42,7 @@ func (r *Reads) addModulus(k int) {
 type Size struct {
 	n, nonDivisor int    // the second is 0 until it is worked out
 	reads         *Reads // nil if nobody takes note
+	lift          *Lift  // of the last lifted predicate that was called
 }
 
 // NewSize returns the size n. If reads is not nil, the views that share the size note

@@ -181,6 +181,12 @@ func (c *Caller) Holds(a *Atom, v View) bool {
 	return c.labels([]watchedAtom{{a, c.nameOf(nameKey{name: a.Name})}}, v) == 1
 }
 
+// PartRead returns the one part of a cross-over that an atom is known to read, or core.Whole.
+func (c *Caller) PartRead(a *Atom) core.Component {
+	c.Holds(a, View{})
+	return c.code.PartRead(a.ID)
+}
+
 // labels returns a bit for each atom that holds in a view.
 func (c *Caller) labels(atoms []watchedAtom, v View) (labels uint32) {
 	if len(atoms) == 0 || c.err != nil {

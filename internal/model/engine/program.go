@@ -92,6 +92,8 @@ type Source interface {
 	// SameDomains returns a test of whether Min and Max give a ring what they give a ring
 	// of n. Both make bare calls, and let panics through.
 	SameDomains(n int) func(other int) bool
+	// Crossover returns nil unless the actions are just as ring.Crossover made them.
+	Crossover() *core.Crossover
 	// Bind returns the code at a model's size, for one goroutine.
 	Bind(probe *watch.Probe, m *Model) Code
 	// Confirm has the checker judge a certificate, on the user's own values.
@@ -107,6 +109,8 @@ type Code interface {
 	Guard(action int) bool
 	Do(action int, coins core.Coins) (next State, inDomain bool)
 	Atom(id int) bool
+	// PartRead returns the part of a cross-over that an atom reads, just after a call of it.
+	PartRead(id int) core.Component
 	// Outcomes is the reference semantics, which words any fault as an error.
 	Outcomes() ([]Outcome, error)
 	// ReadRight reports whether a right neighbour has been read since the last call.

@@ -95,6 +95,14 @@ func (c *code[S]) Do(action int, coins core.Coins) (engine.State, bool) {
 
 func (c *code[S]) Atom(id int) bool { return c.source.atoms[id].Test(c.view) }
 
+func (c *code[S]) PartRead(id int) core.Component {
+	atom := c.source.atoms[id]
+	if atom.Part != core.Whole {
+		return atom.Part
+	}
+	return c.size.PartRead(atom.Closure)
+}
+
 func (c *code[S]) Outcomes() ([]engine.Outcome, error) {
 	if c.reference.Actions == nil {
 		c.reference = watchedProtocol(c.probe, c.source.protocol, c.model.N)

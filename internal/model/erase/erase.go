@@ -142,6 +142,18 @@ func (s *source[S]) SameDomains(n int) func(int) bool {
 	return func(other int) bool { return most(other) == high && least(other) == low }
 }
 
+func (s *source[S]) Crossover() *core.Crossover {
+	actions := s.protocol.Actions
+	if len(actions) == 0 {
+		return nil
+	}
+	var functions []core.Closure
+	for i := range actions {
+		functions = append(functions, core.ClosureOf(&actions[i].Guard), core.ClosureOf(&actions[i].Do))
+	}
+	return core.CrossoverOf(&actions[0], functions)
+}
+
 func impureDomain(protocol string, hasMin bool, n int) error {
 	what := "Max"
 	if hasMin {

@@ -38,8 +38,13 @@ func (p *Prover) attempt(ctx context.Context, claim *engine.Claim, n int, limits
 	if err != nil {
 		return attempt{obstacle: err.Error(), final: true}
 	}
+	return p.attemptParts(ctx, claim, n, methods, limits)
+}
+
+// attemptOn tries the methods on the table of the whole protocol, or of a part.
+func (p *Prover) attemptOn(ctx context.Context, claim *engine.Claim, n int, part verify.Part, methods []Method, limits proof.Limits) attempt {
 	meter := proof.NewMeter(ctx, limits)
-	c, err := p.tabulate(ctx, meter, claim, n)
+	c, err := p.tabulate(ctx, meter, claim, n, part)
 	a := attempt{work: meter.Work(), stopped: meter.Stopped(), final: true}
 	switch {
 	case a.stopped:
@@ -136,6 +141,7 @@ func (c *class) proveBy(ctx context.Context, m Method, limits proof.Limits, a *a
 	if err != nil {
 		return err
 	}
+	finding.Certificate.Part = c.part
 	limits.Work *= confirmShare
 	checker := proof.NewMeter(ctx, limits)
 	confirmed, err := c.confirm(ctx, checker, &finding.Certificate)

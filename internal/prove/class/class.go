@@ -18,45 +18,62 @@ type class struct {
 	claim  *engine.Claim
 	n      int
 	code   *code
-	// reads is what the actions have read. The claim's own reads are still in code.
-	reads core.Reads
-	task  Task
+	// part is what the task's table is of.
+	part    verify.Part
+	actions actions
+	task    Task
 }
 
 // actions is the table of the protocol's actions at one size, which all claims share.
 type actions struct {
+	// Either the whole has a table, or each part of a cross-over has.
 	table *verify.Table
+	parts *verify.Parts
+	// reads is what the actions have read. A claim's own reads are in its code.
 	reads core.Reads
 	// work is charged to every claim, so that none depends on which came first.
 	work int
 }
 
-// tabulate has the checker fill the table of the class of n.
-func (p *Prover) tabulate(ctx context.Context, meter *proof.Meter, claim *engine.Claim, n int) (_ *class, err error) {
-	c := &class{prover: p, claim: claim, n: n}
+// tabulate has the checker fill the table of the class of n, for the whole protocol or for
+// the part that [Prover.partOf] gives.
+func (p *Prover) tabulate(ctx context.Context, meter *proof.Meter, claim *engine.Claim, n int, part verify.Part) (_ *class, err error) {
+	c := &class{prover: p, claim: claim, n: n, part: part}
 	if c.code, err = newCode(ctx, p.compiler, n, claim.Spec); err != nil {
 		return nil, err
 	}
 	if c.task.Claim, err = c.code.claimOf(claim); err != nil {
 		return nil, err
 	}
-	shared, err := p.actionsAt(ctx, meter, n)
+	if c.actions, err = p.actionsAt(ctx, meter, n, part != verify.Whole); err != nil {
+		return nil, c.explain(err)
+	}
+	if part == verify.Whole {
+		c.task.Variables = c.code.model.Variables
+		c.task.Table, err = c.actions.table.Labelled(c.code, meter.Budget())
+	} else {
+		err = c.usePart(meter)
+	}
 	if err != nil {
 		return nil, c.explain(err)
 	}
-	if c.task.Table, err = shared.table.Labelled(c.code, meter.Budget()); err != nil {
-		return nil, c.explain(err)
-	}
-	c.reads, c.task.Variables = shared.reads, c.code.model.Variables
 	for _, atom := range c.code.atoms {
 		c.task.Atoms = append(c.task.Atoms, atom.Name)
 	}
 	c.task.Sizes = c.wanted()
-	return c, nil
+	c.task.Claim, err = c.task.Table.Restate(c.task.Claim, c.task.Sizes, meter.Budget())
+	if errors.Is(err, verify.ErrRejected) {
+		return nil, errNotServed
+	}
+	return c, err
 }
 
-func (p *Prover) actionsAt(ctx context.Context, meter *proof.Meter, n int) (actions, error) {
-	if known, ok := p.actions.Load(n); ok {
+func (p *Prover) actionsAt(ctx context.Context, meter *proof.Meter, n int, inParts bool) (actions, error) {
+	type key struct {
+		n       int
+		inParts bool
+	}
+	if known, ok := p.actions.Load(key{n, inParts}); ok {
 		shared := known.(actions)
 		return shared, meter.Budget().Spend(shared.work)
 	}
@@ -64,16 +81,21 @@ func (p *Prover) actionsAt(ctx context.Context, meter *proof.Meter, n int) (acti
 	if err != nil {
 		return actions{}, err
 	}
-	if code.model.States > mostStates {
-		return actions{}, verify.ErrTooManyViews
+	var shared actions
+	before, roles := meter.Work(), p.compiler.Program.Role != nil
+	switch {
+	case inParts:
+		shared.parts, err = tabulateParts(code, roles, meter)
+	case code.model.States > mostStates:
+		err = verify.ErrTooManyViews
+	default:
+		shared.table, err = verify.Tabulate(code, int(code.model.States), roles, meter.Budget())
 	}
-	before := meter.Work()
-	table, err := verify.Tabulate(code, int(code.model.States), p.compiler.Program.Role != nil, meter.Budget())
 	if err != nil {
 		return actions{}, err
 	}
-	shared := actions{table: table, reads: code.user.Reads(), work: int(meter.Work() - before)}
-	p.actions.Store(n, shared)
+	shared.reads, shared.work = code.user.Reads(), int(meter.Work()-before)
+	p.actions.Store(key{n, inParts}, shared)
 	return shared, nil
 }
 
@@ -91,7 +113,7 @@ func (c *class) explain(err error) error {
 
 // allReads returns what any callback has read so far.
 func (c *class) allReads() core.Reads {
-	reads := c.reads
+	reads := c.actions.reads
 	reads.Add(c.code.user.Reads())
 	return reads
 }
@@ -198,8 +220,15 @@ func covered(run sizes.Run, certified verify.Sizes, surveys []*survey) sizes.Set
 
 // rulesByAction counts, for each action, the distinct rules that it has in the table.
 func (c *class) rulesByAction() []int {
+	if c.part != verify.Whole {
+		return c.rulesOfParts()
+	}
+	return c.rulesIn(c.task.Table)
+}
+
+func (c *class) rulesIn(table *verify.Table) []int {
 	byName := map[string]int{}
-	for _, rule := range c.task.Table.Rules {
+	for _, rule := range table.Rules {
 		for _, action := range rule {
 			byName[action.Name]++
 		}

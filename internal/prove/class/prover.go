@@ -149,8 +149,11 @@ func (p *Prover) Confirm(ctx context.Context, claim *engine.Claim, n int, cert *
 	if _, err := p.methodsFor(ctx, claim, n); err != nil {
 		return Proof{}, err
 	}
+	if cert.Part != verify.Whole && cert.Part != p.partOf(ctx, claim, n) {
+		return Proof{}, errNotOnePart
+	}
 	meter := proof.NewMeter(ctx, limits)
-	c, err := p.tabulate(ctx, meter, claim, n)
+	c, err := p.tabulate(ctx, meter, claim, n, cert.Part)
 	var confirmed Proof
 	if err == nil {
 		confirmed, err = c.confirm(ctx, meter, cert)

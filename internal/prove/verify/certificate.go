@@ -4,7 +4,8 @@
 //
 // Read it in this order: table.go and claim.go say what is to be proved. steps.go builds
 // the graph whose paths of N arcs are the steps of a ring of N. safety.go and levels.go
-// ask their questions of that graph. The files named sweep hold a third method.
+// ask their questions of that graph. The files named sweep hold a third method, and
+// crossover.go lets any of them work on one part of a cross-over.
 package verify
 
 import (
@@ -14,7 +15,9 @@ import (
 
 // Certificate is a proof of a claim on rings of some sizes, by exactly one method.
 type Certificate struct {
-	Sizes  Sizes   `json:"sizes"`
+	Sizes Sizes `json:"sizes"`
+	// Part is set for a proof on the table of one part of a cross-over.
+	Part   Part    `json:"part,omitempty"`
 	Safety *Safety `json:"safety,omitempty"`
 	Levels *Levels `json:"levels,omitempty"`
 	Sweep  *Sweep  `json:"sweep,omitempty"`
@@ -35,6 +38,13 @@ func (b Bound) At(n int) int64 { return max(0, b.PerProcess*int64(n)+b.Offset) /
 // process between two of another. It is always given for Fair and [Within].
 func Confirm(table *Table, claim Claim, cert *Certificate, budget Budget) (Bound, error) {
 	if err := cert.Sizes.check(); err != nil {
+		return Bound{}, err
+	}
+	if cert.Part != table.part {
+		return Bound{}, reject("it is for another part of the protocol")
+	}
+	claim, err := table.Restate(claim, cert.Sizes, budget)
+	if err != nil {
 		return Bound{}, err
 	}
 	c := &checker{table: table, claim: claim, sizes: cert.Sizes, budget: budget}

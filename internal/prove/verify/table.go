@@ -61,6 +61,10 @@ type Table struct {
 	// Rule gives, by view, the place in Rules of the actions that are enabled.
 	Rule  []int32
 	Rules [][]Action
+
+	// part is set for a part of a cross-over, and strong is then the table of its strong part.
+	part   Part
+	strong *Table
 }
 
 // Views returns how many views the table tells apart.
