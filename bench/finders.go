@@ -27,7 +27,7 @@ func findBySuite(ctx context.Context, j job, e catalogue.Entry) (o outcome, err 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	settings := j.Settings
-	settings.SearchOnly = j.Kind == search
+	settings.SearchOnly = j.Kind == search && !e.NeedsProvers
 	began := time.Now()
 	timer := time.AfterFunc(math.MaxInt64, cancel)
 	if j.Cap > 0 {

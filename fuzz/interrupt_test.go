@@ -32,10 +32,13 @@ func TestAnInterruptSparesThePropertiesThatHadFinished(t *testing.T) {
 		interrupt()
 		return true
 	})))
+	batchesLeft := 0
+	s.Progress = func(fuzz.Progress) { batchesLeft++ }
 	whole := run(t, firstAlone(s)).Results[0]
 	s.Progress = func(p fuzz.Progress) {
-		if p.Subject == whole.Property && p.Done == whole.Cases {
-			done.Store(true)
+		if p.Subject == whole.Property {
+			batchesLeft--
+			done.Store(batchesLeft <= 0)
 		}
 	}
 	report, err := s.Run(ctx)

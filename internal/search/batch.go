@@ -32,6 +32,8 @@ type Result struct {
 	Moves               int
 	// Premise counts the times that the goal's premise held.
 	Premise int
+	// Slowest is the cost of the slowest run that a climb against a bound found.
+	Slowest int
 	// Fired counts the moves of each action.
 	Fired []int
 }
@@ -41,51 +43,71 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 	if r.network != nil {
 		return r.network.batch(ctx, plan, batch)
 	}
-	name := fnv.New64a()
-	name.Write([]byte(r.goal.Name))
-	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
-	boost := boostOf(batch)
-	r.startAfresh(newBudget(r.ring.Problem, max(1, plan.Effort)))
-	r.trapBudget = r.budget.traps * boost
+	dice := r.beginBatch(ctx, plan, batch)
+	r.trapBudget = r.budget.traps * boostOf(batch)
 	var result Result
 	began := r.work()
 	err := r.runCases(ctx, &result, plan, batch, &dice)
 	// A stall is a reason to climb: it may be a trap too large to list, beside small ones.
 	if err == nil && result.Witness == nil && !result.TooLong {
 		work := plan.guidedWork(r.ring.Problem, batch, r.work()-began)
-		err = r.explore(ctx, &result, &dice, work, plan.byWork() || plan.Endless, boost)
+		err = r.searchGuided(ctx, &result, &dice, work, plan.byWork() || plan.Endless, boostOf(batch))
 	}
+	return r.endBatch(result), cmp.Or(r.Err(), err, ctx.Err())
+}
+
+// beginBatch readies the runner, and returns the dice of a batch.
+func (r *Runner) beginBatch(ctx context.Context, plan Plan, batch int) engine.Dice {
+	name := fnv.New64a()
+	name.Write([]byte(r.goal.Name))
+	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
+	r.startAfresh(newBudget(r.ring.Problem, int(plan.effort()), plan.workOnCases(batch)))
+	r.trapBudget = r.budget.traps
+	r.seedPremise(ctx, &dice)
+	return dice
+}
+
+// endBatch completes the result of a batch.
+func (r *Runner) endBatch(result Result) Result {
 	result.Stalled = result.Stalled && result.Witness == nil
 	result.TrapSearchLimited = r.goal.RefutedByTrap() && (r.trapSkipped || r.tooLargeForTraps())
 	r.countMoves(&result)
-	return result, cmp.Or(r.Err(), err, ctx.Err())
+	return result
 }
 
 // runCases runs the cases of a batch that go on to their end. Under the default budget,
 // a ring on which those are very long gets fewer.
 func (r *Runner) runCases(ctx context.Context, result *Result, plan Plan, batch int, dice *engine.Dice) error {
-	end := r.work() + mostWorkOnCases*plan.effort()
+	began := r.work()
 	for result.Cases < plan.casesIn(batch)-1 {
-		if plan.byWork() && r.work() >= end && result.Tested > 0 {
-			return nil
+		allowed := plan.workOnCases(batch)
+		if r.goal.Target == goal.Kept && result.Tested > 0 {
+			allowed /= 8 // exploring does better than blind runs
+		}
+		if plan.byWork() && r.work()-began >= allowed {
+			if batch > 0 || result.Tested > 0 {
+				return nil
+			}
+			break
 		}
 		if err := r.runInto(ctx, result, r.generate(dice)); err != nil || result.over(plan) {
 			return err
 		}
 	}
-	return r.runLast(ctx, result, batch, dice)
+	return r.runLast(ctx, result, plan, batch, dice)
 }
 
 // runLast runs the last case of a batch. In the first batch, it sees to it that the size
 // is tested.
-func (r *Runner) runLast(ctx context.Context, result *Result, batch int, dice *engine.Dice) error {
+func (r *Runner) runLast(ctx context.Context, result *Result, plan Plan, batch int, dice *engine.Dice) error {
 	const mostDraws = 128
 	if batch == 0 && r.shapes.LacksPremise() {
 		// Only a run can find the way into the premise, so one gets long to.
 		usual := r.budget
 		defer func() { r.budget = usual }()
-		r.budget.moves = r.budget.randomMoves / 8
-		r.budget.choices = r.budget.randomMoves / 8
+		r.budget.moves = int(min(int64(r.budget.randomMoves/8), 4*plan.workOnCases(batch)/r.budget.lookupCost))
+		r.budget.choices = r.budget.moves
+		r.budget.toPremise = r.budget.moves
 		return r.runInto(ctx, result, Case{Start: r.shaped(start.Random, dice), Seed: dice.Uint64()})
 	}
 	c := r.generate(dice)
@@ -109,12 +131,19 @@ func (r *Runner) beginsIdle(c Case) bool {
 	return r.idle() && (len(r.ring.Enabled()) == 0 || r.shown())
 }
 
-// explore spends work on the guided search: a climb if the goal rewards long runs,
-// and otherwise probes or more cases. With byWork, its runs count as cases.
-func (r *Runner) explore(ctx context.Context, result *Result, dice *engine.Dice, work int64, byWork bool, boost int) (err error) {
+// searchGuided spends work on what suits the goal: a climb, an exploration, or else probes
+// and more cases. With byWork, its runs count as cases.
+func (r *Runner) searchGuided(ctx context.Context, result *Result, dice *engine.Dice, work int64, byWork bool, boost int) (err error) {
+	if r.goal.Target == goal.Kept {
+		result.Witness, err = r.explore(ctx, dice, work/2, nil)
+		return err
+	}
 	if rewardsLongRuns(r.goal) {
 		c := r.newClimber(dice, work)
 		result.Witness, err = c.climb(ctx, nil)
+		if hasDeadline(r.goal) {
+			result.Slowest = c.best.score
+		}
 		if byWork {
 			result.Cases += c.runs
 		}
@@ -137,7 +166,7 @@ func (r *Runner) Retry(ctx context.Context, plan Plan, cases []Case) (Result, er
 		return r.network.retry(ctx, plan, cases)
 	}
 	const boost = 4
-	r.startAfresh(newBudget(r.ring.Problem, max(1, plan.Effort)))
+	r.startAfresh(newBudget(r.ring.Problem, int(plan.effort()), plan.workOnCases(0)))
 	r.trapBudget = r.budget.traps * boost
 	var result Result
 	for i := 0; i < len(cases)*int(Tactics) && !result.over(plan); i++ {

@@ -17,8 +17,10 @@ type budget struct {
 	// 2²⁰ + 128N³, at most 2²⁸.
 	randomMoves int
 	// lasting is the moves for which something must hold to count as lasting: 64 + 3N²,
-	// at most 2²¹.
+	// at most 2²¹, and at most half of the work on a batch's cases if that is above 8N.
 	lasting int
+	// toPremise bounds a run that seeks a way into the premise: as moves, but at most that work.
+	toPremise int
 	// inside is the steps for which closure is followed: 32 + 4N, at most 2¹⁶.
 	inside int
 	// traps is what a batch may spend on traps near runs that ended: 2,000 + 60N + N²/2
@@ -43,7 +45,8 @@ type budget struct {
 	lookupCost, moveCost, arrangeCost int64
 }
 
-func newBudget(p *engine.Problem, effort int) budget {
+// newBudget returns the budget of a case. caseWork is what all the cases of a batch may take.
+func newBudget(p *engine.Problem, effort int, caseWork int64) budget {
 	n := float64(p.N)
 	scaled := func(work, most float64) int { return int(min(min(work, most)*float64(effort), 1<<30)) }
 	b := budget{
@@ -62,21 +65,30 @@ func newBudget(p *engine.Problem, effort int) budget {
 		b.choices = 1 << 30
 		b.moves = engine.MaxTraceMoves
 	}
-	if g.Limit == goal.Overtaking {
-		// A starved process must be given the time to be overtaken k+1 times.
-		overtaking := (float64(g.Bound) + 2) * n
-		b.choices = max(b.choices, scaled(2*overtaking, 1<<26))
-		b.moves = max(b.moves, scaled(overtaking, 2*engine.MaxTraceMoves))
-	}
 	if g.Opaque() {
 		b.inside = b.inside/4 + 16
 		b.whereInterval = 2*p.N + 1
 	}
 	b.setCosts(p)
+	b.lasting = min(b.lasting, max(8*p.N, int(min(caseWork/2/b.moveCost, 1<<30))))
+	b.toPremise = int(min(int64(b.moves), caseWork/b.lookupCost))
+	b.allowOvertaking(p, caseWork)
 	b.pollMoves = int(pollEvery/b.moveCost) + 1
 	b.historyMoves = historyWork / b.lookupCost
-	b.lastRunWork = min(lapMoves*int64(p.N)*b.moveCost, int64(scaled(mostLastRunWork, mostLastRunWork)))
+	b.lastRunWork = min(lapMoves*int64(p.N)*b.moveCost, whereCost(p)*int64(scaled(mostLastRunWork, mostLastRunWork)))
 	return b
+}
+
+// allowOvertaking gives a starved process the time to be overtaken k+1 times, (k+2)N moves,
+// as far as some work allows. That is of no use if no trace could be so long.
+func (b *budget) allowOvertaking(p *engine.Problem, work int64) {
+	g := &p.Goals[0]
+	if g.Limit != goal.Overtaking || g.Bound >= engine.MaxTraceMoves {
+		return
+	}
+	moves := (int64(g.Bound) + 2) * int64(p.N)
+	b.moves = max(b.moves, int(min(moves, work/b.moveCost, 2*engine.MaxTraceMoves)))
+	b.choices = max(b.choices, int(min(2*moves, 4*work/b.moveCost, 1<<26)))
 }
 
 func (b *budget) setCosts(p *engine.Problem) {
@@ -87,7 +99,7 @@ func (b *budget) setCosts(p *engine.Problem) {
 	}
 	b.moveCost = b.lookupCost
 	if p.Goals[0].Opaque() {
-		b.moveCost += n
+		b.moveCost += n * whereCost(p)
 	}
 	if p.Assume != nil {
 		b.arrangeCost = 8 * n * b.lookupCost
@@ -95,6 +107,13 @@ func (b *budget) setCosts(p *engine.Problem) {
 	if p.Assume.IsPositional() {
 		b.arrangeCost *= n
 	}
+}
+
+// whereCost is the work, for each process, of judging a step by a goal that must see the whole
+// ring. It doubles if there are two such predicates, and again if there is no table.
+func whereCost(p *engine.Problem) int64 {
+	g := &p.Goals[0]
+	return 1 << (count(g.From.IsOpaque() && g.To.IsOpaque()) + count(g.Opaque() && !p.Tabled()))
 }
 
 // workPerTry bounds one try, in moves by table: a few tens of milliseconds.

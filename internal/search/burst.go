@@ -17,18 +17,26 @@ func (r *Runner) Burst(ctx context.Context, c Case, work int) (Outcome, error) {
 	if r.network != nil {
 		return r.network.burst(ctx, c, work)
 	}
-	r.startAfresh(newBudget(r.ring.Problem, 1).within(r.ring.Problem, work))
+	r.startAfresh(newBudget(r.ring.Problem, 1, mostWorkOnCases).within(r.ring.Problem, work))
 	r.trapBudget = r.budget.traps
 	s := c.Strategy
 	dice := engine.NewDice(slices.Concat(c.Start, []uint64{c.Seed, uint64(s.Tactic), uint64(s.Victim), uint64(count(s.Starve))})...)
+	r.seedPremise(ctx, &dice)
+	// Of 12 parts, 3 go to the deep search, and 6 to the guided search if the goal has one.
+	part := int64(work) / 12
 	var guidedWork int64
-	if rewardsLongRuns(r.goal) || r.goal.Step == goal.KeepsPremise {
-		guidedWork = int64(work) * 2 / 3
+	if rewardsLongRuns(r.goal) || r.goal.Step == goal.KeepsPremise || r.goal.Target == goal.Kept {
+		guidedWork = 6 * part
 	}
-	o, err := r.runCasesFrom(ctx, c, &dice, int64(work)-guidedWork)
+	o, err := r.runCasesFrom(ctx, c, &dice, 9*part-guidedWork)
 	if err == nil && o.Witness == nil {
 		// It gets its share even if a long run took more than its own.
 		o.Witness, err = r.searchFrom(ctx, c, &dice, guidedWork)
+	}
+	if err == nil && o.Witness == nil {
+		var deep Result
+		err = r.searchDeep(ctx, &deep, &dice, deepWork{survey: part, rareViews: part / 2, solvedRings: part / 2, exploration: part}, c.Start, nil)
+		o.Witness = deep.Witness
 	}
 	if err := cmp.Or(r.Err(), err, ctx.Err()); err != nil {
 		return Outcome{}, err
@@ -58,6 +66,9 @@ func (r *Runner) searchFrom(ctx context.Context, c Case, dice *engine.Dice, work
 	if r.goal.Step == goal.KeepsPremise {
 		return r.probe(ctx, dice, 1), nil
 	}
+	if r.goal.Target == goal.Kept {
+		return r.explore(ctx, dice, work, c.Start)
+	}
 	return nil, nil
 }
 
@@ -67,7 +78,7 @@ const (
 	leastBurst, mostBurst = 1 << 17, 1 << 22
 	// leastEach is what a case gets on average, however small the share of its size.
 	leastEach = 1 << 10
-	// unguidedPart is the part of the work that a goal gets if it has nothing to climb on.
+	// unguidedPart is the part of the work that a goal gets if it has nothing to climb on or explore.
 	unguidedPart = 4
 )
 
@@ -76,7 +87,7 @@ const (
 // every gets a burst, of so much work.
 func BurstShare(p *engine.Problem, sizes []int, cases int) (work, every int) {
 	share := shareOf(p.N, sizes)
-	if !rewardsLongRuns(&p.Goals[0]) {
+	if g := &p.Goals[0]; !rewardsLongRuns(g) && g.Target != goal.Kept {
 		share /= unguidedPart
 	}
 	share = max(1, min(share, workPerConfiguration*configurations(p)))

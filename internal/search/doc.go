@@ -1,7 +1,7 @@
 // Package search plays the adversary on rings too large to exhaust. It returns
 // unconfirmed witnesses, and never a verdict.
 //
-// Work is counted, never timed, and batches learn nothing from each other, so results
+// Work is counted, never timed, and no batch learns from another, so results
 // do not depend on the machine or the number of cores.
 //
 // # From a task to a run
@@ -23,6 +23,7 @@
 //   - start_history.go: the states of one process over time, laid along the ring
 //   - start_wave.go: travelling waves, fitted from the moves of a sparse table
 //   - start_boundary.go: values at which arithmetic goes wrong
+//   - start_premise.go: a way into a premise that cannot be sampled
 //
 // # Strategies
 //
@@ -37,6 +38,17 @@
 // A climb edits a start or a schedule, and keeps the edit if the run scores no worse
 // (climb.go). climb_attempt.go plays and scores one run, and climb_cycle.go notices when it
 // repeats. [Slowest] uses climbs to estimate a worst case (estimate.go).
+//
+// # The deep search
+//
+// After its first batches, each size gets one more, for faults that short runs from ordinary
+// starts do not show (deep.go):
+//
+//   - explore.go goes back to where a run last showed something new, and tries other ways on.
+//     explore_measure.go says what counts as new, and explore_path.go keeps the way there.
+//   - survey.go sorts views by what the protocol does in them, so that rare ones get cases.
+//     survey_shared.go lets all sizes draw on one large survey.
+//   - start_solve.go solves for rings whose views all behave alike.
 //
 // # Networks
 //

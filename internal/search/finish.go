@@ -10,7 +10,7 @@ import (
 // Finish goes on with the run that [Runner.Try] has just left Unfinished, as a batch
 // would. The plan's seed decides the rest of it, and not the case's.
 func (r *Runner) Finish(ctx context.Context, plan Plan) (Outcome, error) {
-	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort))
+	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort), mostWorkOnCases)
 	r.ring.Coins = engine.NewDice(plan.Seed, uint64(r.ring.N), 1)
 	r.ring.Schedule = engine.NewDice(plan.Seed, uint64(r.ring.N), 2)
 	o, err := r.finishStalledRun(ctx)
@@ -22,6 +22,6 @@ func (r *Runner) Finish(ctx context.Context, plan Plan) (Outcome, error) {
 // TrapsOutOfReach reports whether only a trap could refute the goal, on a ring so large
 // that a batch with some effort would not follow one.
 func (r *Runner) TrapsOutOfReach(effort int) bool {
-	r.budget = newBudget(r.ring.Problem, max(1, effort))
+	r.budget = newBudget(r.ring.Problem, max(1, effort), mostWorkOnCases)
 	return r.goal.RefutedByTrap() && r.tooLargeForTraps()
 }

@@ -21,8 +21,9 @@ var (
 		roundRobin, roundRobin, Lockstep,
 	}
 	// climbTactics leave nothing to luck, so that a longer run is due to its start.
-	climbTactics = []Tactic{roundRobin, roundRobin, roundRobin, roundRobin, roundRobin, roundRobin, Everyone, Everyone, Lockstep, Upstream, Downstream}
-	preferences  = []preference{
+	climbTactics   = []Tactic{roundRobin, roundRobin, roundRobin, roundRobin, roundRobin, roundRobin, Everyone, Everyone, Lockstep, Upstream, Downstream}
+	patternTactics = []Tactic{Everyone, Everyone, roundRobin}
+	preferences    = []preference{
 		{}, {}, {keepMovesEnabled: true}, {keepMovesEnabled: true}, {keepMovesEnabled: true}, {byActionRank: true}, {byActionRank: true},
 		{keepMovesEnabled: true, byActionRank: true},
 	}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
@@ -23,6 +24,11 @@ type Plan struct {
 	work int64
 	// share is that of the whole size.
 	share int64
+	// caseWork is the work after which a batch begins no further case under the default
+	// budget, and firstCaseWork that of the first batch.
+	caseWork, firstCaseWork int64
+	// deep is the size's share of the deep search.
+	deep deepWork
 }
 
 // DefaultCases returns how many cases run to their end at each size, under the default
@@ -39,7 +45,9 @@ const (
 	// sharedWork is what the default budget gives one property, over all its sizes, and
 	// workAtOneSize the most of it that one size gets.
 	sharedWork, workAtOneSize = 1 << 25, 1 << 24
-	// mostWorkOnCases is the work after which a batch begins no further case.
+	// sharedCaseWork is what the cases that run to their end get, over all sizes and
+	// batches alike, and mostWorkOnCases the most of it that one batch gets.
+	sharedCaseWork  = 1 << 28
 	mostWorkOnCases = 1 << 24
 	// fullShareUpTo is the size past which shares shrink: a climb on a larger ring gets
 	// less far for the same work, and most faults show on a small one too.
@@ -52,10 +60,16 @@ const (
 // at returns the plan for one of a task's problems. Under the default budget the task's
 // sizes share the work, so a proved size leaves its part to the rest.
 func (plan Plan) at(p *engine.Problem, task *Task) Plan {
+	plan.deep = plan.deepShare(p, task.Sizes)
 	if plan.Cases > 0 {
 		return plan
 	}
 	plan.Cases = DefaultCases(task.Sizes...)
+	plan.caseWork = min(sharedCaseWork/int64(len(task.Sizes)*Batches(plan.Cases)), mostWorkOnCases)
+	if !p.Tabled() {
+		plan.caseWork /= 4 // a long run meets views that no cache has, which cost more than is counted
+	}
+	plan.firstCaseWork = max(plan.caseWork, shareByRank(mostWorkOnCases, p.N, task.Sizes))
 	var boosts int64
 	for batch := range Batches(plan.Cases) {
 		boosts += int64(boostOf(batch))
@@ -64,6 +78,76 @@ func (plan Plan) at(p *engine.Problem, task *Task) Plan {
 	plan.share = shareOf(p.N, task.Sizes)
 	plan.work = max(1, share/boosts/BatchSize)
 	return plan
+}
+
+// What the stages of the deep search get for one property, over all its sizes.
+const (
+	// explorationWork is doubled where a certificate must start in the premise, and doubled
+	// again if there is no table: only then can a run go very far without repeating itself.
+	explorationWork = 1 << 24
+	// sharedSurveyWork is for the survey that all sizes share, and localSurveyWork for their own.
+	sharedSurveyWork, localSurveyWork = 1 << 25, 1 << 24
+	solvingWork                       = 1 << 23
+	rareViewWork                      = 1 << 22
+	// mostEvenShare bounds one size's part of the work that is shared evenly.
+	mostEvenShare = 1 << 20
+)
+
+// deepShare returns what one of some sizes may spend on the deep search. A ring may close up
+// at any size, so solving is shared evenly. A long run is cheapest on a small ring, so
+// exploring goes by rank. Half of the work on rare views goes each way.
+func (plan Plan) deepShare(p *engine.Problem, sizes []int) deepWork {
+	evenly := func(work int64) int64 { return min(work/int64(len(sizes)), mostEvenShare) }
+	exploration := int64(explorationWork)
+	if followsPremise(&p.Goals[0]) {
+		exploration <<= 1 + count(!p.Tabled())
+	}
+	return deepWork{
+		exploration: plan.scaledDeepWork(shareByRank(exploration, p.N, sizes), p, sizes),
+		survey:      plan.scaledDeepWork(evenly(localSurveyWork), p, sizes),
+		solvedRings: plan.scaledDeepWork(evenly(solvingWork), p, sizes),
+		rareViews:   plan.scaledDeepWork(evenly(rareViewWork)/2+shareByRank(rareViewWork, p.N, sizes)/2, p, sizes),
+	}
+}
+
+// scaledDeepWork gives less to a tiny ring, to a plan with fewer cases than the default, and
+// to states so wide that each one met must be stored.
+func (plan Plan) scaledDeepWork(work int64, p *engine.Problem, sizes []int) int64 {
+	if usual := int64(DefaultCases(sizes...)); plan.Cases > 0 {
+		work = work * min(int64(plan.Cases), usual) / usual
+	}
+	if p.Wide() {
+		work /= 4
+	}
+	return min(work, workPerConfiguration*configurations(p)) * plan.effort()
+}
+
+// shareByRank shares work among ascending sizes in the ratio 1/2² : 1/3² : 1/4² and so on.
+// The largest gets at least as much as the third, for faults that only large rings have.
+func shareByRank(work int64, n int, sizes []int) int64 {
+	weight := func(rank int) int64 {
+		if rank == len(sizes)-1 {
+			rank = min(rank, 2)
+		}
+		return 1 << 30 / int64((rank+2)*(rank+2))
+	}
+	var weights int64
+	for rank := range sizes {
+		weights += weight(rank)
+	}
+	rank, _ := slices.BinarySearch(sizes, n)
+	return work * weight(rank) / weights
+}
+
+// workOnCases returns what a batch may spend on the cases that run to their end.
+func (plan Plan) workOnCases(batch int) int64 {
+	switch {
+	case !plan.byWork():
+		return mostWorkOnCases * plan.effort()
+	case batch == 0:
+		return plan.firstCaseWork * plan.effort()
+	}
+	return plan.caseWork * plan.effort()
 }
 
 func (plan Plan) byWork() bool { return plan.work > 0 }

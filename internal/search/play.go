@@ -31,6 +31,7 @@ func (r *Runner) play(ctx context.Context, choices, moves int) (_ *engine.Witnes
 			return nil, true
 		}
 		sampling := r.sampling()
+		steps := ring.Steps
 		wasSettled := r.monitor.Settled()
 		if !r.advance(sampling) {
 			r.limitScans()
@@ -45,6 +46,7 @@ func (r *Runner) play(ctx context.Context, choices, moves int) (_ *engine.Witnes
 			}
 		}
 		if sampling && ring.Moves < nextLook && len(ring.Enabled()) > 0 {
+			r.unobserved += ring.Steps - steps
 			continue
 		}
 		if w := r.observe(sampling, wasSettled); w != nil {
@@ -167,7 +169,7 @@ func (r *Runner) shown() bool {
 // there is a cheaper way in.
 func (r *Runner) movesToPremise() int {
 	if r.shapes.LacksPremise() {
-		return r.budget.moves
+		return min(r.budget.toPremise, r.budget.moves)
 	}
 	return r.budget.lasting / 4
 }

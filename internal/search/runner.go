@@ -26,6 +26,9 @@ type Runner struct {
 	// shapes builds regular starts, and builder those that come from the rule.
 	shapes  *start.Builder
 	builder startBuilder
+	// premiseExample is a configuration in the premise, or nil, once it has been sought.
+	premiseExample []engine.State
+	soughtPremise  bool
 	// spent is the work done before the current run.
 	spent int64
 	// nextPoll is the work of the current run at which the context is next checked.
@@ -44,6 +47,8 @@ type Runner struct {
 	awaitingService bool
 	// beforeArrival is the configuration from which the run last became legitimate.
 	beforeArrival []engine.State
+	// unobserved counts the steps that the monitor did not judge.
+	unobserved int
 	// longestSettled is the most moves for which the ring was settled, and then not.
 	longestSettled int
 }
@@ -53,7 +58,7 @@ func NewRunner(ctx context.Context, p *engine.Problem) *Runner {
 	if p.Layout != nil {
 		return &Runner{network: &networkRunner{ctx: ctx, problem: p}, ring: p.NewRing(ctx)}
 	}
-	r := &Runner{ring: p.NewRing(ctx), goal: &p.Goals[0], budget: newBudget(p, 1)}
+	r := &Runner{ring: p.NewRing(ctx), goal: &p.Goals[0], budget: newBudget(p, 1, mostWorkOnCases)}
 	r.monitor = r.ring.NewMonitor(0)
 	r.shapes = start.NewBuilder(r.ring.Evaluator)
 	r.builder = newStartBuilder(r.ring.Evaluator)
@@ -94,7 +99,7 @@ func (r *Runner) Try(ctx context.Context, c Case) (Outcome, error) {
 	if r.network != nil {
 		return r.network.burst(ctx, c, 0)
 	}
-	r.budget = newBudget(r.ring.Problem, 1).forOneTry(r.ring.Problem)
+	r.budget = newBudget(r.ring.Problem, 1, mostWorkOnCases).forOneTry(r.ring.Problem)
 	r.trapBudget = r.budget.traps
 	return r.run(ctx, c)
 }
@@ -155,8 +160,12 @@ func (r *Runner) finishStalledRun(ctx context.Context) (o Outcome, err error) {
 	o.Slow = true
 	r.current.Choose = nil
 	r.picks = nil
-	r.player.Strategy = Strategy{}
 	r.ring.CoinMode = engine.FairCoins
+	if witness, shown := r.finishInLockstep(ctx); witness != nil || shown {
+		o.Witness = witness
+		return o, nil
+	}
+	r.player.Strategy = Strategy{}
 	witness, shown := r.play(ctx, r.budget.randomMoves, r.budget.randomMoves)
 	if witness != nil || shown {
 		o.Witness = witness
@@ -165,6 +174,28 @@ func (r *Runner) finishStalledRun(ctx context.Context) (o Outcome, err error) {
 	o.Witness, err = r.searchStalledRun(ctx)
 	o.Stalled = o.Witness == nil
 	return o, err
+}
+
+// finishInLockstep gives a long time to a run in which everybody moves at once, if the
+// coins of such a step fall in too many ways for a trap to be listed. If it still does not
+// end, it is probably in such a trap, and the report must say that none could be sought.
+func (r *Runner) finishInLockstep(ctx context.Context) (_ *engine.Witness, shown bool) {
+	const manyOutcomes = 256 // a trap then has about as many nodes, each with as many edges
+	d := &r.ring.Daemon
+	if r.player.Tactic != Everyone || d.Everyone || d.Single || d.Apart || r.ring.Overlap || r.trapSkipped || !r.goal.RefutedByTrap() {
+		return nil, false
+	}
+	outcomes := 1
+	for _, p := range r.ring.Enabled() {
+		outcomes = min(outcomes*len(r.ring.RulesOf(p)[0].Branches), manyOutcomes)
+	}
+	if outcomes < manyOutcomes {
+		return nil, false
+	}
+	r.player.Starve = false
+	witness, shown := r.play(ctx, r.budget.randomMoves/8, r.budget.randomMoves/8)
+	r.trapSkipped = witness == nil && !shown
+	return witness, shown
 }
 
 // idle reports whether the run began where it was to end, and so showed nothing. A
@@ -211,4 +242,5 @@ func (r *Runner) reset(c Case, mode engine.CoinMode) {
 	r.awaitingService = false
 	r.beforeArrival = r.beforeArrival[:0]
 	r.longestSettled = 0
+	r.unobserved = 0
 }

@@ -25,6 +25,7 @@ type Scheduler struct {
 func (s Scheduler) Run(ctx context.Context, tasks ...*Task) error {
 	const firstWidth, widest = 4, 64
 	for _, t := range tasks {
+		t.survey = new(sharedSurvey)
 		t.batches = Batches(cmp.Or(s.Cases, DefaultCases(t.Sizes...)))
 	}
 	// Every size gets a first few batches before any gets more.
@@ -33,7 +34,9 @@ func (s Scheduler) Run(ctx context.Context, tasks ...*Task) error {
 		if !slices.ContainsFunc(tasks, hasMore) {
 			return nil
 		}
-		r := round{Scheduler: s, tasks: tasks, jobs: s.jobs(tasks, from, from+width)}
+		// The deep search follows the first batches, and comes again for as long as time is left.
+		deep := from == 0 || s.Endless && width == widest
+		r := round{Scheduler: s, tasks: tasks, jobs: s.jobs(tasks, from, from+width, deep)}
 		if err := r.run(ctx); err != nil {
 			return err
 		}
@@ -44,6 +47,8 @@ func (s Scheduler) Run(ctx context.Context, tasks ...*Task) error {
 // job is one batch of a task at one size. number is its place among the task's batches.
 type job struct {
 	task, size, batch, number int
+	// deep makes it a deep search.
+	deep bool
 
 	cancel context.CancelFunc
 	done   bool
@@ -51,17 +56,28 @@ type job struct {
 	err    error
 }
 
-// jobs are ordered by size first, so that the tasks share each compiled model.
-func (s Scheduler) jobs(tasks []*Task, from, to int) (jobs []job) {
+// jobs lists this shard's part of some batches at each size, and perhaps of a deep search.
+// They go by size first, so that the tasks share each compiled model.
+func (s Scheduler) jobs(tasks []*Task, from, to int, deep bool) (jobs []job) {
 	for i, t := range tasks {
 		t.allNumbered = to >= t.batches
+		if t.Over(s.Plan) || from >= t.batches {
+			continue
+		}
+		add := func(j job) {
+			t.numbered++
+			j.number = t.numbered
+			if s.Shards <= 1 || (t.numbered-1)%s.Shards == s.Shard {
+				jobs = append(jobs, j)
+				t.unrun++
+			}
+		}
 		for _, size := range t.Sizes {
-			for batch := from; batch < min(to, t.batches) && !t.Over(s.Plan); batch++ {
-				t.numbered++
-				if s.Shards <= 1 || (t.numbered-1)%s.Shards == s.Shard {
-					jobs = append(jobs, job{task: i, size: size, batch: batch, number: t.numbered})
-					t.unrun++
-				}
+			for batch := from; batch < min(to, t.batches); batch++ {
+				add(job{task: i, size: size, batch: batch})
+			}
+			if deep {
+				add(job{task: i, size: size, batch: from, deep: true})
 			}
 		}
 	}
@@ -98,7 +114,7 @@ func (r *round) run(ctx context.Context) error {
 				if runner == nil || runner.Problem() != p || runner.Err() != nil {
 					runner = NewRunner(ctx, p)
 				}
-				result, err = runner.Batch(jobCtx, r.at(p, r.tasks[j.task]), j.batch)
+				result, err = r.runJob(jobCtx, runner, j)
 				p.KeepWitness(result.Witness)
 			}
 			r.finish(j, result, err)
@@ -120,6 +136,22 @@ func (r *round) run(ctx context.Context) error {
 		return r.err
 	}
 	return err
+}
+
+func (r *round) runJob(ctx context.Context, runner *Runner, j *job) (Result, error) {
+	task := r.tasks[j.task]
+	plan := r.at(runner.Problem(), task)
+	if !j.deep {
+		return runner.Batch(ctx, plan, j.batch)
+	}
+	if runner.network != nil {
+		return Result{}, nil // its own search does all that applies
+	}
+	known, err := task.survey.get(ctx, task, r.Plan, j.batch)
+	if err != nil {
+		return Result{}, err
+	}
+	return runner.deepBatch(ctx, plan, j.batch, known)
 }
 
 // unneeded reports whether a job's result can no longer count.

@@ -13,7 +13,7 @@ import (
 const narrowValues = 64
 
 // boundaries gives the wide variables values at which arithmetic tends to go wrong,
-// with neighbours that are equal, one apart, or apart in one bit.
+// with neighbours that are equal, one apart, apart in one bit, or half the domain apart.
 func (b *startBuilder) boundaries(states []engine.State, anchor int, dice *engine.Dice) {
 	if len(b.wide) > 1 && !b.eval.Wide() && oneIn(dice, 2) {
 		b.digitBoundaries(states, anchor, dice)
@@ -97,13 +97,15 @@ func boundary(v *core.Variable, dice *engine.Dice) int64 {
 
 // nearby draws the offset of a neighbour's value.
 func nearby(v *core.Variable, offset uint64, dice *engine.Dice) uint64 {
-	switch dice.IntN(4) {
+	switch dice.IntN(5) {
 	case 0:
 		return v.Add(offset, 1)
 	case 1:
 		return v.Sub(offset, 1)
 	case 2:
 		return v.Mod(offset ^ 1<<dice.IntN(bits.Len64(v.Values)))
+	case 3:
+		return v.Add(offset, v.Middle())
 	}
 	return v.Wrap(boundary(v, dice))
 }

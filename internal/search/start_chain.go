@@ -75,19 +75,22 @@ func (b *startBuilder) fits(kind link, now, later engine.View) bool {
 	return !b.enabled(now)
 }
 
-func (b *startBuilder) enabled(v engine.View) bool {
+// cell evaluates a view, and counts the work.
+func (b *startBuilder) cell(v engine.View) engine.Cell {
 	b.lookups++
-	return b.eval.Cell(v).Enabled()
+	return b.eval.Cell(v)
 }
+
+func (b *startBuilder) enabled(v engine.View) bool { return b.cell(v).Enabled() }
 
 // nextState returns a state that a process may move to, or its own if it is disabled.
 func (b *startBuilder) nextState(v engine.View, dice *engine.Dice) engine.State {
-	b.lookups++
-	rules := b.eval.Rules(v, b.eval.Cell(v))
+	rules := b.eval.RulesOnce(v, b.cell(v))
 	if len(rules) == 0 {
 		return v.Self
 	}
 	rule := &rules[dice.IntN(len(rules))]
+	b.lookups += int64(rule.Outcomes() - 1)
 	branch, _ := changingBranch(rule, v.Self)
 	return rule.Branches[branch].Next
 }

@@ -38,15 +38,24 @@ var (
 // renewHistory records a new history, unless the last has uses left. It takes over
 // the ring, so no run may be under way.
 func (r *Runner) renewHistory(dice *engine.Dice) {
-	h, ring := &r.builder.history, r.ring
-	h.usesLeft--
-	if h.usesLeft > 0 {
+	r.builder.history.usesLeft--
+	if r.builder.history.usesLeft > 0 {
 		return
 	}
+	if len(r.builder.wide) > 0 && oneIn(dice, 4) {
+		r.recordHistory(r.built(r.builder.anchor(dice), dice, (*startBuilder).boundaries), dice)
+		return
+	}
+	r.recordHistory(r.shaped(anyOf(dice, historyShapes), dice), dice)
+}
+
+// recordHistory runs the ring from a start, and keeps the states of one process.
+func (r *Runner) recordHistory(from []engine.State, dice *engine.Dice) {
+	h, ring := &r.builder.history, r.ring
 	strategy := r.strategy(dice, historyTactics)
 	strategy.Starve = false
 	strategy.preference.keepMovesEnabled = false
-	r.reset(Case{Start: r.shaped(anyOf(dice, historyShapes), dice), Strategy: strategy, Seed: dice.Uint64()}, engine.FairCoins)
+	r.reset(Case{Start: from, Strategy: strategy, Seed: dice.Uint64()}, engine.FairCoins)
 	watched := dice.IntN(ring.N)
 	reference := r.builder.reference()
 	h.arrivals = h.arrivals[:0]

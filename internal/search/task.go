@@ -11,16 +11,11 @@ import (
 // size may yet show a trap that was too large at the first.
 const MaxStalls = 3
 
-// LargestScouted is unused by the search.
-const LargestScouted = 16
-
 // Task is the search for one property over some sizes, and what it has shown.
 type Task struct {
 	Problem func(ctx context.Context, n int) (*engine.Problem, error)
 	// Sizes is ascending.
 	Sizes []int
-	// Smaller is ignored.
-	Smaller []int
 
 	// Result adds up the batches as far as the one that ended the task.
 	Result
@@ -30,6 +25,8 @@ type Task struct {
 	Stalls []Stall
 	// TestedAt counts, by size, the cases that met the premise.
 	TestedAt map[int]int
+	// SlowestAt has, by size, the greatest Slowest of a batch.
+	SlowestAt map[int]int
 	// TrapSearchLimitedAt lists, ascending, the sizes at which a batch was TrapSearchLimited.
 	TrapSearchLimitedAt []int
 
@@ -39,6 +36,7 @@ type Task struct {
 	numbered, unrun int
 	// allNumbered is set once no further batch is to come.
 	allNumbered bool
+	survey      *sharedSurvey
 }
 
 // Stall is a batch with a run that even the uniform strategy did not finish.
@@ -56,17 +54,21 @@ func (t *Task) Over(plan Plan) bool {
 }
 
 // Finished reports whether the task has run every batch that it was to.
-func (t *Task) Finished(plan Plan) bool { return t.Over(plan) || t.allNumbered && t.unrun == 0 }
+func (t *Task) Finished(plan Plan) bool {
+	return t.Over(plan) || t.allNumbered && t.unrun == 0
+}
 
 // Count adds the tallies of a batch at some size to the task's.
 func (t *Task) Count(size int, batch Result) {
 	if t.TestedAt == nil {
 		t.TestedAt = map[int]int{}
+		t.SlowestAt = map[int]int{}
 	}
 	if len(t.Fired) < len(batch.Fired) {
 		t.Fired = make([]int, len(batch.Fired))
 	}
 	t.TestedAt[size] += batch.Tested
+	t.SlowestAt[size] = max(t.SlowestAt[size], batch.Slowest)
 	if at, listed := slices.BinarySearch(t.TrapSearchLimitedAt, size); batch.TrapSearchLimited && !listed {
 		t.TrapSearchLimitedAt = slices.Insert(t.TrapSearchLimitedAt, at, size)
 	}

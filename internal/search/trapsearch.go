@@ -122,16 +122,18 @@ func (r *Runner) leadToStall(ctx context.Context, o *trap.Options) (lead, violat
 // that it is then on (Brent, 1980), or 0. Such a cycle is nearly always a trap, and
 // so is worth whatever it costs.
 func (r *Runner) period(ctx context.Context, longest int) (_ int, violation *engine.Witness) {
+	const workPerMove = 8 // a strategy that looks ahead costs more than its moves
 	ring := r.ring
-	if r.player.Tactic <= AnyOne && r.current.Choose == nil {
+	if r.player.Tactic <= AnyOne && r.current.Choose == nil || r.isUnfair(ring.Steps/2) {
 		return 0, nil
 	}
 	tossesCoins := func(m daemon.Mover) bool { return len(ring.RuleOf(m).Branches) > 1 }
+	lastMove := ring.Moves + r.budget.moves
+	end := r.work() + workPerMove*int64(r.budget.moves)*r.budget.moveCost
 	mark := slices.Clone(ring.Config())
-	end := ring.Moves + r.budget.moves
-	for steps, leap := 1, 1; leap <= longest && ring.Moves < end && len(ring.Enabled()) > 0; steps++ {
+	for steps, leap := 1, 1; leap <= longest && ring.Moves < lastMove && len(ring.Enabled()) > 0; steps++ {
 		pick := r.nextPick()
-		if r.Err() != nil || r.pollDue() && ctx.Err() != nil || slices.ContainsFunc(pick, tossesCoins) {
+		if r.Err() != nil || r.pollDue() && (ctx.Err() != nil || r.work() >= end) || slices.ContainsFunc(pick, tossesCoins) {
 			break
 		}
 		ring.Step(pick)
@@ -143,11 +145,19 @@ func (r *Runner) period(ctx context.Context, longest int) (_ int, violation *eng
 			return steps, nil
 		}
 		if steps == leap {
-			steps, leap = 0, 2*leap
+			steps = 0
+			leap *= 2
 			copy(mark, ring.Config())
 		}
 	}
 	return 0, violation
+}
+
+// isUnfair reports whether the daemon is a fair one, and the run has kept a process waiting
+// for more than some steps. The run's cycle, if it has one, is then no trap.
+func (r *Runner) isUnfair(steps int) bool {
+	waits := func(p int) bool { return r.ring.Steps-r.ring.Since(p) > steps }
+	return r.ring.Daemon.Fair && slices.ContainsFunc(r.ring.Enabled(), waits)
 }
 
 // searchStalledRun looks hard for the trap in which even a random daemon seems caught.

@@ -33,7 +33,9 @@ func (r *Runner) work() int64 {
 
 // runWork returns that of the current run.
 func (r *Runner) runWork() int64 {
-	return int64(r.ring.Moves)*r.budget.moveCost + r.player.scanned*r.budget.lookupCost/scansPerMove
+	b := &r.budget
+	judging := int64(r.ring.Steps-r.unobserved) * (b.moveCost - b.lookupCost)
+	return int64(r.ring.Moves)*b.lookupCost + judging + r.player.scanned*b.lookupCost/scansPerMove
 }
 
 // pollDue reports whether enough work has passed for another look at the context.

@@ -30,7 +30,9 @@ type Entry struct {
 	Large []int
 	// OrWarns is set if a warning that the search was cut short is a right answer too.
 	OrWarns bool
-	Claim   Claim
+	// NeedsProvers is set if it takes a whole check to find it, and not the search alone.
+	NeedsProvers bool
+	Claim        Claim
 }
 
 // Claim is a protocol, a daemon and one property, of any state type.
@@ -53,7 +55,7 @@ type Settings struct {
 // Faults returns the faults that the search may be tuned on, besides [Tables].
 func Faults() []Entry {
 	open := slices.DeleteFunc(planted(), isHeldOut)
-	return slices.Concat(open, hard(), variants())
+	return slices.Concat(open, hard(), variants(), deep())
 }
 
 // Correct returns true claims that a plain harness can judge only by a step limit.

@@ -5,6 +5,7 @@
 //	replay    confirms the saved counterexamples that still apply
 //	prove     has the provers try each size
 //	search    plays the adversary at the sizes that are left
+//	bounds    has the provers try harder where the search came close to a bound
 //	conclude  shrinks, confirms and describes what either found
 //	judge     gives the verdict; no other code does
 //
@@ -41,6 +42,9 @@ func (s *Session) Check(ctx context.Context, saved Saved) (report.Report, error)
 		err = s.prove(ctx, run.Evidence, prove.Quickly)
 		if err == nil {
 			err = s.search(ctx, run.Evidence, replay.stale)
+		}
+		for i := 0; i < len(run.Evidence) && err == nil; i++ {
+			err = s.settleCloseBounds(ctx, run.Evidence[i])
 		}
 		if err != nil && !Interrupted(ctx, err) {
 			return replay.Report, err

@@ -18,7 +18,8 @@ type Evaluator struct {
 	viewCache viewCache
 	ruleCache ruleCache
 	keyCache  keyCache
-	keys      []int // scratch
+	keys      []int   // scratch
+	once      [1]Rule // scratch
 }
 
 // NewEvaluator returns an evaluator for the goroutine that was given ctx.
@@ -55,6 +56,16 @@ func (e *Evaluator) Rules(v View, c Cell) []Rule {
 		return e.rulesOf(c)
 	}
 	return e.cachedRules(v, c)
+}
+
+// RulesOnce is Rules for a view that is unlikely to come again, and so is not worth
+// keeping. The rules are valid until the next call.
+func (e *Evaluator) RulesOnce(v View, c Cell) []Rule {
+	if e.views != nil || e.Overlap || !c.Enabled() {
+		return e.Rules(v, c)
+	}
+	e.user.rule(v, e.Action(c), &e.once[0])
+	return e.once[:]
 }
 
 // Rule is the first of Rules, and the only one without Overlap. c must be enabled.
