@@ -43,6 +43,7 @@ jobs:
       - run: .ci/run
         env:
           CHROMIUM: google-chrome # the runner has it, and Ubuntu's chromium is a snap
+          FIREFOX: firefox # likewise
       - uses: actions/upload-artifact@v7
         if: failure()
         with:

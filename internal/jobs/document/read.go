@@ -85,14 +85,18 @@ type reader struct {
 func newReader(d *record.Document, actions []string, numbering core.Numbering) *reader {
 	r := &reader{actions: actions, numbering: numbering, saved: d.Variables}
 	for _, v := range numbering.Variables {
-		r.columns = append(r.columns, slices.IndexFunc(d.Variables, func(saved record.Variable) bool { return saved.Name == v.Name }))
+		r.columns = append(r.columns, slices.IndexFunc(d.Variables, func(saved record.Variable) bool { return record.SameName(saved.Name, v.Name) }))
 	}
 	return r
 }
 
+func named(name string) func(string) bool {
+	return func(other string) bool { return record.SameName(name, other) }
+}
+
 // action returns the index of an action, or daemon.AnyAction if it is gone.
 func (r *reader) action(place string, number int, name string) int {
-	if action := slices.Index(r.actions, name); action >= 0 {
+	if action := slices.IndexFunc(r.actions, named(name)); action >= 0 {
 		return action
 	}
 	if r.misfit == nil {

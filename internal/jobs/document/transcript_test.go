@@ -120,3 +120,63 @@ func TestUserCodeThatOnlyDrawingCallsIsNamed(t *testing.T) {
 		time.Sleep(time.Hour)
 	})
 }
+
+func TestTheReasonNamesThePartOfAnAndThatBroke(t *testing.T) {
+	first := func(name string, value int) properties.Predicate[int] {
+		return properties.Where(name, func(c ring.Config[int]) bool { return c.State(1) == value })
+	}
+	small := properties.All("small", func(v ring.View[int]) bool { return v.Self() < 3 })
+	distinct := properties.Distinct("x", func(s int) int { return s })
+	legal := properties.And(small, properties.And(first("one", 1), properties.Not(first("two", 2))).Named("inner")).Named("legal")
+	copies := func(start ...int) properties.Counterexample[int] {
+		return properties.Counterexample[int]{Start: start, Steps: []ring.Step{{{Process: 1}}}}
+	}
+	for _, c := range []struct {
+		property properties.Property[int]
+		cx       properties.Counterexample[int]
+		want     string
+	}{
+		{properties.Closed(legal), copies(0, 1), "the last step leaves legal: one is false at the end"},
+		{properties.Closed(legal), copies(2, 1), "the last step leaves legal: one, not-two are false at the end"},
+		{properties.Closed(small), copies(3, 1), "the last step leaves all-small"},
+		{properties.Always(small, properties.And(small, distinct).Named("both")), copies(0, 1), "ends outside both: distinct-x is false at the end"},
+		{properties.Converges(properties.And(properties.Or(small, distinct), legal).Named("all")), standingStill(0, 0), "never reaches all: one is false throughout the trap"},
+	} {
+		d, err := write(t, copying(3, "copy"), c.property, c.cx)
+		require.NoError(t, err)
+		assert.Regexp(t, c.want+"$", d.Reason)
+	}
+}
+
+func TestTheReasonSaysThatTheDaemonIgnoresAFairAction(t *testing.T) {
+	for value, want := range map[int]string{
+		0: "the ring never reaches false",
+		1: "the ring never reaches false; p0 never takes the action rise, which is marked Fair, but the distributed daemon ignores that mark: " +
+			"only weakly-fair and fair-central keep it",
+	} {
+		p := copying(2, "copy", "rise")
+		p.Overlap = true
+		p.Actions[1].Fair = true
+		p.Actions[1].Guard = func(v ring.View[int]) bool { return v.Self() == 1 }
+		cx := standingStill(value, value)
+		cx.Trap[0].Actions = [][]int{{0}}
+		d, err := write(t, p, properties.Converges(properties.Or[int]()), cx)
+		require.NoError(t, err)
+		assert.Equal(t, want, d.Reason)
+	}
+}
+
+func TestTheGlossaryDefinesThePropertysPredicates(t *testing.T) {
+	zero := func(v ring.View[int]) bool { return v.Self() == 0 }
+	either := properties.Or(properties.AtMost(2, "token", zero), properties.Where("odd", func(ring.Config[int]) bool { return true }))
+	p := copying(1, "copy")
+	p.Description = "Each copies its neighbour."
+	d, err := write(t, p, properties.Converges(properties.And(properties.Exactly(1, "leader", zero), either).Named("legitimate")), standingStill(0, 0))
+	require.NoError(t, err)
+	assert.Equal(t, []record.Term{
+		{Name: "toy", Meaning: "Each copies its neighbour."},
+		{Name: "converges:legitimate", Meaning: "The claim that from any start the ring reaches legitimate, with probability 1."},
+		{Name: "legitimate", Meaning: "The configurations in which exactly one process has the mark leader, " +
+			"and (at most 2 processes have the mark token, or the author's own test odd holds)."},
+	}, d.Glossary)
+}

@@ -27,6 +27,7 @@ func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record
 	}
 	w.doc.Kind = record.Trace
 	w.doc.Property = c.Spec.Name
+	w.doc.Glossary = Glossary(c.Compiler.Program, c.Spec.Name)
 	var beforeLast []engine.State
 	for i, step := range cx.Steps {
 		if i == len(cx.Steps)-1 {
@@ -38,6 +39,7 @@ func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record
 	if c.Spec.Kind == core.NeverGrows {
 		why.sums = [2]*big.Int{w.sum(c.Spec, beforeLast), w.sum(c.Spec, w.states)}
 	}
+	details := w.brokenParts(c.Spec, cx) + w.ignoredFairAction(c, cx)
 	if len(cx.Trap) > 0 && w.err() == nil {
 		w.doc.Kind = record.Trap
 		w.writeTrap(cx.Trap, c.Daemon.Bound > 0)
@@ -46,7 +48,7 @@ func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record
 	if err := cmp.Or(w.err(), err); err != nil {
 		return nil, fmt.Errorf("drawing the counterexample to %s: %w", c.Spec.Name, err)
 	}
-	w.doc.Reason = why.explain()
+	w.doc.Reason = why.explain() + details
 	return w.doc, nil
 }
 
@@ -56,14 +58,19 @@ func WriteRun(ctx context.Context, c *engine.Compiler, d daemon.Daemon, stretche
 	if err != nil {
 		return nil, err
 	}
+	w.doc.Glossary = Glossary(c.Program, "")
 	for _, stretch := range stretches {
 		spelt, err := c.AddCoinsToRun(ctx, stretch)
 		if err != nil {
 			return nil, err
 		}
 		w.fault(spelt.Start)
+		w.doc.Steps = slices.Grow(w.doc.Steps, len(spelt.Steps)+1)
 		for _, step := range spelt.Steps {
 			w.step(step)
+			if w.leastFileSize > record.MaxFileSize {
+				return nil, fmt.Errorf("the file of this run would be %w; take fewer steps", record.ErrTooLarge)
+			}
 		}
 	}
 	return w.doc, w.err()
@@ -80,6 +87,9 @@ type writer struct {
 	states     []engine.State
 	holds      [][]bool // by mark and process
 	labelError error
+	pool       record.StatePool
+	// leastFileSize is a lower bound in bytes, and memory is a small multiple of it.
+	leastFileSize int
 }
 
 // newWriter begins a run at a start. The marks of first, which may be nil, come
@@ -181,7 +191,7 @@ func fairnessMarks(c *engine.Claim, cx engine.Certificate) (marks []mark) {
 }
 
 func (w *writer) addMark(m mark) {
-	if !slices.Contains(w.doc.Marks, m.name) {
+	if !slices.ContainsFunc(w.doc.Marks, named(m.name)) {
 		w.doc.Marks = append(w.doc.Marks, m.name)
 		w.marks = append(w.marks, m)
 		w.holds = append(w.holds, make([]bool, w.model.N))
@@ -232,7 +242,7 @@ func (w *writer) values(s engine.State) record.State {
 		}
 		described.Labels[values[i]] = w.label(v, values[i])
 	}
-	return values
+	return w.pool.Share(values)
 }
 
 func (w *writer) label(v *core.Variable, value int64) string {
@@ -291,6 +301,7 @@ func (w *writer) write(step record.Step, next []engine.State) {
 	}
 	step.Toggled = toggled.AsToggles()
 	w.doc.Steps = append(w.doc.Steps, step)
+	w.leastFileSize += step.LeastFileSize()
 }
 
 // sum adds up the weights of a NeverGrows.

@@ -240,6 +240,12 @@ func TestRoundTrip(t *testing.T) {
 		require.Equal(t, d, decoded(t, text))
 		require.True(t, json.Valid([]byte(text)))
 		require.NotContains(t, text, "##[")
+		for _, step := range d.Steps {
+			d.Steps = append(d.Steps[:len(d.Steps):len(d.Steps)], step)
+			longer := encoded(t, d)
+			require.LessOrEqual(t, step.LeastFileSize(), len(longer)-len(text))
+			text = longer
+		}
 	}
 }
 

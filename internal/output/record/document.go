@@ -62,7 +62,17 @@ type Document struct {
 	Start Configuration `json:"start"`
 	Steps []Step        `json:"steps"`
 	Trap  []Node        `json:"trap,omitempty"`
+
+	// Glossary explains, for a page, the words that only the protocol can. No file holds it.
+	Glossary []Term `json:"-"`
 }
+
+// Term is a word of a document, and what it means.
+type Term struct{ Name, Meaning string }
+
+// SameName reports whether two names are one in a file, which has U+FFFD for each
+// byte that is not UTF-8.
+func SameName(a, b string) bool { return a == b || slices.Equal([]rune(a), []rune(b)) }
 
 // Marked lists processes, ascending, by mark. Empty lists are left out.
 type Marked map[string][]int

@@ -24,6 +24,18 @@ func Encode(d *Document) ([]byte, error) {
 // FitsIn reports whether a valid document's file would have at most so many bytes.
 func (d *Document) FitsIn(limit int) bool { return d.write(io.Discard, limit) == nil }
 
+// LeastFileSize returns a lower bound on the bytes that a step takes in a file.
+func (s Step) LeastFileSize() int {
+	size := len(`    {"moves": []},`)
+	for _, m := range s.Moves {
+		size += len(`{"process": 0, "state": }`) + len(m.Action) + len("0, ")*(len(m.State)+len(m.Coins))
+	}
+	for _, t := range s.Toggled {
+		size += len(`"": , `) + len(t.Mark) + len("0, ")*len(t.Processes)
+	}
+	return size
+}
+
 // write streams a valid document, and fails with ErrTooLarge once it passes limit.
 func (d *Document) write(w io.Writer, limit int) error {
 	file := stored{Document: *d}

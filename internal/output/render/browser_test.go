@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -22,31 +20,51 @@ import (
 // ringText is what the viewer's ring shows for a small configuration.
 const ringText = ".ring .values"
 
-func TestBrowser(t *testing.T) {
-	b := launch(t)
-	for name, test := range map[string]func(*testing.T, *browser){
+// pageTests run in both browsers, and layoutTests in Chromium alone, which is faster.
+var (
+	pageTests = map[string]func(*testing.T, *browser){
 		"stepping":            testStepping,
 		"scrolling":           testScrolling,
 		"picking coins":       testPickingCoins,
 		"coin buttons":        testCoinButtons,
 		"chosen actions":      testChosenActions,
 		"lead-in":             testLeadIn,
-		"large trap":          testLargeTrap,
-		"large ring":          testLargeRing,
-		"several marks":       testSeveralMarks,
-		"moments":             testMoments,
 		"links":               testLinks,
+		"bad addresses":       testBadAddresses,
+		"going back":          testGoingBack,
+		"small window":        testSmallWindow,
+		"phone":               testPhone,
+		"crowded ring":        testCrowdedRing,
 		"report":              testReportPage,
 		"hostile names":       testHostileNames,
-		"every page":          testEveryPage,
 		"problems are caught": testProblemsAreCaught,
-	} {
-		t.Run(name, func(t *testing.T) {
-			b.t = t
-			b.problems = nil
-			test(t, b)
-			assert.Empty(t, b.problems)
-		})
+	}
+	layoutTests = map[string]func(*testing.T, *browser){
+		"large trap":    testLargeTrap,
+		"large ring":    testLargeRing,
+		"several marks": testSeveralMarks,
+		"moments":       testMoments,
+		"every page":    testEveryPage,
+	}
+)
+
+func TestChromium(t *testing.T) { testIn(t, "chromium", launchChromium, pageTests, layoutTests) }
+
+func TestFirefox(t *testing.T) { testIn(t, "firefox", launchFirefox, pageTests) }
+
+func testIn(t *testing.T, name string, launch func(*browser) driver, groups ...map[string]func(*testing.T, *browser)) {
+	t.Parallel()
+	b := &browser{t: t, name: name}
+	b.driver = launch(b)
+	for _, tests := range groups {
+		for name, test := range tests {
+			t.Run(name, func(t *testing.T) {
+				b.t = t
+				b.resize(1280, 900)
+				test(t, b)
+				assert.Empty(t, b.problems())
+			})
+		}
 	}
 }
 
@@ -86,7 +104,7 @@ func testScrolling(t *testing.T, b *browser) {
 	for _, key := range []string{"PageDown", "End"} {
 		b.open("page.html", written(t, simulation(5, 8).WriteHTML))
 		b.press(key)
-		b.await("scrollY > 300")
+		b.await("window.scrollY > 300")
 		assert.Equal(t, []string{"before step 1", "before step 1"}, b.texts(".position"), key)
 	}
 }
@@ -192,12 +210,11 @@ func testLargeRing(t *testing.T, b *browser) {
 		assert.Equal(t, far+": T = 0, enabled, ● privilege", b.text(".inspector"))
 		b.screenshot(fmt.Sprint("large-ring-", size))
 
-		evaluate[bool](b, `document.querySelector(".process").select(), true`)
-		b.call("Input.insertText", object{"text": "171"})
-		assert.Equal(t, "p171: T = 0", b.text(".inspector"))
-		assert.Equal(t, fmt.Sprintf("p139..p%d of %d", 202%size, size), b.text(".window"))
+		b.typeOver(".process", "61")
+		assert.Equal(t, "p61: T = 0", b.text(".inspector"))
+		assert.Equal(t, fmt.Sprint("p29..p92 of ", size), b.text(".window"))
 		b.click(".pan-left", 0.5)
-		assert.Equal(t, fmt.Sprint("p107..p170 of ", size), b.text(".window"))
+		assert.Equal(t, fmt.Sprintf("p%d..p60 of %d", size-3, size), b.text(".window"))
 	}
 }
 
@@ -225,7 +242,7 @@ func testMoments(t *testing.T, b *browser) {
 			assert.Equal(t, position, b.texts(".position")[0])
 			assert.Equal(t, b.text(link), b.text(".diagram .current[data-kind] strong"))
 			assert.NotEqual(t, "rgba(0, 0, 0, 0)", evaluate[string](b, `getComputedStyle(document.querySelector(".current")).backgroundColor`))
-			assert.Zero(t, evaluate[int](b, `{ const e = document.querySelector(".diagram").parentNode; e.scrollWidth - e.clientWidth }`),
+			assert.Zero(t, evaluate[int](b, `((e) => e.scrollWidth - e.clientWidth)(document.querySelector(".diagram").parentNode)`),
 				"the note of %s is cut off on a ring of %d", id, size)
 		}
 		b.click(`.moments [href="#fault-1"]`, 0.5)
@@ -238,33 +255,102 @@ func testMoments(t *testing.T, b *browser) {
 }
 
 func testLinks(t *testing.T, b *browser) {
-	page := written(t, simulation(5, 8).WriteHTML)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, page) }))
-	defer server.Close()
-	b.open("page.html", page)
-	for _, url := range []string{b.url, server.URL + "/"} {
-		for fragment, positions := range map[string]string{
-			"#fault-1":                  "before a fault before step 1",
-			"#step-6":                   "before step 6 before step 1",
-			"#end":                      "end before step 1",
-			"#counterexample/violation": "before step 1 before step 3",
-			"#step-99":                  "before step 1 before step 1",
-		} {
-			b.load(url, fragment)
-			assert.Equal(t, positions, b.text(".position"), fragment)
-		}
-		b.load(url, "#step-6/p2")
-		assert.Contains(t, b.text(".inspector"), "p2: DT = ")
-		b.press("ArrowRight")
-		b.await(`location.hash === "#recovery-2/p2"`)
+	b.open("page.html", written(t, simulation(5, 8).WriteHTML))
+	for fragment, positions := range map[string]string{
+		"#fault-1":                  "before a fault before step 1",
+		"#step-6":                   "before step 6 before step 1",
+		"#end":                      "end before step 1",
+		"#counterexample":           "before step 1 before step 1",
+		"#counterexample/violation": "before step 1 before step 3",
+	} {
+		b.load(b.url, fragment)
+		assert.Equal(t, positions, b.text(".position"), fragment)
+		assert.Empty(t, b.text(".notice:not([hidden])"), fragment)
 	}
+	b.load(b.url, "#step-6/p2")
+	assert.Contains(t, b.text(".inspector"), "p2: DT = ")
+	b.press("ArrowRight")
+	b.await(`location.hash === "#recovery-2/p2"`)
+}
+
+// visit changes the address as a reader would, without loading the page again.
+func (b *browser) visit(fragment string) {
+	b.evaluate("new Promise((done) => { window.addEventListener('hashchange', () => done(true)); location.hash = '" + fragment + "' })")
+}
+
+func testBadAddresses(t *testing.T, b *browser) {
+	const notice = ".notice:not([hidden])"
+	b.view(shared()["trap-lead-in"])
+	b.load(b.url, "#step-99")
+	assert.Regexp(t, `^This page has no #step-99: it has step-1 to step-2, end, n0 to n\d+, trap.$`, b.text(notice))
+	assert.True(t, b.inView(notice))
+	for _, fragment := range []string{"#n999", "#step-2/p4", "#step-2/x", "#end/p1/p2", "#counterexample-2/end"} {
+		b.visit(fragment)
+		assert.Contains(t, b.text(notice), "This page has no "+fragment+": ")
+		assert.Equal(t, "before step 1", b.text(".position"), fragment)
+	}
+	b.press("ArrowRight")
+	assert.Empty(t, b.text(notice))
+	b.typeOver(".process", "4")
+	assert.Equal(t, "There is no such process: the ring has p0 to p3.", b.text(".inspector"))
+}
+
+func testGoingBack(t *testing.T, b *browser) {
+	b.open("page.html", written(t, simulation(5, 8).WriteHTML))
+	move := func(way string) []string {
+		b.evaluate("new Promise((done) => { window.addEventListener('popstate', () => done(true)); history." + way + "() })")
+		return b.texts(".position")
+	}
+	b.click(`.moments [href="#fault-1"]`, 0.5)
+	b.press("ArrowRight")
+	b.click(`.moments [href="#counterexample/violation"]`, 0.5)
+	assert.Equal(t, []string{"before step 5", "before step 1"}, move("back"))
+	assert.Equal(t, []string{"before step 1", "before step 1"}, move("back"))
+	assert.Empty(t, evaluate[string](b, "location.hash"))
+	move("forward")
+	assert.Equal(t, []string{"before step 5", "before step 3"}, move("forward"))
+}
+
+func testSmallWindow(t *testing.T, b *browser) {
+	b.resize(1366, 650)
+	b.open("page.html", written(t, simulation(12, 40).WriteHTML))
+	b.click(`.moments [href="#violation"]`, 0.5)
+	assert.True(t, b.inView(".current"), "after a click")
+	b.load(b.url, "#violation")
+	assert.True(t, b.inView(".current"), "from the address")
+	b.press("[", "[", "[", "]", "]", "]")
+	assert.True(t, b.inView(".current"), "by keys")
+	assert.Greater(t, b.box(".current").Top, b.box(".controls").Bottom)
+}
+
+func testPhone(t *testing.T, b *browser) {
+	b.resize(390, 800)
+	b.open("report.html", written(t, sampleReport))
+	for _, selector := range []string{`.verdicts a[href="#counterexample-2"]`, ".verdicts .summary"} {
+		b.evaluate("(window.scrollTo(0, window.scrollY + " + element(selector) + ".getBoundingClientRect().top - 10), true)")
+		assert.True(t, b.inView(selector), selector)
+	}
+	assert.Zero(t, evaluate[int](b, "((e) => e.scrollWidth - e.clientWidth)(document.documentElement)"))
+	b.screenshot("phone")
+}
+
+func testCrowdedRing(t *testing.T, b *browser) {
+	for _, size := range []int{12, 24, 40, 64} {
+		b.view(layered(size).run(1, 2))
+		assert.Len(t, b.texts(ringText), size)
+		pixels := evaluate[float64](b, "((e) => parseFloat(e.style.fontSize) * e.ownerSVGElement.clientWidth / 490)("+element(ringText)+")")
+		assert.GreaterOrEqual(t, pixels, 9.0, size)
+		b.screenshot(fmt.Sprint("crowded-", size))
+	}
+	b.view(layered(200).run(1, 2))
+	assert.Contains(t, b.text(".census"), "The values do not fit here")
 }
 
 func testReportPage(t *testing.T, b *browser) {
 	b.open("report.html", written(t, sampleReport))
 	b.screenshot("report")
 	look := func(verdict string) string {
-		return evaluate[string](b, `{ const s = getComputedStyle(document.querySelector("[data-verdict=`+verdict+`]")); s.background + s.border }`)
+		return evaluate[string](b, "((s) => s.backgroundColor + s.borderTopStyle)(window.getComputedStyle("+element("[data-verdict="+verdict+"]")+"))")
 	}
 	assert.NotEqual(t, look("proved"), look("passed"))
 	b.click(`a[href="#counterexample-2"]`, 0.5)
@@ -272,6 +358,11 @@ func testReportPage(t *testing.T, b *browser) {
 	assert.Equal(t, []string{"before step 1", "at n1"}, b.texts(".position"), "the keys go to the viewer in view")
 	b.click("#counterexample-1 .moments a", 0.5)
 	assert.Equal(t, []string{"before step 3", "at n1"}, b.texts(".position"))
+	b.scrollTo("#counterexample-2", "start")
+	b.press("ArrowLeft")
+	assert.Equal(t, []string{"before step 3", "at n0"}, b.texts(".position"), "and not to the one last clicked")
+	b.click("#counterexample-2 .glossary summary", 0.1)
+	assert.True(t, b.inView("#counterexample-2 .glossary dd"))
 }
 
 func testHostileNames(t *testing.T, b *browser) {
@@ -310,10 +401,10 @@ func testEveryPage(t *testing.T, b *browser) {
 		}
 		b.screenshot(name + "-html")
 		b.open(name+".svg", drawn(t, drawers["svg"], d))
-		assert.Empty(t, evaluate[[]string](b, `{
+		assert.Empty(t, evaluate[[]string](b, `(() => {
 			const card = document.querySelector(".card").getBoundingClientRect();
-			[...document.querySelectorAll("text")].filter((e) => e.getBoundingClientRect().right > card.right).map((e) => e.textContent)
-		}`), "%s: text runs off the picture", name)
+			return [...document.querySelectorAll("text")].filter((e) => e.getBoundingClientRect().right > card.right).map((e) => e.textContent)
+		})()`), "%s: text runs off the picture", name)
 		b.screenshot(name + "-svg")
 	}
 }
@@ -322,9 +413,11 @@ func testProblemsAreCaught(t *testing.T, b *browser) {
 	page := drawn(t, drawers["html"], shared()["trace"])
 	b.open("planted.html", strings.Replace(page, "<body>", `<body><script>document.title = "ran"</script>`, 1))
 	assert.NotEqual(t, "ran", b.text("title"))
-	assert.Contains(t, fmt.Sprint(b.problems), "Content Security Policy")
-	b.open("planted.html", `<img src="absent.png"><script>absent()</script>`)
-	assert.Contains(t, fmt.Sprint(b.problems), "Runtime.exceptionThrown")
-	assert.Regexp(t, `request for file:\S+absent.png`, fmt.Sprint(b.problems))
-	b.problems = nil
+	assert.Regexp(t, "Content.Security.Policy", fmt.Sprint(b.problems()))
+	b.open("planted.html", `<!DOCTYPE html><meta charset="utf-8"><img src="absent.png"><script>absent()</script>`)
+	problems := fmt.Sprint(b.problems())
+	assert.Contains(t, problems, "absent is not defined")
+	if b.name == "chromium" {
+		assert.Regexp(t, `request for file:\S+absent.png`, problems)
+	}
 }

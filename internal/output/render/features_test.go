@@ -200,11 +200,15 @@ func TestAStripShowsEveryMarkOfAProcess(t *testing.T) {
 		s := newScreen(p, TextOptions{Width: defaultWidth}, unlimited)
 		require.Equal(t, "token", s.implied.name)
 		for f := range s.steps {
-			s.lines = nil
+			var lines []string
+			s.yield = func(line string) bool {
+				lines = append(lines, line)
+				return true
+			}
 			s.strip(f, nil)
 			for process := range p.Size {
 				column := ""
-				for _, line := range s.lines {
+				for _, line := range lines {
 					column += string([]rune(line)[s.labelWidth+columnGap+process])
 				}
 				column = strings.Replace(column, "*", s.implied.symbol(), 1)

@@ -38,11 +38,13 @@ type MomentKind string
 
 // The kinds of moment.
 const (
-	Start     MomentKind = "start"
-	Fault     MomentKind = "fault"
-	Recovery  MomentKind = "recovery"
-	Violation MomentKind = "violation"
-	Entry     MomentKind = "trap"
+	Start    MomentKind = "start"
+	Fault    MomentKind = "fault"
+	Recovery MomentKind = "recovery"
+	// Unrecovered is the last row before a fault, or the end, of a ring that has not recovered.
+	Unrecovered MomentKind = "unrecovered"
+	Violation   MomentKind = "violation"
+	Entry       MomentKind = "trap"
 )
 
 // moment is a Moment with words.Printable text and a name to link to.
@@ -86,7 +88,7 @@ func (p *picture) placeMoments(given []Moment) error {
 		}
 		seen[m.Kind]++
 		id := string(m.Kind)
-		if m.Kind == Fault || m.Kind == Recovery || seen[m.Kind] > 1 {
+		if m.Kind == Fault || m.Kind == Recovery || m.Kind == Unrecovered || seen[m.Kind] > 1 {
 			id = fmt.Sprintf("%s-%d", m.Kind, seen[m.Kind])
 		}
 		p.moments = append(p.moments, moment{Kind: m.Kind, Row: m.Row, Text: words.Printable(m.Text), ID: id})

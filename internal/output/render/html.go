@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -17,7 +16,7 @@ import (
 var assets embed.FS
 
 // scripts are the parts of the viewer, in the order in which they must run.
-var scripts = []string{"dom.js", "timeline.js", "ring.js", "diagram.js", "trap.js", "viewer.js"}
+var scripts = []string{"dom.js", "timeline.js", "ring.js", "diagram.js", "trap.js", "viewer.js", "page.js"}
 
 // maxPageCells is the largest trap, in rows times processes, that a page draws
 // whole without being asked to.
@@ -30,7 +29,10 @@ type viewer struct {
 	Headline, Summary     string
 	Violated, Trap        bool
 	Explanation, Captions []string
-	Model                 model
+	Glossary              []record.Term
+	// Model is nil if the document is too large to step through.
+	Model      *model
+	SteppedMiB int
 	// Diagram is the SVG. As an image it keeps its styles to itself.
 	Diagram template.URL
 	Partial bool
@@ -46,8 +48,15 @@ func newViewer(f Figure, id string, whole bool) (*viewer, error) {
 	if whole || p.Kind == record.Trap && p.trapRows() <= maxPageCells/p.Size {
 		limits = wholeLimits
 	}
-	diagram, partial := p.svg(limits)
-	return &viewer{
+	diagram, partial, err := p.svg(limits)
+	if err != nil {
+		return nil, err
+	}
+	var text cappedText
+	if err := p.writeText(&text, TextOptions{Whole: whole}); err != nil {
+		return nil, err
+	}
+	v := &viewer{
 		ID:          id,
 		Headline:    Headline(p.Document),
 		Summary:     p.summary(),
@@ -55,11 +64,16 @@ func newViewer(f Figure, id string, whole bool) (*viewer, error) {
 		Trap:        p.Kind == record.Trap,
 		Explanation: p.explanation(limits.items),
 		Captions:    p.captions,
-		Model:       p.model(limits.items),
+		Glossary:    p.glossary(),
+		SteppedMiB:  maxSteppedFile >> 20,
 		Diagram:     template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(diagram))),
 		Partial:     partial,
-		Text:        p.text(TextOptions{Whole: whole}),
-	}, nil
+		Text:        text.String(),
+	}
+	if p.FitsIn(maxSteppedFile) {
+		v.Model = new(p.model(limits.items))
+	}
+	return v, nil
 }
 
 // WriteHTML writes one self-contained page that steps through the figure. In a
@@ -94,18 +108,12 @@ func writePage[T any](w io.Writer, name, title string, body T) error {
 	}
 	policy := fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src %s; script-src %s",
 		hashSource(style), hashSource(script))
-	var page bytes.Buffer
-	err = pages.ExecuteTemplate(&page, name, struct {
+	return pages.ExecuteTemplate(w, name, struct {
 		Title, Policy string
 		Style         template.CSS
 		Script        template.JS
 		Body          T
 	}{title, policy, template.CSS(style), template.JS(script), body})
-	if err != nil {
-		return err
-	}
-	_, err = page.WriteTo(w)
-	return err
 }
 
 func joinAssets(names ...string) (string, error) {

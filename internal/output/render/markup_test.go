@@ -4,14 +4,18 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"html"
 	"io"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 // parseXML counts a file's elements by name and by class, and gathers its text.
@@ -127,4 +131,46 @@ func TestReport(t *testing.T) {
 	b.Reset()
 	require.NoError(t, Report(&b, nil, nil))
 	assert.Contains(t, b.String(), "Nothing was checked.")
+}
+
+func TestAPageExplainsItsWords(t *testing.T) {
+	d := layered(5).run(1, 3)
+	d.Property, d.Daemon, d.Actions = "converges:legitimate", "bounded:2", []string{"A", "A+A"}
+	d.Steps[1].Moves[0] = record.Move{Process: d.Steps[1].Moves[0].Process, Action: "A+A", Coins: []int{1}, State: d.Steps[1].Moves[0].State}
+	page := html.UnescapeString(drawn(t, drawers["html"], d))
+	for _, want := range []string{
+		"<dt>legitimate</dt>", "<dt>bounded:2 daemon</dt>", " A+A(1)</dt>", "+ joins an action of the weak one", "the results of the coins", "DT from 0 to 1",
+	} {
+		assert.Contains(t, page, want)
+	}
+	d.Glossary = []record.Term{{Name: "layered", Meaning: hostile}}
+	page = drawn(t, drawers["html"], d)
+	assert.Contains(t, page, "<dt>layered</dt><dd>::error")
+	assertHarmless(t, page)
+}
+
+func TestATrapsLabelSpeaksOfTheRing(t *testing.T) {
+	d := privileges(4).keptApart(1)
+	assert.Contains(t, drawn(t, drawers["text"], d), "; not known to be the smallest ring\n")
+	d.Minimal, d.Sizes = true, "2..9"
+	assert.Contains(t, drawn(t, drawers["text"], d), "; smallest ring among sizes 2..9\n")
+}
+
+func TestLargeDocumentsAreDrawnWithinLimits(t *testing.T) {
+	long := sparseTrace(4, 120_000)
+	picture := drawn(t, drawers["svg"], long)
+	assert.Contains(t, picture, "one step in 2 is drawn")
+
+	large := sparseTrace(4, 2000)
+	large.Steps[1000].Note = strings.Repeat("x", maxSteppedFile)
+	large.Steps[999].Note = "takes the room in the margin"
+	page := drawn(t, drawers["html"], large)
+	assert.Less(t, len(page), 1<<20)
+	assert.Contains(t, page, "too large to step through: a page does that for a file of up to 32 MiB")
+	assert.NotContains(t, page, `class="model"`)
+
+	trap := farApart(5000)
+	trap.Trap = slices.Repeat(trap.Trap[:1], 200)
+	assert.ErrorIs(t, whole(drawers["svg"])(io.Discard, trap), errTooLarge)
+	assert.NoError(t, drawers["svg"](io.Discard, trap))
 }

@@ -48,6 +48,9 @@ func (p *picture) extent() string {
 }
 
 func (p *picture) minimality() string {
+	if p.Kind == record.Trap {
+		return p.trapMinimality()
+	}
 	switch {
 	case p.Minimal && p.Sizes == strconv.Itoa(p.Size):
 		return "minimal at this size"
@@ -61,6 +64,23 @@ func (p *picture) minimality() string {
 		return "not known to be minimal: " + p.Open
 	}
 	return "not known to be minimal"
+}
+
+// trapMinimality speaks of the ring alone, as nothing promises the fewest nodes.
+func (p *picture) trapMinimality() string {
+	switch {
+	case p.Minimal && p.Sizes == strconv.Itoa(p.Size):
+		return "the only ring size checked"
+	case p.Minimal && p.Sizes != "":
+		return "smallest ring among sizes " + p.Sizes
+	case p.Minimal:
+		return "smallest ring"
+	case p.Open == record.MinimalWhenSaved:
+		return "smallest ring when saved"
+	case p.Open != "":
+		return "not known to be the smallest ring: " + p.Open
+	}
+	return "not known to be the smallest ring"
 }
 
 // explanation is the paragraphs that say why the document refutes its property.

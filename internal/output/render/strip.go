@@ -40,6 +40,9 @@ func (s *screen) strips(heading string, rows frames) {
 	limit := s.limit(maxRemarkItems)
 	first := true
 	for f := range rows {
+		if s.stopped {
+			return
+		}
 		s.omission(skippedWords(f))
 		spelled := first && f.skippedSteps == 0 || f.isEnd() || whole && f.node != nil && !f.laterPick
 		remarks := s.p.remarks(f, limit, whole || len(s.window) < s.p.Size)

@@ -11,6 +11,9 @@ import (
 //go:embed assets/dark.css
 var darkTheme string
 
+// leastCellBytes is less than the elements of any cell take.
+const leastCellBytes = 128
+
 // svgLimits is the most that a drawing holds.
 type svgLimits struct {
 	// Steps that need more rows or cells than these are drawn as panels.
@@ -19,19 +22,22 @@ type svgLimits struct {
 	// gridColumns and panelColumns count processes.
 	gridColumns, panelColumns int
 	panels                    int
+	// Past panelMoves, panels show only as many rows as make up panelCells.
+	panelMoves, panelCells int
 	// items bounds each list, and lines the remarks beside a row.
 	items, lines int
 }
 
 var (
 	usualLimits = svgLimits{
-		stepRows: 100, stepCells: 2600, trapRows: 32, gridColumns: 64, panelColumns: 256, panels: 6, items: 8, lines: 6,
+		stepRows: 100, stepCells: 2600, trapRows: 32, gridColumns: 64, panelColumns: 256, panels: 6,
+		panelMoves: 100_000, panelCells: 400_000, items: 8, lines: 6,
 	}
 	// Even a whole drawing limits its cells, as they grow with steps times size.
 	// Panels grow only with the moves.
 	wholeLimits = svgLimits{
 		stepRows: unlimited, stepCells: 100_000, trapRows: unlimited, gridColumns: unlimited, panelColumns: unlimited,
-		panels: unlimited, items: unlimited, lines: unlimited,
+		panels: unlimited, panelMoves: unlimited, items: unlimited, lines: unlimited,
 	}
 )
 
@@ -47,13 +53,19 @@ func (f Figure) WriteSVG(w io.Writer) error {
 	if f.Whole {
 		limits = wholeLimits
 	}
-	file, _ := p.svg(limits)
+	file, _, err := p.svg(limits)
+	if err != nil {
+		return err
+	}
 	_, err = io.WriteString(w, file)
 	return err
 }
 
 // svg returns the file, and whether it leaves out some node or process.
-func (p *picture) svg(limits svgLimits) (file string, partial bool) {
+func (p *picture) svg(limits svgLimits) (file string, partial bool, _ error) {
+	if min(p.trapRows(), limits.trapRows) > maxPicture/leastCellBytes/min(p.Size, limits.gridColumns) {
+		return "", false, errTooLarge
+	}
 	// The body comes first, as its width decides where the heading wraps.
 	body := &canvas{right: minCanvas}
 	var steps, nodes frames
@@ -70,8 +82,11 @@ func (p *picture) svg(limits svgLimits) (file string, partial bool) {
 	if hasCells {
 		newGrid(p, body, limits, steps, nodes).draw()
 	}
+	if body.elements.full() {
+		return "", false, errTooLarge
+	}
 	head := p.svgHeading(body.right, limits, hasCells)
-	return p.svgFile(head, body), body.partial
+	return p.svgFile(head, body), body.partial, nil
 }
 
 func (p *picture) svgHeading(right float64, limits svgLimits, legend bool) *canvas {
@@ -107,8 +122,7 @@ func (p *picture) svgFile(head, body *canvas) string {
 	for _, b := range body.bands {
 		c.box(momentHues[b.moment.Kind].band()+idOf(b.moment), margin/2, b.top, width-margin, b.height)
 	}
-	c.add("%s</g>\n</svg>", &body.elements)
-	return c.elements.String()
+	return c.elements.String() + body.elements.String() + "</g>\n</svg>\n"
 }
 
 func idOf(m moment) style { return style(` id="` + html.EscapeString(m.ID) + `"`) }

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"html"
-	"strings"
 )
 
 // Sizes in pixels. SVG cannot measure text, so the widths of characters are
@@ -74,20 +73,22 @@ var statusStyles = [...]style{
 type hue struct{ class, colour, tint string }
 
 var (
-	accentHue = hue{"accent", accent, "#eef5ff"}
-	softHue   = hue{class: "soft", colour: softInk}
-	alarmHue  = hue{"alarm", alarm, "#ffebe9"}
+	accentHue  = hue{"accent", accent, "#eef5ff"}
+	softHue    = hue{class: "soft", colour: softInk}
+	warningHue = hue{"entry", "#7d4e00", "#fff8c5"}
+	alarmHue   = hue{"alarm", alarm, "#ffebe9"}
 
 	markHues = [markColours]hue{
 		{class: "m0", colour: "#0a7d70"}, {class: "m1", colour: "#b35900"},
 		{class: "m2", colour: "#8250df"}, {class: "m3", colour: "#bf3989"},
 	}
 	momentHues = map[MomentKind]hue{
-		Start:     accentHue,
-		Fault:     alarmHue,
-		Recovery:  {"good", "#1a7f37", "#dafbe1"},
-		Violation: alarmHue,
-		Entry:     {"entry", "#7d4e00", "#fff8c5"},
+		Start:       accentHue,
+		Fault:       alarmHue,
+		Recovery:    {"good", "#1a7f37", "#dafbe1"},
+		Violation:   alarmHue,
+		Entry:       warningHue,
+		Unrecovered: warningHue,
 	}
 )
 
@@ -101,7 +102,7 @@ func markStyle(m mark) style { return markHues[m.colour()].text() + centred + ` 
 
 // canvas collects elements from the top down, and tracks how far they reach.
 type canvas struct {
-	elements strings.Builder
+	elements cappedText
 	right, y float64
 	// bands go behind the elements, once the width is known.
 	bands []band
@@ -116,7 +117,9 @@ type band struct {
 }
 
 func (c *canvas) add(format string, args ...any) {
-	fmt.Fprintf(&c.elements, format+"\n", args...)
+	if !c.elements.full() {
+		fmt.Fprintf(&c.elements, format+"\n", args...)
+	}
 }
 
 func (c *canvas) text(s style, x, y float64, text string) {

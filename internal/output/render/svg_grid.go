@@ -140,6 +140,9 @@ func (g *grid) header(heading string) {
 
 func (g *grid) row(f *frame) {
 	c := g.c
+	if c.elements.full() {
+		return
+	}
 	var moments []moment
 	if f.node == nil {
 		moments = g.p.momentsAt(f.index)

@@ -23,6 +23,7 @@ type panel struct {
 	shade func(f *frame, process int) int
 
 	paths [shades + 1]strings.Builder
+	size  int   // of the paths together
 	bars  []bar // the open bar of each column
 }
 
@@ -35,7 +36,8 @@ func (n *panel) paint(column, row, shade int) {
 		return
 	}
 	if open.shade > 0 {
-		fmt.Fprintf(&n.paths[open.shade], "M%d %dh1V%dh-1z", column, open.top, row)
+		size, _ := fmt.Fprintf(&n.paths[open.shade], "M%d %dh1V%dh-1z", column, open.top, row)
+		n.size += size
 	}
 	n.bars[column] = bar{shade: shade, top: row}
 }
@@ -83,8 +85,11 @@ func (a panelArea) y(row int) float64 { return a.top + (float64(row)+0.5)*a.rowH
 func (p *picture) panels(c *canvas, limits svgLimits) {
 	window := p.window(limits.panelColumns, p.stepFrames(unlimited))
 	panels := p.choosePanels(limits.panels)
-	p.paintPanels(panels, window)
+	interval := p.panelInterval(limits, len(window))
 	c.y += 8
+	if interval > 1 {
+		c.omission(fmt.Sprintf("one step in %s is drawn", words.Grouped(interval)))
+	}
 	c.omission(p.windowWords(window))
 	if hidden := len(p.Marks) - min(len(p.marks)+1, limits.panels); hidden > 0 {
 		c.omission(words.Count(hidden, "more mark") + " not drawn")
@@ -98,6 +103,9 @@ func (p *picture) panels(c *canvas, limits svgLimits) {
 	width := columnWidth * float64(len(window))
 	height := area.rowHeight * rows
 	for i, n := range panels {
+		if !c.elements.full() {
+			p.paint(n, window, interval)
+		}
 		x := area.left + float64(i)*(width+panelGap)
 		area.right = x + width
 		c.text(proseStyle, x, area.top-26, clip(n.title, int((width+panelGap-6)/characterWidth)))
@@ -118,17 +126,33 @@ func (p *picture) panels(c *canvas, limits svgLimits) {
 	p.marginNotes(c, area)
 }
 
-func (p *picture) paintPanels(panels []*panel, window []int) {
-	for _, n := range panels {
-		n.bars = make([]bar, len(window))
-		for f := range p.stepFrames(unlimited) {
-			for column, process := range window {
-				n.paint(column, f.index, n.shade(f, process))
-			}
+// panelInterval gives the distance between the rows that panels show.
+func (p *picture) panelInterval(limits svgLimits, columns int) int {
+	moves := 0
+	for _, step := range p.Steps {
+		moves += len(step.Moves)
+	}
+	if moves <= limits.panelMoves {
+		return 1
+	}
+	return 1 + len(p.Steps)/(limits.panelCells/columns)
+}
+
+func (p *picture) paint(n *panel, window []int, interval int) {
+	n.bars = make([]bar, len(window))
+	for f := range p.stepFrames(unlimited) {
+		if f.index%interval != 0 {
+			continue
 		}
-		for column := range window {
-			n.paint(column, len(p.Steps)+1, 0) // closes the last bar
+		for column, process := range window {
+			n.paint(column, f.index, n.shade(f, process))
 		}
+		if n.size > maxPicture {
+			return
+		}
+	}
+	for column := range window {
+		n.paint(column, len(p.Steps)+1, 0) // closes the last bar
 	}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -47,34 +48,42 @@ func Text(w io.Writer, d *record.Document, o TextOptions) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, p.text(o))
-	return err
+	return p.writeText(w, o)
 }
 
-func (p *picture) text(o TextOptions) string {
+func (p *picture) writeText(w io.Writer, o TextOptions) error {
 	o.Width = max(cmp.Or(o.Width, defaultWidth), minWidth)
-	rowLimits := []int{20, 14, 9, 5, 3}
-	if o.Whole {
-		rowLimits = []int{unlimited}
+	rows := unlimited
+	if !o.Whole {
+		rows = p.rowsThatFit(o)
 	}
-	var lines []string
-	for _, rows := range rowLimits {
-		lines = newScreen(p, o, rows).draw()
-		if len(lines) <= screenHeight {
-			break
-		}
-	}
-	var b strings.Builder
-	for _, line := range lines {
+	out := bufio.NewWriter(w)
+	newScreen(p, o, rows).draw(func(line string) bool {
 		// Whole lines are made plain, as harmless names can join into a command.
 		line = words.Plain(strings.TrimRight(line, " "))
 		if o.Color {
 			line = colours.Replace(line)
 		}
-		b.WriteString(line)
-		b.WriteByte('\n')
+		_, err := out.WriteString(line + "\n")
+		return err == nil
+	})
+	return out.Flush()
+}
+
+// rowsThatFit gives the most rows of a diagram with which the text fits a screen.
+func (p *picture) rowsThatFit(o TextOptions) int {
+	const fewest = 3
+	for _, rows := range []int{20, 14, 9, 5} {
+		lines := 0
+		newScreen(p, o, rows).draw(func(string) bool {
+			lines++
+			return lines <= screenHeight
+		})
+		if lines <= screenHeight {
+			return rows
+		}
 	}
-	return b.String()
+	return fewest
 }
 
 var colours = func() *strings.Replacer {
@@ -105,7 +114,9 @@ type screen struct {
 	cellWidth int
 	// implied is a mark that holds just where a process is enabled, if there is one.
 	implied mark
-	lines   []string
+	// yield takes each line, until it returns false and the screen is stopped.
+	yield   func(line string) bool
+	stopped bool
 }
 
 func newScreen(p *picture, o TextOptions, rows int) *screen {
@@ -163,12 +174,19 @@ func (s *screen) cell(f *frame, process int) string {
 
 func (s *screen) role(process int) string { return strconv.Itoa(s.p.Roles[process]) }
 
-func (s *screen) draw() []string {
+func (s *screen) print(lines ...string) {
+	for _, line := range lines {
+		s.stopped = s.stopped || !s.yield(line)
+	}
+}
+
+func (s *screen) draw(yield func(line string) bool) {
+	s.yield = yield
 	s.paragraph(s.p.summary())
 	for _, text := range s.p.explanation(s.limit(maxParagraphItems)) {
 		s.paragraph(text)
 	}
-	s.lines = append(s.lines, pack(s.legend(), "   ", s.options.Width)...)
+	s.print(pack(s.legend(), "   ", s.options.Width)...)
 	if s.steps != nil {
 		s.diagram("step", s.steps)
 	}
@@ -176,12 +194,11 @@ func (s *screen) draw() []string {
 		s.diagram("node", s.nodes)
 		s.omission(s.p.restOfTrap(s.nodes))
 	}
-	return s.lines
 }
 
 func (s *screen) paragraph(text string) {
 	columns := s.options.Width
-	s.lines = append(s.lines, shorten(wrap(text, columns), columns, s.limit(maxParagraphLines))...)
+	s.print(shorten(wrap(text, columns), columns, s.limit(maxParagraphLines))...)
 }
 
 // shorten keeps at most limit lines.
@@ -220,7 +237,7 @@ func (s *screen) legend() []string {
 }
 
 func (s *screen) diagram(heading string, rows frames) {
-	s.lines = append(s.lines, "")
+	s.print("")
 	if s.cellWidth == 0 {
 		s.strips(heading, rows)
 		return
@@ -230,6 +247,9 @@ func (s *screen) diagram(heading string, rows frames) {
 		s.row("role", s.columns(s.role), nil)
 	}
 	for f := range rows {
+		if s.stopped {
+			return
+		}
 		s.omission(skippedWords(f))
 		cells := s.columns(func(process int) string { return s.cell(f, process) })
 		s.row(f.label, cells, s.p.remarks(f, s.limit(maxRemarkItems), false))
@@ -257,21 +277,21 @@ func (s *screen) row(label, body string, remarks []string) {
 	line := padLeft(clip(label, s.labelWidth), s.labelWidth) + "  " + body
 	indent := width(line) + 1
 	if oneLine := strings.Join(remarks, "; "); indent+width(oneLine) <= columns {
-		s.lines = append(s.lines, line+" "+oneLine)
+		s.print(line + " " + oneLine)
 		return
 	}
 	if len(remarks) == 0 {
-		s.lines = append(s.lines, clip(strings.TrimRight(line, " "), columns))
+		s.print(clip(strings.TrimRight(line, " "), columns))
 		return
 	}
 	if columns-indent < minRemarkWidth {
-		s.lines = append(s.lines, line)
+		s.print(line)
 		line = ""
 		indent = s.labelWidth + 2*columnGap
 	}
 	room := columns - indent
 	for _, remark := range shorten(pack(remarks, "; ", room), room, s.limit(maxRemarkLines)) {
-		s.lines = append(s.lines, padRight(line, indent)+remark)
+		s.print(padRight(line, indent) + remark)
 		line = ""
 	}
 }

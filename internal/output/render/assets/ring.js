@@ -1,6 +1,8 @@
 // The whole ring. On a very large one, a circle stands for several neighbours.
 
 const MAX_CIRCLES = 256;
+const LEAST_TYPE = 12; // smaller values are written outside the circles, along spokes
+const SPOKE_TYPE = 13;
 const MAX_HOLDERS = 12; // named under the ring, for each mark
 const STATUSES = ["hit", "acts", "waits", "idle"]; // a shared circle shows the first that applies
 
@@ -28,7 +30,7 @@ function fitType(states, radius) {
       const columns = Math.max(1, ...lines.map((line) => line.length));
       return Math.hypot(CHARACTER_WIDTH * columns, LINE_HEIGHT * lines.length - 0.4);
     });
-    const fontSize = Math.min(18, (2 * radius - 5) / Math.max(...diagonals));
+    const fontSize = Math.min(18, (2 * radius - 4) / Math.max(...diagonals));
     if (fontSize > best.fontSize) best = { fontSize, width };
   }
   return best;
@@ -41,12 +43,29 @@ class RingView {
     this.model = viewer.model;
     this.share = Math.ceil(this.model.size / MAX_CIRCLES); // processes a circle
     this.circles = Math.ceil(this.model.size / this.share);
-    this.track = this.circles > 16 ? 190 : this.circles > 8 ? 165 : 150;
-    this.radius = Math.max(1.5, Math.min(this.circles > 8 ? 36 : 48, (Math.PI * this.track) / this.circles - 1.5));
-    this.roomy = this.radius >= 18;
+    this.setTrack(this.circles > 16 ? 190 : this.circles > 8 ? 165 : 150);
     this.type = fitType(this.model.values, this.radius);
+    this.spoke = this.type.fontSize < LEAST_TYPE ? this.makeRoomForSpokes() : 0;
     this.nameInterval = this.circles <= 24 ? 1 : 5 * Math.ceil(this.circles / 80);
     this.fewRoles = this.roomy || this.model.roles.filter((role) => role !== 0).length <= 8;
+  }
+
+  setTrack(track) {
+    this.track = track;
+    this.radius = Math.max(1.5, Math.min(this.circles > 8 ? 36 : 48, (Math.PI * track) / this.circles - 1.5));
+    this.roomy = this.radius >= 18;
+  }
+
+  // makeRoomForSpokes shrinks the ring, and returns the length of a spoke, or 0 if they would not fit.
+  makeRoomForSpokes() {
+    const [outermost, leastTrack] = [206, 90];
+    const spoke = CHARACTER_WIDTH * SPOKE_TYPE * this.viewer.diagram.longestState + 4;
+    const rim = outermost - spoke;
+    const track = rim - Math.min(20, (Math.PI * rim) / this.circles);
+    if (track < leastTrack || (2 * Math.PI * rim) / this.circles < SPOKE_TYPE) return 0;
+    this.setTrack(track);
+    this.radius = Math.min(this.radius, 20);
+    return spoke;
   }
 
   draw() {
@@ -55,7 +74,9 @@ class RingView {
     this.viewer.part("ring").replaceChildren(...this.windowArc(), svg("circle", { class: "track", r: this.track }), ...circles);
     const next = this.time.upcoming;
     this.viewer.part("next").textContent = next ? `next: ${next.words}` : "the last configuration";
-    replaceButtons(this.viewer.part("census"), this.model.marks.map((mark) => this.census(mark)));
+    const noValues = this.spoke === 0 && this.type.fontSize < LEAST_TYPE;
+    const hint = noValues ? [html("p", { class: "soft" }, "The values do not fit here. Click a process to see its own.")] : [];
+    replaceButtons(this.viewer.part("census"), [...this.model.marks.map((mark) => this.census(mark)), ...hint]);
   }
 
   // windowArc shades the processes that the diagram shows, unless it shows them all.
@@ -79,7 +100,8 @@ class RingView {
     const group = svg("g", { "data-process": first, onclick: () => this.viewer.choose(first) },
       svg("title", {}, this.share === 1 ? this.time.describe(first) : `p${first}..p${processes.at(-1)}`),
       svg("circle", { class: STATUSES.find((status) => statuses.has(status)), cx: x, cy: y, r: this.radius }));
-    if (this.type.fontSize >= 7) group.append(this.values(first, x, y));
+    if (this.spoke > 0) group.append(this.valuesOnSpoke(first, turns));
+    else if (this.type.fontSize >= LEAST_TYPE) group.append(this.values(first, x, y));
     if (processes.includes(this.viewer.chosen)) group.append(svg("circle", { class: "chosen", cx: x, cy: y, r: this.radius + 5 }));
     group.append(...this.names(circle, first, turns));
     marks.forEach((mark, held) => {
@@ -102,11 +124,20 @@ class RingView {
     return text;
   }
 
+  valuesOnSpoke(process, turns) {
+    const { x, y } = onCircle(turns, this.track + this.radius + 4);
+    const onTheLeft = turns > 0.5;
+    const transform = `translate(${x} ${y}) rotate(${360 * turns + (onTheLeft ? 90 : -90)})`;
+    const text = svg("text", { class: `values ${onTheLeft ? "ends" : "starts"}`, transform }, this.time.valuesOf(process).join());
+    text.style.fontSize = `${SPOKE_TYPE}px`;
+    return text;
+  }
+
   names(circle, process, turns) {
     const role = this.fewRoles ? this.model.roles[process] : 0;
     const named = circle % this.nameInterval === 0 && this.circles - circle >= this.nameInterval / 2; // clear of p0
     if (!named && !role) return [];
-    const { x, y } = onCircle(turns, this.track + this.radius + (this.roomy && !role ? 18 : 26));
+    const { x, y } = onCircle(turns, this.track + this.radius + this.spoke + (this.roomy && !role ? 18 : 26));
     if (!role) return [svg("text", { class: "soft small", x, y }, `p${process}`)];
     return [svg("text", { class: "soft small", x, y: y - 7 }, `p${process}`), svg("text", { class: "role small", x, y: y + 7 }, `role ${role}`)];
   }

@@ -1,9 +1,6 @@
-// The controls of each viewer on the page, its links and its keys.
+// One document on a page: its controls, its addresses and its keys.
 
 const BIG_STRIDE = 10;
-// Browsers refuse an address that changes too often, as it would under a held key.
-const ADDRESS_DELAY_MS = 150;
-let addressTimer;
 
 class Viewer {
   constructor(root) {
@@ -47,7 +44,7 @@ class Viewer {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return; // a new tab or window
         event.preventDefault();
         history.pushState(null, "", this.prefix + id);
-        this.go(row);
+        this.jump(row);
       };
       this.part("moments").append(html("a", { href: this.prefix + id, "data-kind": kind, "data-row": row, onclick }, text));
     }
@@ -55,12 +52,12 @@ class Viewer {
 
   listen() {
     const on = (name, event, listener) => this.part(name).addEventListener(event, listener);
-    on("first", "click", () => this.go(0));
+    on("first", "click", () => this.jump(0));
     on("back", "click", () => this.stride(-1));
     on("forward", "click", () => this.stride(1));
-    on("last", "click", () => this.go(this.time.steps.length));
+    on("last", "click", () => this.jump(this.time.steps.length));
     on("slider", "input", (event) => this.go(event.target.valueAsNumber));
-    on("process", "input", (event) => this.choose(event.target.valueAsNumber));
+    on("process", "input", (event) => this.chooseTyped(event.target));
     on("pan-left", "click", () => this.pan(-1));
     on("pan-right", "click", () => this.pan(1));
     this.part("process").max = this.model.size - 1;
@@ -96,12 +93,23 @@ class Viewer {
     action();
     this.followAction();
     this.draw();
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(() => history.replaceState(null, "", this.address()), ADDRESS_DELAY_MS);
+    rememberSoon(this);
   }
 
   go(row) {
     this.change(() => this.time.seek(row));
+  }
+
+  // jump goes to a row, and scrolls to it.
+  jump(row) {
+    this.go(row);
+    this.scrollToRow();
+  }
+
+  // In a trap, the graph and the buttons matter more than the row.
+  scrollToRow() {
+    const shown = this.time.node === NO_NODE ? this.part("current") : this.part("tally");
+    shown.scrollIntoView({ block: "nearest" });
   }
 
   stride(steps) {
@@ -111,16 +119,25 @@ class Viewer {
 
   nextMoment(direction) {
     const ahead = this.model.moments.filter((moment) => Math.sign(moment.row - this.time.at) === direction);
-    if (ahead.length > 0) this.go(ahead.at(direction > 0 ? 0 : -1).row);
+    if (ahead.length > 0) this.jump(ahead.at(direction > 0 ? 0 : -1).row);
   }
 
-  // choose shows a process and keeps it in view. Any other number undoes that.
+  hasProcess(process) {
+    return Number.isInteger(process) && process >= 0 && process < this.model.size;
+  }
+
+  // choose shows a process and keeps it in view. With undefined it undoes that.
   choose(process) {
-    this.change(() => {
-      const exists = Number.isInteger(process) && process >= 0 && process < this.model.size;
-      this.chosen = exists ? process : undefined;
-      if (exists) this.part("process").value = process;
-    });
+    this.part("process").value = process ?? "";
+    this.change(() => (this.chosen = process));
+  }
+
+  chooseTyped(input) {
+    const exists = this.hasProcess(input.valueAsNumber);
+    this.change(() => (this.chosen = exists ? input.valueAsNumber : undefined));
+    if (!exists && (input.value !== "" || input.validity.badInput)) {
+      this.part("inspector").textContent = `There is no such process: the ring has p0 to p${this.model.size - 1}.`;
+    }
   }
 
   pan(direction) {
@@ -140,19 +157,37 @@ class Viewer {
     return this.prefix + place + (this.chosen === undefined ? "" : `/p${this.chosen}`);
   }
 
-  // follow goes where an address says, and reports whether it is one of this viewer's.
+  // follow goes where an address of this viewer says. If it cannot, it returns the reason.
   follow(address) {
-    if (!address.startsWith(this.prefix)) return false;
-    const [place, process] = address.slice(this.prefix.length).split("/");
+    const [place, process, ...rest] = address.slice(this.prefix.length).split("/");
     const { steps, leadIn, isTrap } = this.time;
-    const moment = this.model.moments.find(({ id }) => id === place);
-    const row = place === "end" ? leadIn : moment?.row ?? steps.findIndex((step) => `step-${step.label}` === place);
-    const isNode = isTrap && /^n\d+$/.test(place);
-    if (row < 0 && !isNode) return false;
-    if (isNode) this.time.travel(Number(place.slice(1)));
+    const { moments, nodes, size } = this.model;
+    const row = place === "end" ? leadIn : moments.find(({ id }) => id === place)?.row ?? steps.findIndex((step) => `step-${step.label}` === place);
+    const node = /^n\d+$/.test(place) ? Number(place.slice(1)) : Infinity;
+    const chosen = process === undefined ? undefined : Number(/^p(\d+)$/.exec(process)?.[1]);
+    if (rest.length > 0 || (row < 0 && node >= nodes.length)) {
+      const numbered = steps.slice(0, leadIn).filter((step) => !step.fault).length;
+      const places = [numbered > 0 ? [`step-1 to step-${numbered}`] : [], "end", isTrap ? [`n0 to n${nodes.length - 1}`] : [], atMost(moments.map(({ id }) => id), 6)];
+      return `it has ${places.flat().join(", ")}`;
+    }
+    if (process !== undefined && !this.hasProcess(chosen)) return `the ring has p0 to p${size - 1}`;
+    if (row < 0) this.time.travel(node);
     else this.time.seek(row);
-    this.choose(process ? Number(process.slice(1)) : this.chosen);
-    return true;
+    this.choose(chosen);
+    this.root.scrollIntoView();
+    this.scrollToRow();
+    return undefined;
+  }
+
+  // snapshot is what the browser's history keeps of the viewer.
+  snapshot() {
+    return { at: this.time.at, node: this.time.node, chosen: this.chosen };
+  }
+
+  restore({ at, node, chosen }) {
+    this.time.seek(at);
+    if (node !== NO_NODE && node !== this.time.node) this.time.travel(node); // the walk has been replaced since
+    this.choose(chosen);
   }
 
   // press acts on a key, and reports whether it is one of the viewer's. Page Up,
@@ -169,33 +204,9 @@ class Viewer {
     return true;
   }
 
-  // visibleHeight is how much of the window the viewer fills.
+  // visibleHeight is how much of the window the ring and the diagram fill.
   visibleHeight() {
-    const { top, bottom } = this.root.getBoundingClientRect();
+    const { top, bottom } = this.part("views").getBoundingClientRect();
     return Math.min(bottom, innerHeight) - Math.max(top, 0);
   }
 }
-
-const viewers = [...document.querySelectorAll(".viewer")].map((root) => new Viewer(root));
-
-// The keys go to the viewer with the focus, or else to the one most in view.
-function activeViewer() {
-  const visible = viewers.filter((viewer) => viewer.visibleHeight() > 0).sort((a, b) => b.visibleHeight() - a.visibleHeight());
-  return visible.find((viewer) => viewer.root.contains(document.activeElement)) ?? visible[0];
-}
-
-document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.type === "number") return;
-  const used = activeViewer()?.press(event);
-  if (used) event.preventDefault();
-});
-
-function followAddress() {
-  clearTimeout(addressTimer);
-  for (const viewer of viewers) {
-    const followed = viewer.follow(location.hash);
-    if (followed) viewer.root.scrollIntoView();
-  }
-}
-addEventListener("hashchange", followAddress);
-followAddress();
