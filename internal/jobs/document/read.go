@@ -1,6 +1,7 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,16 +18,15 @@ import (
 // protocol's variables or actions have changed since it was written. Both are
 // matched by name, so their order is free to change.
 func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx engine.Certificate, _ error) {
+	if (d.Network == nil) != (numbering.Layout == nil) {
+		return cx, errors.New("the protocol changed, between a network and one whose processes read their neighbours")
+	}
+	if d.Network != nil {
+		return readNetwork(d, numbering)
+	}
 	r := newReader(d, p.Actions, numbering)
-	if len(d.Variables) != len(r.columns) || slices.Contains(r.columns, -1) {
-		var then, now []string
-		for _, v := range d.Variables {
-			then = append(then, v.Name)
-		}
-		for _, v := range numbering.Variables {
-			now = append(now, v.Name)
-		}
-		return cx, fmt.Errorf("the variables changed, from %s to %s", strings.Join(then, ", "), strings.Join(now, ", "))
+	if r.misfit != nil {
+		return cx, r.misfit
 	}
 	cx.Start = r.states(d.Start)
 	for i, step := range d.Steps {
@@ -60,6 +60,9 @@ func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx e
 // Salvage returns as much of a stale document as can still begin a run: its
 // start, with new variables at their least and values wrapped, and its picks.
 func Salvage(d *record.Document, m *engine.Model) (start []engine.State, picks []daemon.Pick) {
+	if d.Network != nil && m.Layout != nil {
+		return salvageNetwork(d, m)
+	}
 	r := newReader(d, m.Actions, m.Numbering)
 	for i, step := range d.Steps {
 		var pick daemon.Pick
@@ -84,10 +87,31 @@ type reader struct {
 
 func newReader(d *record.Document, actions []string, numbering core.Numbering) *reader {
 	r := &reader{actions: actions, numbering: numbering, saved: d.Variables}
-	for _, v := range numbering.Variables {
-		r.columns = append(r.columns, slices.IndexFunc(d.Variables, func(saved record.Variable) bool { return record.SameName(saved.Name, v.Name) }))
+	names := make([]string, len(numbering.Variables))
+	for i := range names {
+		names[i] = numbering.Variables[i].Name
+	}
+	var changed string
+	if r.columns, changed = matchVariables(d.Variables, names); changed != "" {
+		r.misfit = errors.New("the variables changed, " + changed)
 	}
 	return r
+}
+
+// matchVariables gives the place of each name among the saved variables, or -1.
+// Unless the two have the same names, it also lists both.
+func matchVariables(saved []record.Variable, names []string) (columns []int, changed string) {
+	var then []string
+	for _, v := range saved {
+		then = append(then, v.Name)
+	}
+	for _, name := range names {
+		columns = append(columns, slices.IndexFunc(then, named(name)))
+	}
+	if len(then) != len(names) || slices.Contains(columns, -1) {
+		changed = fmt.Sprintf("from %s to %s", strings.Join(then, ", "), strings.Join(names, ", "))
+	}
+	return columns, changed
 }
 
 func named(name string) func(string) bool {

@@ -69,6 +69,9 @@ func (t trapWriter) pick(movers daemon.Pick, counts daemon.Counts, enabled []int
 	}
 	choose(0, 1)
 	t.states = before
+	if t.doc.Network != nil && t.err() == nil {
+		return t.asEvent(movers, pick.Outcomes[0].To)
+	}
 	return pick
 }
 

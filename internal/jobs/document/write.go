@@ -117,8 +117,23 @@ func newWriter(ctx context.Context, c *engine.Compiler, d daemon.Daemon, first *
 func header(p *engine.Program, m *engine.Model, d daemon.Daemon) *record.Document {
 	doc := &record.Document{
 		Format: record.Format, Kind: record.Run, Protocol: p.Name, Daemon: d.String(), Size: m.N,
-		Actions: slices.Clone(p.Actions), Overlap: p.Overlap, Steps: []record.Step{},
+		Steps: []record.Step{},
 	}
+	if m.Layout != nil {
+		declareNetwork(doc, m.Layout)
+	} else {
+		declareProcesses(doc, p, m)
+	}
+	if p.Assume != nil {
+		doc.Assume = p.Assume.Name
+	}
+	doc.Version = doc.LeastVersion()
+	return doc
+}
+
+func declareProcesses(doc *record.Document, p *engine.Program, m *engine.Model) {
+	doc.Actions = slices.Clone(p.Actions)
+	doc.Overlap = p.Overlap
 	for _, v := range m.Variables {
 		doc.Variables = append(doc.Variables, record.Variable{Name: v.Name, Min: v.Min, Max: v.Max(), Unsigned: v.Unsigned()})
 	}
@@ -130,11 +145,6 @@ func header(p *engine.Program, m *engine.Model, d daemon.Daemon) *record.Documen
 	for i := 0; i < m.N && p.Role != nil; i++ {
 		doc.Roles = append(doc.Roles, m.RoleOf(i, m.N))
 	}
-	if p.Assume != nil {
-		doc.Assume = p.Assume.Name
-	}
-	doc.Version = doc.LeastVersion()
-	return doc
 }
 
 func (w *writer) err() error { return cmp.Or(w.user.Err(), w.labelError) }
@@ -179,7 +189,7 @@ func marksOf(s *engine.Spec) (marks []mark) {
 // why a fair daemon may stay in it.
 func fairnessMarks(c *engine.Claim, cx engine.Certificate) (marks []mark) {
 	program := c.Compiler.Program
-	if !c.Daemon.Fair || !program.Overlap || len(cx.Trap) == 0 {
+	if !c.Daemon.Fair || program.Network != nil || !program.Overlap || len(cx.Trap) == 0 {
 		return nil
 	}
 	for _, owed := range program.FairActions {
@@ -207,7 +217,7 @@ func (w *writer) has(m mark, p int) bool {
 		return slices.Contains(w.user.Actions(w.view(p)), *m.action)
 	}
 	if m.atom == nil {
-		return w.enabled(p)
+		return w.doc.Network == nil && w.enabled(p) // a network's node can always tick
 	}
 	return w.user.Holds(m.atom, w.view(p)) != m.negated
 }
@@ -218,6 +228,7 @@ func (w *writer) place(states []engine.State) record.Configuration {
 	c := record.Configuration{States: make([]record.State, len(states)), Marks: record.Marked{}}
 	for p, s := range states {
 		c.States[p] = w.values(s)
+		c.Links = append(c.Links, w.linksOf(p)...)
 		for i, m := range w.marks {
 			w.holds[i][p] = w.has(m, p)
 			if w.holds[i][p] {
@@ -230,28 +241,34 @@ func (w *writer) place(states []engine.State) record.Configuration {
 
 // values returns the variables of a state, and labels those that are new.
 func (w *writer) values(s engine.State) record.State {
+	if layout := w.model.Layout; layout != nil {
+		return w.fields(w.model.Station(s).Fields, layout.Node, w.doc.Variables)
+	}
 	values := make(record.State, len(w.model.Variables))
 	for i := range values {
-		v, described := &w.model.Variables[i], &w.doc.Variables[i]
+		v := &w.model.Variables[i]
 		values[i] = v.Value(s)
-		if _, known := described.Labels[values[i]]; known || !v.HasLabels() {
-			continue
+		if v.HasLabels() {
+			w.addLabel(&w.doc.Variables[i], values[i], v.Label)
 		}
-		if described.Labels == nil {
-			described.Labels = map[int64]string{}
-		}
-		described.Labels[values[i]] = w.label(v, values[i])
 	}
 	return w.pool.Share(values)
 }
 
-func (w *writer) label(v *core.Variable, value int64) string {
+// addLabel calls the user's String method for a value that has no label yet.
+func (w *writer) addLabel(v *record.Variable, value int64, label func(int64) string) {
+	if _, known := v.Labels[value]; known {
+		return
+	}
 	defer func() {
 		if r := recover(); r != nil && w.labelError == nil {
-			w.labelError = core.Malformed("protocol %s: the String method of field %s panics for the value %d: %v", w.model.Name, v.Name, value, r)
+			w.labelError = core.Malformed("protocol %s: the String method of field %s panics for the value %s: %v", w.model.Name, v.Name, v.Text(value), r)
 		}
 	}()
-	return watch.Func1(w.probe, "the String method of field "+v.Name, v.Label)(value)
+	if v.Labels == nil {
+		v.Labels = map[int64]string{}
+	}
+	v.Labels[value] = watch.Func1(w.probe, "the String method of field "+v.Name, label)(value)
 }
 
 // step adds a legal step.
@@ -262,7 +279,7 @@ func (w *writer) step(step ring.Step) {
 		moves[i] = record.Move{Process: m.Process, Action: w.model.Actions[m.Action], Coins: m.Coins}
 		next[i] = w.user.Next(w.view(m.Process), m)
 	}
-	w.write(record.Step{Moves: moves}, next)
+	w.write(record.Step{Event: w.event(step), Moves: moves}, next)
 }
 
 // fault adds a transient fault that leaves the ring in a configuration.
@@ -287,6 +304,12 @@ func (w *writer) write(step record.Step, next []engine.State) {
 		w.states[p] = next[i]
 		step.Moves[i].State = w.values(next[i])
 		near = append(near, w.model.Left(p), p, w.model.Right(p))
+		if step.Fault {
+			step.Links = append(step.Links, w.linksOf(p)...)
+		}
+	}
+	if step.Event != nil {
+		step.Moves = w.handlerMoves(step.Event)
 	}
 	slices.Sort(near)
 	toggled := record.Marked{}

@@ -283,6 +283,7 @@ func TestADeclaredSizeAllocatesNothing(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte(sample(f)))
+	f.Add([]byte(networkText(f)))
 	f.Add([]byte(inUTF16("\uFEFF"+sample(f), binary.BigEndian)))
 	for seed := range uint64(4) {
 		f.Add([]byte(encoded(f, randomDocument(rand.New(rand.NewPCG(seed, 0)), 2))))

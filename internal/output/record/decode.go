@@ -23,12 +23,12 @@ func Decode(data []byte) (*Document, error) {
 		return nil, err
 	}
 	r := reader{keys: map[reflect.Type][]key{}}
-	if r.unsigned, err = readHeader(text); err != nil {
+	if err := r.readHeader(text); err != nil {
 		return nil, err
 	}
 	file, err := unmarshal[stored](text,
 		json.UnmarshalFromFunc(r.variable), json.UnmarshalFromFunc(r.state), json.UnmarshalFromFunc(r.states),
-		json.UnmarshalFromFunc(readToggles), json.UnmarshalFromFunc(r.object))
+		json.UnmarshalFromFunc(r.message), json.UnmarshalFromFunc(readToggles), json.UnmarshalFromFunc(r.object))
 	if err != nil {
 		return nil, err
 	}
@@ -44,34 +44,47 @@ func Decode(data []byte) (*Document, error) {
 // readHeader refuses another format, or a later version of this one, in which the
 // other keys may have any shape. It also finds which variables are unsigned, as
 // states may come before "variables" in a file whose keys were sorted.
-func readHeader(text []byte) (unsigned []bool, _ error) {
+func (r *reader) readHeader(text []byte) error {
 	header, err := unmarshal[struct {
 		Format    jsontext.Value `json:"format"`
 		Version   jsontext.Value `json:"version"`
 		Variables jsontext.Value `json:"variables"`
+		Network   jsontext.Value `json:"network"`
 	}](text)
 	if whole := jsontext.Value(text); whole.Kind() != '{' && whole.IsValid() {
-		return nil, errors.New("not a ringcheck counterexample: the file is not a JSON object")
+		return errors.New("not a ringcheck counterexample: the file is not a JSON object")
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// What is wrong with these values is reported when the whole file is read.
 	format, _ := unmarshal[string](header.Format)
 	if err := checkFormat(format); err != nil {
-		return nil, err
+		return err
 	}
 	if version, _ := unmarshal[int](header.Version); version > Version {
-		return nil, checkVersion(version)
+		return checkVersion(version)
 	}
+	network, _ := unmarshal[map[string]jsontext.Value](header.Network)
+	r.inState = findUnsigned(header.Variables)
+	r.inMessage = findUnsigned(network["message"])
+	return nil
+}
+
+// unsignedColumns has an entry for each variable of a list.
+type unsignedColumns []bool
+
+func (u unsignedColumns) has(variable int) bool { return variable < len(u) && u[variable] }
+
+func findUnsigned(list jsontext.Value) (unsigned unsignedColumns) {
 	variables, _ := unmarshal[[]struct {
 		Max jsontext.Value `json:"max"`
-	}](header.Variables)
+	}](list)
 	for _, x := range variables {
 		greatest, err := unmarshal[uint64](x.Max)
 		unsigned = append(unsigned, err == nil && greatest > math.MaxInt64)
 	}
-	return unsigned, nil
+	return unsigned
 }
 
 func checkFormat(format string) error {
@@ -87,9 +100,8 @@ func checkFormat(format string) error {
 // reader has the parts of reading a document that the library does not do. Its
 // methods return errors.ErrUnsupported to leave a value to the library.
 type reader struct {
-	// unsigned has an entry for each variable.
-	unsigned []bool
-	keys     map[reflect.Type][]key
+	inState, inMessage unsignedColumns
+	keys               map[reflect.Type][]key
 	// With these, a large file leaves little for the garbage collector.
 	pool      StatePool
 	oneState  State
@@ -98,13 +110,13 @@ type reader struct {
 
 type stateList []State
 
-func (r *reader) isUnsigned(variable int) bool {
-	return variable < len(r.unsigned) && r.unsigned[variable]
-}
-
 func (r *reader) variable(in *jsontext.Decoder, x *Variable) error {
 	_, earlier := in.StackIndex(in.StackDepth())
-	if x.Unsigned = r.isUnsigned(int(earlier)); !x.Unsigned {
+	unsigned := r.inState
+	if jsontext.Pointer("/network").Contains(in.StackPointer()) {
+		unsigned = r.inMessage
+	}
+	if !unsigned.has(int(earlier)) {
 		return errors.ErrUnsupported
 	}
 	var read unsignedVariable
@@ -113,7 +125,13 @@ func (r *reader) variable(in *jsontext.Decoder, x *Variable) error {
 	return err
 }
 
-func (r *reader) state(in *jsontext.Decoder, s *State) error {
+func (r *reader) state(in *jsontext.Decoder, s *State) error { return r.values(in, s, r.inState) }
+
+func (r *reader) message(in *jsontext.Decoder, m *Message) error {
+	return r.values(in, (*State)(m), r.inMessage)
+}
+
+func (r *reader) values(in *jsontext.Decoder, s *State, unsigned unsignedColumns) error {
 	if in.PeekKind() != '[' {
 		return errors.ErrUnsupported
 	}
@@ -121,7 +139,7 @@ func (r *reader) state(in *jsontext.Decoder, s *State) error {
 	r.oneState = r.oneState[:0]
 	for i := 0; err == nil && in.PeekKind() != ']'; i++ {
 		r.oneState = append(r.oneState, 0)
-		if r.isUnsigned(i) {
+		if unsigned.has(i) {
 			var value uint64
 			err = json.UnmarshalDecode(in, &value)
 			r.oneState[i] = int64(value)

@@ -47,7 +47,9 @@ type Document struct {
 	Open    string `json:"open,omitempty"`
 
 	Variables []Variable `json:"variables"`
-	Actions   []string   `json:"actions"`
+	// Network is nil if processes read their neighbours' states.
+	Network *Network `json:"network,omitzero"`
+	Actions []string `json:"actions"`
 	// Overlap is set if guards may hold together, so that the daemon picks actions too.
 	Overlap bool `json:"overlap,omitzero"`
 	// FairActions names the actions that a fair daemon may not shun for ever.
@@ -109,16 +111,21 @@ func (t Toggles) Of(mark string) []int {
 // Configuration is the state of every process, and where each mark holds.
 type Configuration struct {
 	States []State `json:"states"`
+	Links  []Link  `json:"links,omitempty"`
 	Marks  Marked  `json:"marks,omitempty"`
 }
 
 // Step records only what changes, so that a file grows with its moves rather
 // than with steps times size.
 type Step struct {
+	// Event is set in a network, where Moves has the nodes whose handlers run.
+	Event *Event `json:"event,omitzero"`
 	Moves []Move `json:"moves"`
 	// Fault is set, in a Run only, when the moves are transient faults: they
 	// have no action, and do not count as a step.
 	Fault bool `json:"fault,omitzero"`
+	// Links replaces, in a fault, all the links that leave the nodes of Moves.
+	Links []Link `json:"links,omitempty"`
 	// Toggled lists the processes that gain or lose each mark in this step.
 	Toggled Toggles `json:"toggled,omitzero"`
 	// Note is a remark for the diagram, such as "p2: 2nd action since p0's".
@@ -151,7 +158,9 @@ type Count struct {
 
 // Pick is a set of processes that the daemon moves at a node.
 type Pick struct {
-	Processes []int `json:"processes"`
+	// Event is set in a network, as in a Step.
+	Event     *Event `json:"event,omitzero"`
+	Processes []int  `json:"processes"`
 	// Actions names the action of each of Processes.
 	Actions []string `json:"actions"`
 	// Outcomes has one entry for each distinct successor.

@@ -30,6 +30,12 @@ func (s Step) LeastFileSize() int {
 	for _, m := range s.Moves {
 		size += len(`{"process": 0, "state": }`) + len(m.Action) + len("0, ")*(len(m.State)+len(m.Coins))
 	}
+	if e := s.Event; e != nil {
+		size += len(`"event": {"kind": "tick", "node": 0}, `) + len("0, ")*len(e.Message)
+		for _, send := range e.Sent {
+			size += len(`{"node": 0, "to": "left", "message": }`) + len("0, ")*len(send.Message)
+		}
+	}
 	for _, t := range s.Toggled {
 		size += len(`"": , `) + len(t.Mark) + len("0, ")*len(t.Processes)
 	}
@@ -42,7 +48,9 @@ func (d *Document) write(w io.Writer, limit int) error {
 	if d.hasWideValue() {
 		file.Unrounded = canary
 	}
-	writers := json.JoinMarshalers(json.MarshalToFunc(writeVariable), json.MarshalToFunc(d.writeState), json.MarshalToFunc(writeToggles))
+	writers := json.JoinMarshalers(json.MarshalToFunc(writeVariable), json.MarshalToFunc(writeToggles),
+		json.MarshalToFunc(func(out *jsontext.Encoder, s *State) error { return writeValues(out, *s, d.Variables) }),
+		json.MarshalToFunc(func(out *jsontext.Encoder, m *Message) error { return writeValues(out, *m, d.Network.Message) }))
 	err := json.MarshalWrite(&layout{to: w, room: limit}, &file, json.WithMarshalers(writers),
 		json.Deterministic(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
 	if errors.Is(err, ErrTooLarge) {
@@ -58,13 +66,13 @@ func writeVariable(out *jsontext.Encoder, x *Variable) error {
 	return json.MarshalEncode(out, x.asUnsigned())
 }
 
-func (d *Document) writeState(out *jsontext.Encoder, s *State) error {
+func writeValues(out *jsontext.Encoder, values []int64, variables []Variable) error {
 	if err := out.WriteToken(jsontext.BeginArray); err != nil {
 		return err
 	}
-	for i, value := range *s {
+	for i, value := range values {
 		token := jsontext.Int(value)
-		if d.Variables[i].Unsigned {
+		if variables[i].Unsigned {
 			token = jsontext.Uint(uint64(value))
 		}
 		if err := out.WriteToken(token); err != nil {

@@ -47,6 +47,11 @@ func (d *Document) BlameRounding(err error) error { return err }
 
 // hasWideValue reports whether rounding could change some state.
 func (d *Document) hasWideValue() bool {
+	if d.Network != nil { // its values are in many places, so its domains decide
+		return slices.ContainsFunc(slices.Concat(d.Variables, d.Network.Message), func(x Variable) bool {
+			return x.Unsigned || x.Max >= widestExact || x.Min <= -widestExact
+		})
+	}
 	isWide := func(s State) bool {
 		for i, value := range s {
 			if value >= widestExact || value <= -widestExact || value < 0 && d.Variables[i].Unsigned {

@@ -20,7 +20,7 @@ func (d *Document) Validate() error {
 		return errors.New("there is no document")
 	}
 	v := validator{Document: d}
-	for _, check := range []func() error{v.header, v.version, v.declarations, v.body} {
+	for _, check := range []func() error{v.header, v.version, v.declarations, v.network, v.body} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -36,6 +36,8 @@ type validator struct {
 	// lastGroup holds, by process, the last step or pick that listed it.
 	lastGroup []int
 	group     int
+	// traffic is what a network's links hold before the step being checked.
+	traffic Traffic
 }
 
 // declare adds a name to a set that must not have it yet.
@@ -83,11 +85,9 @@ func (v *validator) declarations() error {
 		return fmt.Errorf("marks: the first must be %q", Enabled)
 	}
 	v.actions, v.marks = map[string]bool{}, map[string]bool{}
-	variables, fair := map[string]bool{}, map[string]bool{}
+	fair := map[string]bool{}
 	return cmp.Or(
-		each("variables", v.Variables, func(x Variable) error {
-			return cmp.Or(x.validate(), declare(variables, x.Name))
-		}),
+		validateVariables("variables", v.Variables),
 		each("actions", v.Actions, func(name string) error { return declare(v.actions, name) }),
 		each("fair_actions", v.FairActions, func(name string) error { return cmp.Or(v.action(name), declare(fair, name)) }),
 		each("marks", v.Marks, func(name string) error { return declare(v.marks, name) }),
@@ -96,31 +96,29 @@ func (v *validator) declarations() error {
 
 func (v *validator) body() error {
 	v.lastGroup = make([]int, v.Size)
-	return cmp.Or(
-		under("start", v.configuration(v.Start)),
-		each("steps", v.Steps, v.step),
-		each("trap", v.Trap, v.node),
-	)
+	if err := v.configuration(v.Start); err != nil {
+		return under("start", err)
+	}
+	v.traffic = v.trafficOf(v.Start)
+	return cmp.Or(each("steps", v.Steps, v.step), each("trap", v.Trap, v.node))
+}
+
+// trafficOf is nil unless the document is a network's.
+func (v *validator) trafficOf(c Configuration) Traffic {
+	if v.Network == nil {
+		return nil
+	}
+	return TrafficOf(v.Size, c.Links)
 }
 
 func (v *validator) configuration(c Configuration) error {
 	if len(c.States) != v.Size {
 		return under(".states", v.wrongSize(len(c.States)))
 	}
-	return cmp.Or(each(".states", c.States, v.state), under(".marks", v.marked(c.Marks.AsToggles())))
+	return cmp.Or(each(".states", c.States, v.state), v.links(c.Links), under(".marks", v.marked(c.Marks.AsToggles())))
 }
 
-func (v *validator) state(s State) error {
-	if len(s) != len(v.Variables) {
-		return fault("has length %d, but \"variables\" has length %d", len(s), len(v.Variables))
-	}
-	for i, value := range s {
-		if err := v.Variables[i].check(value); err != nil {
-			return fmt.Errorf("[%d]%w", i, err)
-		}
-	}
-	return nil
-}
+func (v *validator) state(s State) error { return validateValues(s, v.Variables, "variables") }
 
 func (v *validator) marked(marks Toggles) error {
 	for _, m := range marks {
@@ -180,17 +178,17 @@ func coin(result int) error {
 }
 
 func (v *validator) step(s Step) error {
-	if len(s.Moves) == 0 {
+	if len(s.Moves) == 0 && s.Event == nil {
 		return under(".moves", fault("a step needs at least one move"))
 	}
 	if s.Fault && v.Kind != Run {
 		return under(".fault", fault("only a run may have faults, not a %s", v.Kind))
 	}
 	v.group++
-	return cmp.Or(
-		each(".moves", s.Moves, func(m Move) error { return v.move(m, s.Fault) }),
-		under(".toggled", v.marked(s.Toggled)),
-	)
+	if err := each(".moves", s.Moves, func(m Move) error { return v.move(m, s.Fault) }); err != nil {
+		return err
+	}
+	return cmp.Or(v.networkStep(&s), under(".toggled", v.marked(s.Toggled)))
 }
 
 func (v *validator) move(m Move, isFault bool) error {
@@ -204,9 +202,12 @@ func (v *validator) move(m Move, isFault bool) error {
 }
 
 func (v *validator) node(n Node) error {
+	if err := v.configuration(n.Configuration); err != nil {
+		return err
+	}
+	traffic := v.trafficOf(n.Configuration)
 	counted := map[[2]int]bool{}
 	return cmp.Or(
-		v.configuration(n.Configuration),
 		each(".counts", n.Counts, func(c Count) error {
 			pair := [2]int{c.Waiter, c.Actor}
 			switch {
@@ -220,12 +221,12 @@ func (v *validator) node(n Node) error {
 			counted[pair] = true
 			return cmp.Or(under(".waiter", v.process(c.Waiter)), under(".actor", v.process(c.Actor)))
 		}),
-		each(".picks", n.Picks, v.pick),
+		each(".picks", n.Picks, func(p Pick) error { return cmp.Or(v.pick(p), v.event(p.Event, traffic, p.Processes)) }),
 	)
 }
 
 func (v *validator) pick(p Pick) error {
-	if len(p.Processes) == 0 {
+	if len(p.Processes) == 0 && p.Event == nil {
 		return under(".processes", fault("a pick needs at least one process"))
 	}
 	v.group++

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -28,6 +30,11 @@ func (x Variable) Text(value int64) string {
 	return strconv.FormatInt(value, 10)
 }
 
+// Holds reports whether a value of another variable is one of this one's too.
+func (x Variable) Holds(value int64, of Variable) bool {
+	return (value >= 0 || x.Unsigned == of.Unsigned) && x.check(value) == nil
+}
+
 func (x Variable) less(a, b int64) bool {
 	if x.Unsigned {
 		return uint64(a) < uint64(b)
@@ -37,6 +44,24 @@ func (x Variable) less(a, b int64) bool {
 
 // needs64Bits reports whether the second version of the format cannot hold the domain.
 func (x Variable) needs64Bits() bool { return x.Unsigned || x.Min < 0 && x.Max > math.MaxInt64+x.Min }
+
+func validateVariables(path string, variables []Variable) error {
+	names := map[string]bool{}
+	return each(path, variables, func(x Variable) error { return cmp.Or(x.validate(), declare(names, x.Name)) })
+}
+
+// validateValues checks a state or a message against the variables under a key.
+func validateValues(values []int64, variables []Variable, key string) error {
+	if len(values) != len(variables) {
+		return fault("has length %d, but %q has length %d", len(values), key, len(variables))
+	}
+	for i, value := range values {
+		if err := variables[i].check(value); err != nil {
+			return fmt.Errorf("[%d]%w", i, err)
+		}
+	}
+	return nil
+}
 
 func (x Variable) validate() error {
 	if x.less(x.Max, x.Min) {

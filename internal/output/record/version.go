@@ -27,6 +27,8 @@ func (d *Document) newestKey() (version int, path string) {
 	wide := slices.IndexFunc(d.Variables, Variable.needs64Bits)
 	withMin := slices.IndexFunc(d.Variables, func(x Variable) bool { return x.Min != 0 })
 	switch {
+	case d.Network != nil:
+		return Version, "network"
 	case wide >= 0:
 		return Version, fmt.Sprintf("variables[%d].max", wide)
 	case d.Daemon == "fair-central":

@@ -29,6 +29,7 @@ var (
 		"coin buttons":        testCoinButtons,
 		"chosen actions":      testChosenActions,
 		"lead-in":             testLeadIn,
+		"network":             testNetwork,
 		"links":               testLinks,
 		"bad addresses":       testBadAddresses,
 		"going back":          testGoingBack,
@@ -111,8 +112,8 @@ func testScrolling(t *testing.T, b *browser) {
 
 func assertAtNode(t *testing.T, b *browser, d *record.Document, node int) {
 	t.Helper()
-	assert.Equal(t, "at "+nodeName(node), b.text(".position"))
-	assert.Equal(t, nodeName(node), b.text(".graph .acts + text"))
+	assert.Equal(t, "at "+fmt.Sprint("n", node), b.text(".position"))
+	assert.Equal(t, fmt.Sprint("n", node), b.text(".graph .acts + text"))
 	if d.Size < 10 && len(d.Variables) == 1 {
 		assert.Equal(t, strings.NewReplacer("[", "", "]", "").Replace(fmt.Sprint(d.Trap[node].States)), b.text(ringText))
 	}
@@ -181,6 +182,31 @@ func testLeadIn(t *testing.T, b *browser) {
 	assertAtNode(t, b, d, 0)
 	assert.NotEqual(t, first, b.text(".next"))
 	b.screenshot("lead-in")
+}
+
+func testNetwork(t *testing.T, b *browser) {
+	b.view(networkTrap())
+	const wide = "{kind=pass seq=18446744073709551615}"
+	assert.Equal(t, []string{"{kind=pass seq=7}", wide, "{kind=ack seq=4}"}, b.texts(".ring .message title"))
+	b.press("ArrowRight")
+	assert.Equal(t, "before event 2", b.text(".position"))
+	assert.Equal(t, wide+" →", b.text(".current .message.received"))
+	assert.Equal(t, wide, b.text(".ring .received title"))
+	b.screenshot("network")
+	b.press("ArrowRight")
+	assert.Equal(t, "← {kind=ack seq=0}", b.text(".links .lost"))
+	assert.Contains(t, b.text(".next"), "{kind=ack seq=0} is lost on its way to p0 from p1")
+	b.press("]")
+	assert.Equal(t, "at c1", b.text(".position"), "the links tell the two configurations apart")
+	b.click(`.picks [data-to="0"]`, 0.5)
+	assert.Empty(t, b.texts(".ring .message"))
+	b.await(`location.hash === "#c0"`)
+	b.load(b.url, "#c0")
+	assert.Equal(t, "at c0", b.text(".position"))
+
+	b.view(networkTrace(hostile))
+	assert.Contains(t, b.text(".links"), "<b>")
+	assert.Empty(t, b.texts("b"))
 }
 
 func testLargeTrap(t *testing.T, b *browser) {

@@ -93,14 +93,14 @@ func (p *picture) lacking(node *record.Node, mark string) (processes []int) {
 
 // evidence names, for each process, one node at which the daemon keeps a promise to it.
 type evidence struct {
-	trap      []record.Node
+	p         *picture
 	order     []int
 	explained []bool // by process
 	sentences []string
 }
 
 func (p *picture) newEvidence() *evidence {
-	return &evidence{trap: p.Trap, order: p.nodeOrder(), explained: make([]bool, p.Size)}
+	return &evidence{p: p, order: p.nodeOrder(), explained: make([]bool, p.Size)}
 }
 
 // gather adds a sentence such as "Picked: p0 at n0; p1,p2 at n3.", for the
@@ -109,14 +109,14 @@ func (e *evidence) gather(how string, limit int, listed func(*record.Node) []int
 	var places []string
 	for _, node := range e.order {
 		var fresh []int
-		for _, process := range listed(&e.trap[node]) {
+		for _, process := range listed(&e.p.Trap[node]) {
 			if !e.explained[process] {
 				e.explained[process] = true
 				fresh = append(fresh, process)
 			}
 		}
 		if len(fresh) > 0 {
-			places = append(places, processList(fresh, limit)+" at "+nodeName(node))
+			places = append(places, processList(fresh, limit)+" at "+e.p.nodeName(node))
 		}
 	}
 	if len(places) > 0 {

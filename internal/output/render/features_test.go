@@ -274,7 +274,7 @@ func TestTheEntryHasTheCountsOfTheLeadIn(t *testing.T) {
 		{Waiter: 0, Actor: 1, Times: 1}, {Waiter: 0, Actor: 3, Times: 1}, {Waiter: 2, Actor: 1, Times: 1}, {Waiter: 2, Actor: 3, Times: 1},
 	}
 	d.Trap = append(d.Trap, twin)
-	assert.Contains(t, drawn(t, drawers["text"], d), "in the trap, at "+nodeName(len(d.Trap)-1))
+	assert.Contains(t, drawn(t, drawers["text"], d), fmt.Sprint("in the trap, at n", len(d.Trap)-1))
 }
 
 func TestWidth(t *testing.T) {

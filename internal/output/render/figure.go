@@ -60,7 +60,7 @@ func (p *picture) impliedMoments() (moments []Moment) {
 	for row, step := range p.Steps {
 		if step.Fault {
 			stepsBefore := row - len(moments)
-			moments = append(moments, Moment{Fault, row, fmt.Sprint("fault after step ", stepsBefore)})
+			moments = append(moments, Moment{Fault, row, fmt.Sprintf("fault after %s %d", p.stepNoun(), stepsBefore)})
 		}
 	}
 	end := len(p.Steps)
@@ -68,11 +68,11 @@ func (p *picture) impliedMoments() (moments []Moment) {
 	case p.Kind == record.Trace && end == 0:
 		moments = append(moments, Moment{Violation, 0, "the start breaks the property"})
 	case p.Kind == record.Trace:
-		moments = append(moments, Moment{Violation, end - 1, fmt.Sprintf("step %d breaks the property", end)})
+		moments = append(moments, Moment{Violation, end - 1, fmt.Sprintf("%s %d breaks the property", p.stepNoun(), end)})
 	case p.entry != noNode && end == 0:
-		moments = append(moments, Moment{Entry, 0, "starts in the trap, at " + nodeName(p.entry)})
+		moments = append(moments, Moment{Entry, 0, "starts in the trap, at " + p.nodeName(p.entry)})
 	case p.entry != noNode:
-		moments = append(moments, Moment{Entry, end, "enters the trap at " + nodeName(p.entry)})
+		moments = append(moments, Moment{Entry, end, "enters the trap at " + p.nodeName(p.entry)})
 	}
 	return moments
 }

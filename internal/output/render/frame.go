@@ -13,9 +13,11 @@ import (
 type frame struct {
 	label  string
 	states []record.State
-	marks  []markSet
-	moving []bool
-	movers []int
+	// traffic is nil outside a network.
+	traffic record.Traffic
+	marks   []markSet
+	moving  []bool
+	movers  []int
 	// index is the node's in a trap, and otherwise counts the steps and faults before.
 	index int
 
@@ -58,6 +60,17 @@ func (f *frame) status(process int) status {
 
 // isEnd reports whether the frame is the configuration after the last step.
 func (f *frame) isEnd() bool { return f.step == nil && f.node == nil }
+
+// event is what happens in a network's row, or nil.
+func (f *frame) event() *record.Event {
+	switch {
+	case f.pick != nil:
+		return f.pick.Event
+	case f.step != nil:
+		return f.step.Event
+	}
+	return nil
+}
 
 // action names what the i-th mover does.
 func (f *frame) action(i int) string {
@@ -102,7 +115,7 @@ func (p *picture) stepFrames(limit int) frames {
 		tailStart = len(p.Steps) - (limit - headEnd)
 	}
 	return func(yield func(*frame) bool) {
-		f := &frame{states: slices.Clone(p.Start.States), marks: p.markSets(p.Start), moving: make([]bool, p.Size)}
+		f := &frame{states: slices.Clone(p.Start.States), traffic: p.trafficOf(p.Start), marks: p.markSets(p.Start), moving: make([]bool, p.Size)}
 		number := 0
 		spareFaults := limit / 5
 		for ; f.index < len(p.Steps); f.index++ {
@@ -131,6 +144,9 @@ func (p *picture) stepFrames(limit int) frames {
 				f.states[move.Process] = move.State
 			}
 			p.toggle(f.marks, step.Toggled)
+			if p.isNetwork() {
+				f.traffic.Take(step)
+			}
 		}
 		f.step = nil
 		f.setMovers(nil)
@@ -150,8 +166,8 @@ func (p *picture) trapFrames(limit int) frames {
 		for _, index := range order {
 			node := &p.Trap[index]
 			f := &frame{
-				label: nodeName(index), index: index, node: node,
-				states: node.States, marks: p.markSets(node.Configuration), moving: make([]bool, p.Size),
+				label: p.nodeName(index), index: index, node: node,
+				states: node.States, traffic: p.trafficOf(node.Configuration), marks: p.markSets(node.Configuration), moving: make([]bool, p.Size),
 			}
 			for i := range max(len(node.Picks), 1) {
 				if i > 0 {

@@ -33,9 +33,16 @@ func (p *picture) glossary() []record.Term {
 	if kind, _, _ := strings.Cut(daemon, ":"); daemonMeanings[kind] != "" {
 		add(daemon+" daemon", "The scheduler. It "+daemonMeanings[kind]+". A process is enabled if the guard of one of its actions holds.")
 	}
-	add(strings.TrimSuffix(p.valuesKey(), " shown"), p.cellMeaning())
-	if name, meaning := p.exampleMove(); name != "" {
-		add(name, meaning)
+	if p.isNetwork() {
+		add("event", "One thing that happens: a node's timer ticks, a message is delivered, or one is lost. "+
+			"An adversary picks the events, and at the start the value of every field and the messages in every link.")
+		add("p0, p1, …", "The nodes. Their fields are "+ranges(p.Variables, p.variables)+".")
+		add("{…}", "A message. Its fields are "+ranges(p.Network.Message, nil)+".")
+	} else {
+		add(strings.TrimSuffix(p.valuesKey(), " shown"), "What a cell shows of a process: "+ranges(p.Variables, p.variables)+".")
+		if name, meaning := p.exampleMove(); name != "" {
+			add(name, meaning)
+		}
 	}
 	if len(p.marks) > 0 {
 		var keys []string
@@ -50,14 +57,21 @@ func (p *picture) glossary() []record.Term {
 	return terms
 }
 
-func (p *picture) cellMeaning() string {
+// ranges lists the domains of some variables, under their own names if none are given.
+func ranges(variables []record.Variable, names []string) string {
 	const maxRanges = 16
 	var ranges []string
-	for i, name := range p.variables {
-		x := p.Variables[i]
-		ranges = append(ranges, fmt.Sprintf("%s from %s to %s", name, x.Text(x.Min), x.Text(x.Max)))
+	for i, x := range variables {
+		name := shortName(x.Name)
+		if names != nil {
+			name = names[i]
+		}
+		if len(x.Labels) == 0 { // the numbers behind labels are nowhere shown
+			name += fmt.Sprintf(" from %s to %s", x.Text(x.Min), x.Text(x.Max))
+		}
+		ranges = append(ranges, name)
 	}
-	return "What a cell shows of a process: " + cmp.Or(strings.Join(atMost(ranges, maxRanges), ", "), "nothing") + "."
+	return cmp.Or(strings.Join(atMost(ranges, maxRanges), ", "), "none")
 }
 
 // exampleMove spells out one of the document's own moves, with as much of the

@@ -16,7 +16,7 @@ import (
 var assets embed.FS
 
 // scripts are the parts of the viewer, in the order in which they must run.
-var scripts = []string{"dom.js", "timeline.js", "ring.js", "diagram.js", "trap.js", "viewer.js", "page.js"}
+var scripts = []string{"dom.js", "timeline.js", "links.js", "ring.js", "diagram.js", "trap.js", "viewer.js", "page.js"}
 
 // maxPageCells is the largest trap, in rows times processes, that a page draws
 // whole without being asked to.
@@ -25,11 +25,11 @@ const maxPageCells = 20_000
 // viewer is the part of a page that steps through one document.
 type viewer struct {
 	// ID starts the names of its links. It is empty for a page's own document.
-	ID                    string
-	Headline, Summary     string
-	Violated, Trap        bool
-	Explanation, Captions []string
-	Glossary              []record.Term
+	ID                      string
+	Headline, Summary       string
+	Violated, Trap, Network bool
+	Explanation, Captions   []string
+	Glossary                []record.Term
 	// Model is nil if the document is too large to step through.
 	Model      *model
 	SteppedMiB int
@@ -62,6 +62,7 @@ func newViewer(f Figure, id string, whole bool) (*viewer, error) {
 		Summary:     p.summary(),
 		Violated:    p.Kind != record.Run,
 		Trap:        p.Kind == record.Trap,
+		Network:     p.isNetwork(),
 		Explanation: p.explanation(limits.items),
 		Captions:    p.captions,
 		Glossary:    p.glossary(),

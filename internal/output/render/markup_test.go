@@ -81,7 +81,11 @@ func TestPagesAreSelfContained(t *testing.T) {
 }
 
 func TestViewerModelReplaysToTheSameRing(t *testing.T) {
-	d := shared()["run"]
+	assertModelReplays(t, shared()["run"])
+	assertModelReplays(t, shared()["network-trap"])
+}
+
+func assertModelReplays(t *testing.T, d *record.Document) {
 	embedded := regexp.MustCompile(`(?s)type="application/json">(.*?)</script>`).FindStringSubmatch(drawn(t, drawers["html"], d))
 	var m model
 	require.NoError(t, json.Unmarshal([]byte(embedded[1]), &m))
@@ -92,6 +96,9 @@ func TestViewerModelReplaysToTheSameRing(t *testing.T) {
 		assert.Equal(t, f.marks, m.Start.Marks)
 		for process, state := range f.states {
 			assert.Equal(t, p.values(state), m.Values[m.Start.States[process]])
+			for side := 0; side < 2 && p.isNetwork(); side++ {
+				assert.Equal(t, p.messageTexts(f.traffic[process][side]), m.Links[m.Start.States[process]][side])
+			}
 		}
 		if f.step != nil {
 			for _, change := range m.Steps[0].Changes {
@@ -173,4 +180,22 @@ func TestLargeDocumentsAreDrawnWithinLimits(t *testing.T) {
 	trap.Trap = slices.Repeat(trap.Trap[:1], 200)
 	assert.ErrorIs(t, whole(drawers["svg"])(io.Discard, trap), errTooLarge)
 	assert.NoError(t, drawers["svg"](io.Discard, trap))
+}
+
+func TestEveryPictureOfANetworkTellsItsEvents(t *testing.T) {
+	for kind, text := range prose(t, networkTrap()) {
+		for _, want := range []string{
+			"links: capacity 2, both ways, lossy, duplicating, reordering, ticks at any time",
+			"sends {kind=pass seq=18446744073709551615} to p1, but the full link drops it",
+			"p1 receives {kind=pass seq=18446744073709551615} from p0, ahead of 1 older message",
+			"seq: 4 → 0", "holding: false → true", "sends {kind=ack seq=0} to p0", "◆ token begins at p1",
+			"{kind=ack seq=0} is lost on its way to p0 from p1",
+			"p1 receives {kind=ack seq=4} from p2, and a copy stays in the link",
+			"all nodes tick", "→ c1",
+		} {
+			assert.Contains(t, text, want, kind)
+		}
+	}
+	_, classes, _ := parseXML(t, drawn(t, drawers["svg"], networkTrace("")))
+	assert.Equal(t, 1+2, classes["hit"], "the legend's box, and each lost message")
 }

@@ -48,6 +48,11 @@ func newPicture(f Figure) (*picture, error) {
 			p.faults++
 		}
 	}
+	if p.isNetwork() { // its fields have the names that the user chose for them
+		for i, x := range d.Variables {
+			p.variables[i] = shortName(x.Name)
+		}
+	}
 	p.oneAction = len(d.Actions) == 1 && !p.coins
 	p.entry = p.findEntry()
 	return p, p.placeMoments(f.Moments)
@@ -69,15 +74,16 @@ func drawsCoins(d *record.Document) bool {
 
 // findEntry gives the node at which the steps end.
 func (p *picture) findEntry() int {
-	end := slices.Clone(p.Start.States)
-	for _, step := range p.Steps {
-		for _, move := range step.Moves {
-			end[move.Process] = move.State
-		}
+	if p.Kind != record.Trap {
+		return noNode
+	}
+	var end *frame
+	for f := range p.stepFrames(0) {
+		end = f
 	}
 	var candidates []int
 	for i, node := range p.Trap {
-		if slices.EqualFunc(node.States, end, slices.Equal) {
+		if slices.EqualFunc(node.States, end.states, slices.Equal) && p.trafficOf(node.Configuration).Equal(end.traffic) {
 			candidates = append(candidates, i)
 		}
 	}
@@ -151,12 +157,24 @@ func pathEnds(path string) (ends []string) {
 	return ends
 }
 
-// value shows a value of a variable, through its label if it has one.
-func (p *picture) value(variable int, value int64) string {
-	if label := p.Variables[variable].Labels[value]; label != "" {
+// valueText shows a value of a variable, through its label if it has one.
+func valueText(x record.Variable, value int64) string {
+	if label := x.Labels[value]; label != "" {
 		return shortName(label)
 	}
-	return p.Variables[variable].Text(value)
+	return x.Text(value)
+}
+
+func (p *picture) value(variable int, value int64) string {
+	return valueText(p.Variables[variable], value)
+}
+
+// trafficOf is nil unless the document is a network's.
+func (p *picture) trafficOf(c record.Configuration) record.Traffic {
+	if !p.isNetwork() {
+		return nil
+	}
+	return record.TrafficOf(p.Size, c.Links)
 }
 
 func (p *picture) values(state record.State) []string {

@@ -263,6 +263,25 @@ func hostileTrap() *record.Document {
 	return d
 }
 
+// networkTrap has every kind of event, and fields of 64 bits.
+func networkTrap() *record.Document {
+	d, err := record.Load("../record/testdata/network.json")
+	if err != nil {
+		panic(err)
+	}
+	return d
+}
+
+// networkTrace has the steps of networkTrap, and a dangerous name for each field if asked.
+func networkTrace(name string) *record.Document {
+	d := networkTrap()
+	d.Kind, d.Trap, d.Property, d.Reason = record.Trace, nil, "always:one-token", "the ring ends outside one-token"
+	if name != "" {
+		d.Variables[0].Name, d.Network.Message[0].Name, d.Network.Message[0].Labels[0] = name, name, "<b>"
+	}
+	return d
+}
+
 // samples has a document of every shape that is drawn differently.
 func samples() map[string]*record.Document {
 	return map[string]*record.Document{
@@ -279,6 +298,8 @@ func samples() map[string]*record.Document {
 		"run":            layered(5).run(1, 7, 4),
 		"run-step":       layered(63).run(3, 1),
 		"run-long":       layered(64).run(2, 3000, 1000, 2200),
+		"network-trap":   networkTrap(),
+		"network-trace":  networkTrace(""),
 		"hostile":        hostileTrap(),
 	}
 }

@@ -18,6 +18,9 @@ func Headline(d *record.Document) string {
 	if d.Property != "" {
 		subject += ": " + d.Property
 	}
+	if d.Network != nil {
+		return words.Plain(subject + " on a network")
+	}
 	return words.Plain(fmt.Sprintf("%s under the %s daemon", subject, cmp.Or(d.Daemon, "distributed")))
 }
 
@@ -34,8 +37,8 @@ func (p *picture) summary() string {
 }
 
 func (p *picture) extent() string {
-	steps := words.Count(len(p.Steps)-p.faults, "step")
-	trap := "a trap of " + words.Count(len(p.Trap), "node")
+	steps := words.Count(len(p.Steps)-p.faults, p.stepNoun())
+	trap := "a trap of " + words.Count(len(p.Trap), p.nodeNoun())
 	switch {
 	case p.faults > 0:
 		return steps + ", " + words.Count(p.faults, "fault")
@@ -86,6 +89,9 @@ func (p *picture) trapMinimality() string {
 // explanation is the paragraphs that say why the document refutes its property.
 // Each list in them has about limit items at most.
 func (p *picture) explanation(limit int) (paragraphs []string) {
+	if p.isNetwork() {
+		paragraphs = append(paragraphs, p.linkSettings())
+	}
 	if p.Reason != "" {
 		paragraphs = append(paragraphs, words.Printable(p.Reason))
 	}
@@ -94,6 +100,8 @@ func (p *picture) explanation(limit int) (paragraphs []string) {
 		return paragraphs
 	case p.isTerminal():
 		return append(paragraphs, "The trap is one terminal configuration: nobody is enabled, so the ring stays in it for ever.")
+	case p.isNetwork():
+		return append(paragraphs, p.networkStory())
 	}
 	return slices.Concat(paragraphs, []string{p.story(limit)}, p.fairness(limit))
 }

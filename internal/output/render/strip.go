@@ -43,7 +43,7 @@ func (s *screen) strips(heading string, rows frames) {
 		if s.stopped {
 			return
 		}
-		s.omission(skippedWords(f))
+		s.omission(s.p.skippedWords(f))
 		spelled := first && f.skippedSteps == 0 || f.isEnd() || whole && f.node != nil && !f.laterPick
 		remarks := s.p.remarks(f, limit, whole || len(s.window) < s.p.Size)
 		if spelled || !whole { // or a whole drawing would grow with steps times size

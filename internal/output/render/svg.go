@@ -70,6 +70,8 @@ func (p *picture) svg(limits svgLimits) (file string, partial bool, _ error) {
 	body := &canvas{right: minCanvas}
 	var steps, nodes frames
 	switch {
+	case p.isNetwork() && p.Kind != record.Run && p.drawsSteps(): // panels would show no event
+		steps = p.stepFrames(limits.stepRows)
 	case len(p.Steps) > min(limits.stepRows, limits.stepCells/min(p.Size, limits.gridColumns)):
 		p.panels(body, limits)
 	case p.drawsSteps():
@@ -147,9 +149,16 @@ func (p *picture) svgLegend(c *canvas) {
 		x := key(boxWidth, meaning)
 		c.box(statusStyles[s], x, c.y-11.5, 20, 14)
 	}
-	key(0, clip(p.valuesKey(), maxValuesKey))
-	statusKey(acts, p.actsKey())
-	statusKey(waits, "enabled, waits")
+	if p.isNetwork() {
+		statusKey(acts, p.actsKey())
+		statusKey(waits, "on its way, oldest at the top")
+		x := key(boxWidth, "is lost")
+		c.box(lostStyle, x, c.y-11.5, 20, 14)
+	} else {
+		key(0, clip(p.valuesKey(), maxValuesKey))
+		statusKey(acts, p.actsKey())
+		statusKey(waits, "enabled, waits")
+	}
 	if p.faults > 0 {
 		statusKey(faulted, "hit by a fault")
 	}

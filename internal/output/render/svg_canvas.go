@@ -59,6 +59,7 @@ var (
 	lifeStyle    = outlined("life", "none", faintLine, 1)
 	arrowStyle   = outlined("arrow", "none", accent, 1.5)
 	outcomeStyle = outlined("outcome", "none", accent, 1.2)
+	lostStyle    = outlined("hit", paper, alarm, 1.5)
 	tipStyle     = filled("accent", accent)
 )
 

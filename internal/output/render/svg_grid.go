@@ -39,21 +39,26 @@ type grid struct {
 	namesActions bool
 	// pitch is the distance from one column to the next.
 	left, cellWidth, cellHeight, pitch float64
+	// linkWidth is the room between two nodes of a network.
+	linkWidth float64
 }
 
 func newGrid(p *picture, c *canvas, limits svgLimits, steps, nodes frames) *grid {
 	g := &grid{p: p, c: c, limits: limits, steps: steps, nodes: nodes, arrows: planArrows(concat(nodes))}
 	g.window = p.window(limits.gridColumns, concat(steps, nodes))
-	g.left = margin + g.arrows.width() + max(labelRoom, textWidth(nodeName(len(p.Trap)))+20)
+	g.left = margin + g.arrows.width() + max(labelRoom, textWidth(p.nodeName(len(p.Trap)))+20)
 	g.cellWidth = g.widestLine() + g.marksWidth() + 14
 	g.cellHeight = 24
 	g.pitch = max(g.cellWidth, 26) + 12
-	g.stacked = g.pitch*float64(len(g.window)) > maxPlainWidth
+	g.stacked = p.isNetwork() || g.pitch*float64(len(g.window)) > maxPlainWidth
 	g.namesActions = p.Overlap && !g.stacked
 	if g.stacked {
 		g.cellWidth = g.widestLine() + 7
 		g.cellHeight = float64(min(len(p.variables), limits.items)+len(p.marks))*stackedLine + 7
 		g.pitch = g.cellWidth + 3
+	}
+	if p.isNetwork() {
+		g.makeRoomForLinks()
 	}
 	if g.namesActions {
 		for _, action := range p.Actions {
@@ -67,6 +72,9 @@ func (g *grid) marksWidth() float64 { return float64(len(g.p.marks)) * markWidth
 
 func (g *grid) cellLines(f *frame, process int) []string {
 	state := f.states[process]
+	if g.p.isNetwork() {
+		return namedValues(g.p.Variables, state[:min(len(state), g.limits.items)])
+	}
 	if g.stacked {
 		return g.p.values(state[:min(len(state), g.limits.items)])
 	}
@@ -96,13 +104,17 @@ func (g *grid) draw() {
 	c.omission(g.p.windowWords(g.window))
 	c.reach(g.x(len(g.window)))
 	if g.steps != nil {
-		g.header("step")
+		g.header(g.p.stepNoun())
 		for f := range g.steps {
 			g.row(f)
 		}
 	}
 	if g.nodes != nil {
-		g.header("node")
+		heading := "node"
+		if g.p.isNetwork() {
+			heading = "trap"
+		}
+		g.header(heading)
 		var middles []float64
 		for f := range g.nodes {
 			middles = append(middles, c.y+g.cellHeight/2)
@@ -127,6 +139,9 @@ func (g *grid) header(heading string) {
 		if process%interval == 0 {
 			c.text(columnStyle, g.centre(column), c.y, processName(process))
 		}
+		if g.p.isNetwork() {
+			c.text(columnStyle, g.linkCentre(column), c.y, g.linkName(process))
+		}
 	}
 	if len(g.p.Roles) > 0 {
 		c.y += lineHeight
@@ -142,6 +157,10 @@ func (g *grid) row(f *frame) {
 	c := g.c
 	if c.elements.full() {
 		return
+	}
+	if skipped := g.p.skippedWords(f); skipped != "" {
+		c.omission(skipped)
+		c.y += rowGap
 	}
 	var moments []moment
 	if f.node == nil {
@@ -165,6 +184,9 @@ func (g *grid) row(f *frame) {
 			g.lifeLine(f.moving[process], g.centre(column), c.y+height-1)
 		}
 		g.cell(f, process, g.x(column))
+		if g.p.isNetwork() {
+			g.link(f, column)
+		}
 	}
 	if g.namesActions {
 		g.actions(f)

@@ -73,7 +73,11 @@ func (p *picture) writeText(w io.Writer, o TextOptions) error {
 // rowsThatFit gives the most rows of a diagram with which the text fits a screen.
 func (p *picture) rowsThatFit(o TextOptions) int {
 	const fewest = 3
-	for _, rows := range []int{20, 14, 9, 5} {
+	choices := []int{20, 14, 9, 5}
+	if p.isNetwork() { // its rows are often one short line
+		choices = []int{32, 26, 20, 17, 14, 11, 9, 7, 5}
+	}
+	for _, rows := range choices {
 		lines := 0
 		newScreen(p, o, rows).draw(func(string) bool {
 			lines++
@@ -121,7 +125,7 @@ type screen struct {
 
 func newScreen(p *picture, o TextOptions, rows int) *screen {
 	s := &screen{p: p, options: o}
-	s.labelWidth = columnGap + max(len("start"), len(strconv.Itoa(len(p.Steps))), len(nodeName(len(p.Trap))))
+	s.labelWidth = columnGap + max(len("start"), len(strconv.Itoa(len(p.Steps))), len(p.nodeName(len(p.Trap))))
 	stepRows := rows
 	if p.Kind == record.Trap {
 		s.nodes = p.trapFrames(rows)
@@ -131,6 +135,10 @@ func newScreen(p *picture, o TextOptions, rows int) *screen {
 		s.steps = p.stepFrames(stepRows)
 	}
 	all := concat(s.steps, s.nodes)
+	if p.isNetwork() {
+		s.window = p.window(s.limit(maxSpelledNodes), all)
+		return s
+	}
 	s.window = p.window(p.Size, all)
 	s.cellWidth = s.measureCells(all)
 	if s.cellWidth == 0 {
@@ -212,6 +220,26 @@ func shorten(lines []string, columns, limit int) []string {
 
 func (s *screen) legend() []string {
 	p := s.p
+	var keys []string
+	if !p.isNetwork() {
+		keys = s.cellKeys()
+	}
+	for _, m := range p.marks {
+		key := m.key()
+		if m == s.implied {
+			key += " (also at every *)"
+		}
+		keys = append(keys, key)
+	}
+	keys = append(keys, p.footnotes()...)
+	if words := p.windowWords(s.window); words != "" && !p.isNetwork() {
+		keys = append(keys, words)
+	}
+	return keys
+}
+
+func (s *screen) cellKeys() []string {
+	p := s.p
 	keys := []string{p.valuesKey()}
 	if s.cellWidth == 0 {
 		keys[0] = "a column a process:"
@@ -222,21 +250,14 @@ func (s *screen) legend() []string {
 	if p.faults > 0 {
 		keys = append(keys, "! hit by a fault")
 	}
-	for _, m := range p.marks {
-		key := m.key()
-		if m == s.implied {
-			key += " (also at every *)"
-		}
-		keys = append(keys, key)
-	}
-	keys = append(keys, p.footnotes()...)
-	if words := p.windowWords(s.window); words != "" {
-		keys = append(keys, words)
-	}
 	return keys
 }
 
 func (s *screen) diagram(heading string, rows frames) {
+	if s.p.isNetwork() {
+		s.events(rows, heading == "node")
+		return
+	}
 	s.print("")
 	if s.cellWidth == 0 {
 		s.strips(heading, rows)
@@ -250,7 +271,7 @@ func (s *screen) diagram(heading string, rows frames) {
 		if s.stopped {
 			return
 		}
-		s.omission(skippedWords(f))
+		s.omission(s.p.skippedWords(f))
 		cells := s.columns(func(process int) string { return s.cell(f, process) })
 		s.row(f.label, cells, s.p.remarks(f, s.limit(maxRemarkItems), false))
 	}

@@ -87,7 +87,7 @@ func TestWholeTextLeavesNothingOut(t *testing.T) {
 	for name, d := range shared() {
 		text := drawn(t, drawers["whole"], d)
 		assert.NotRegexp(t, `not shown|\+\d+ more`, text, name)
-		rows := regexp.MustCompile(`(?m)^ +(\d{1,5}|fault|n\d+)  `).FindAllString(text, -1)
+		rows := regexp.MustCompile(`(?m)^ +(\d{1,5}|fault|n\d+|c\d+)  (?:[^p]|p\d+ \S)`).FindAllString(text, -1)
 		assert.Equal(t, len(d.Steps)+len(d.Trap), len(rows), name)
 	}
 }
@@ -110,6 +110,7 @@ func TestNamesNeverBecomeCommands(t *testing.T) {
 	d := shared()["hostile"]
 	for _, draw := range drawers {
 		assertHarmless(t, drawn(t, draw, d))
+		assertHarmless(t, drawn(t, draw, networkTrace(hostile)))
 	}
 	// Some width wraps a line just before each "::".
 	for columns := minWidth; columns < 120; columns++ {

@@ -16,8 +16,6 @@ const unlimited = math.MaxInt
 
 func processName(process int) string { return "p" + strconv.Itoa(process) }
 
-func nodeName(index int) string { return "n" + strconv.Itoa(index) }
-
 // atMost shortens a list to about limit items, saying how many are left out.
 func atMost(items []string, limit int) []string {
 	if len(items)-1 <= limit {
@@ -78,6 +76,8 @@ func (p *picture) valuesKey() string {
 // actsKey names the action if the moves will not.
 func (p *picture) actsKey() string {
 	switch {
+	case p.isNetwork():
+		return "handles the event, or is received"
 	case p.oneAction:
 		return "acts (" + shortName(p.Actions[0]) + ")"
 	case p.Overlap:
@@ -92,6 +92,9 @@ func (p *picture) footnotes() (notes []string) {
 		notes = append(notes, "(coin results) probability → next node")
 	} else if p.coins {
 		notes = append(notes, "(…) coin results")
+	}
+	if p.isNetwork() && p.Kind == record.Trap {
+		notes = append(notes, "c0, c1, …: the trap's configurations")
 	}
 	if slices.ContainsFunc(p.Trap, func(n record.Node) bool { return len(n.Counts) > 0 }) {
 		notes = append(notes, "count(p,q): q's actions while p waits")
@@ -112,6 +115,9 @@ func coinList(coins []int) string {
 
 // moveWords says who does what in a row and, if asked, with what result.
 func (p *picture) moveWords(f *frame, limit int, results bool) []string {
+	if f.event() != nil {
+		return p.eventWords(f, limit)
+	}
 	return groups(f.movers, func(i int) string {
 		deed := f.action(i)
 		if f.step == nil {
@@ -153,13 +159,13 @@ func chance(probability float64) string {
 	return strconv.FormatFloat(probability, 'g', 3, 64)
 }
 
-func outcomeWords(outcomes []record.Outcome, limit int) []string {
+func (p *picture) outcomeWords(outcomes []record.Outcome, limit int) []string {
 	if len(outcomes) == 1 {
-		return []string{"→ " + nodeName(outcomes[0].To)}
+		return []string{"→ " + p.nodeName(outcomes[0].To)}
 	}
 	words := make([]string, len(outcomes))
 	for i, outcome := range outcomes {
-		words[i] = fmt.Sprintf("%s %s → %s", coinWords(outcome, limit), chance(outcome.Probability), nodeName(outcome.To))
+		words[i] = fmt.Sprintf("%s %s → %s", coinWords(outcome, limit), chance(outcome.Probability), p.nodeName(outcome.To))
 	}
 	return atMost(words, limit)
 }
@@ -183,11 +189,11 @@ func (p *picture) remarks(f *frame, limit int, results bool) (remarks []string) 
 	case f.step != nil && f.step.Note != "":
 		remarks = append(remarks, words.Printable(f.step.Note))
 	case f.isEnd() && p.entry != noNode:
-		remarks = append(remarks, "in the trap, at "+nodeName(p.entry))
+		remarks = append(remarks, "in the trap, at "+p.nodeName(p.entry))
 	case f.isEnd() && p.Kind == record.Trap:
-		remarks = append(remarks, "not a node of the trap")
+		remarks = append(remarks, "not a "+p.nodeNoun()+" of the trap")
 	case f.pick != nil:
-		remarks = append(remarks, outcomeWords(f.pick.Outcomes, limit)...)
+		remarks = append(remarks, p.outcomeWords(f.pick.Outcomes, limit)...)
 	case f.node != nil:
 		remarks = append(remarks, "terminal")
 	}
@@ -198,12 +204,12 @@ func (p *picture) remarks(f *frame, limit int, results bool) (remarks []string) 
 }
 
 // skippedWords says what was left out just before a frame, if anything.
-func skippedWords(f *frame) string {
+func (p *picture) skippedWords(f *frame) string {
 	switch {
 	case f.skippedFaults > 0:
-		return fmt.Sprintf("%s and %s not shown", words.Count(f.skippedSteps, "step"), words.Count(f.skippedFaults, "fault"))
+		return fmt.Sprintf("%s and %s not shown", words.Count(f.skippedSteps, p.stepNoun()), words.Count(f.skippedFaults, "fault"))
 	case f.skippedSteps > 0:
-		return words.Count(f.skippedSteps, "step") + " not shown"
+		return words.Count(f.skippedSteps, p.stepNoun()) + " not shown"
 	}
 	return ""
 }
@@ -220,9 +226,9 @@ func (p *picture) restOfTrap(drawn frames) string {
 	}
 	switch {
 	case nodes > 0:
-		return words.Count(nodes, "more node") + " not shown"
+		return words.Count(nodes, "more "+p.nodeNoun()) + " not shown"
 	case rows > 0:
-		return words.Count(rows, "more pick") + " not shown"
+		return words.Count(rows, "more row") + " not shown"
 	}
 	return ""
 }

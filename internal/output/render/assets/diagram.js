@@ -1,6 +1,7 @@
 // The space-time diagram: the rows round the current step, and a window on a large ring.
 
 const MAX_COLUMNS = 64;
+const MAX_NETWORK_COLUMNS = 16;
 const MAX_ROWS = 17;
 const MAX_TALL_ROWS = 11;
 // Widths of a row of cells, in characters.
@@ -14,12 +15,13 @@ class DiagramView {
     this.model = viewer.model;
     const { size, values, marks } = this.model;
     this.start = 0;
-    this.span = Math.min(size, MAX_COLUMNS);
+    const { isNetwork } = this.time;
+    this.span = Math.min(size, isNetwork ? MAX_NETWORK_COLUMNS : MAX_COLUMNS);
     this.longestState = values.reduce((longest, state) => Math.max(longest, state.join().length), 1);
     const width = this.span * (this.longestState + marks.length + 4);
-    this.compact = width > ACROSS_THE_PAGE;
-    this.rows = this.compact && marks.length > 1 ? MAX_TALL_ROWS : MAX_ROWS;
-    viewer.part("time-view").classList.toggle("wide", width > BESIDE_THE_RING);
+    this.compact = !isNetwork && width > ACROSS_THE_PAGE;
+    this.rows = isNetwork || (this.compact && marks.length > 1) ? MAX_TALL_ROWS : MAX_ROWS;
+    viewer.part("time-view").classList.toggle("wide", isNetwork || width > BESIDE_THE_RING);
     viewer.part("diagram").classList.toggle("compact", this.compact);
     viewer.part("pan").hidden = this.span === size;
   }
@@ -55,10 +57,12 @@ class DiagramView {
   }
 
   head(processes) {
-    const head = html("tr", {}, html("th", {}, "step"));
+    const head = html("tr", {}, html("th", {}, this.model.stepNoun));
+    if (this.time.isNetwork) head.append(html("th", {}));
     const interval = this.compact ? 8 : 1;
     for (let i = 0; i < processes.length; i += interval) {
       head.append(html("th", { colspan: Math.min(interval, processes.length - i) }, `p${processes[i]}`));
+      if (this.time.isNetwork) head.append(html("th", {}, linkName(this.model, processes[i])));
     }
     return head;
   }
@@ -71,10 +75,12 @@ class DiagramView {
     const moments = this.viewer.momentsAt(row);
     const notes = moments.map((moment) => html("strong", { "data-kind": moment.kind }, moment.text));
     const attributes = { "data-step": row, "data-kind": moments.at(-1)?.kind, class: current ? "current" : "", onclick: () => this.viewer.go(row) };
-    return html("tr", attributes,
-      html("th", {}, step?.label ?? (time.isTrap ? `n${time.node}` : "end")),
-      ...processes.map((process) => this.cell(process, doing(process))),
-      html("td", { class: "words" }, ...notes, time.upcoming?.words ?? ""));
+    const label = html("th", {}, step?.label ?? (time.isTrap ? time.nodeName(time.node) : "end"));
+    const words = html("td", { class: "words" }, ...notes, time.upcoming?.words ?? "");
+    if (!time.isNetwork) return html("tr", attributes, label, ...processes.map((process) => this.cell(process, doing(process))), words);
+    // The event comes first, since wide fields may push the last column out of view.
+    const cells = processes.flatMap((node) => [this.cell(node, doing(node)), html("td", { class: "link" }, ...messageChips(time, node))]);
+    return html("tr", attributes, label, words, ...cells);
   }
 
   cell(process, { status, action }) {
@@ -84,6 +90,7 @@ class DiagramView {
     const marks = this.model.marks.map((mark) => html("span", { class: mark.class }, time.holds(process, mark) ? mark.symbol : ""));
     const cell = html("div", { class: `cell ${status}` });
     if (this.compact) cell.append(this.longestState <= 2 ? state : "", ...marks);
+    else if (time.isNetwork) cell.append(...time.valuesOf(process).map((value, i) => html("div", {}, `${this.model.variables[i]}=${value}`)), ...marks);
     else cell.append(`${state} `, ...marks, action ? html("span", { class: "action" }, action) : "");
     return html("td", { title: time.describe(process), class: process === this.viewer.chosen ? "chosen" : "" }, cell);
   }

@@ -44,6 +44,7 @@ class RingView {
     this.share = Math.ceil(this.model.size / MAX_CIRCLES); // processes a circle
     this.circles = Math.ceil(this.model.size / this.share);
     this.setTrack(this.circles > 16 ? 190 : this.circles > 8 ? 165 : 150);
+    if (this.time.isNetwork) this.radius = Math.min(this.radius, (1.6 * this.track) / this.circles); // messages need the other half
     this.type = fitType(this.model.values, this.radius);
     this.spoke = this.type.fontSize < LEAST_TYPE ? this.makeRoomForSpokes() : 0;
     this.nameInterval = this.circles <= 24 ? 1 : 5 * Math.ceil(this.circles / 80);
@@ -71,12 +72,14 @@ class RingView {
   draw() {
     const doing = this.time.doings();
     const circles = range(this.circles).map((circle) => this.circle(circle, doing));
-    this.viewer.part("ring").replaceChildren(...this.windowArc(), svg("circle", { class: "track", r: this.track }), ...circles);
+    const { isNetwork } = this.time;
+    const messages = isNetwork && this.share === 1 ? range(this.circles).flatMap((node) => messagesOnRing(this, node)) : [];
+    this.viewer.part("ring").replaceChildren(...this.windowArc(), svg("circle", { class: "track", r: this.track }), ...circles, ...messages);
     const next = this.time.upcoming;
     this.viewer.part("next").textContent = next ? `next: ${next.words}` : "the last configuration";
-    const noValues = this.spoke === 0 && this.type.fontSize < LEAST_TYPE;
+    const noValues = !isNetwork && this.spoke === 0 && this.type.fontSize < LEAST_TYPE;
     const hint = noValues ? [html("p", { class: "soft" }, "The values do not fit here. Click a process to see its own.")] : [];
-    replaceButtons(this.viewer.part("census"), [...this.model.marks.map((mark) => this.census(mark)), ...hint]);
+    replaceButtons(this.viewer.part("census"), [...this.model.marks.map((mark) => this.census(mark)), ...hint, ...(isNetwork ? [linkList(this)] : [])]);
   }
 
   // windowArc shades the processes that the diagram shows, unless it shows them all.

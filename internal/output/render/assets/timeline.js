@@ -22,6 +22,7 @@ class Timeline {
     this.steps = model.steps;
     this.ring = model.start; // the configuration before steps[at]
     this.at = 0;
+    this.isNetwork = model.links !== undefined;
     this.isTrap = model.nodes.length > 0;
     if (this.isTrap && model.entry === NO_NODE) {
       this.seek(this.steps.length);
@@ -41,10 +42,14 @@ class Timeline {
 
   // toggle takes a step, or takes it back.
   toggle(step) {
-    for (const [process, state, marks] of step.changes) {
+    for (const [process, state, marks] of step.changes ?? []) {
       this.ring.states[process] ^= state;
       this.ring.marks[process] ^= marks;
     }
+  }
+
+  nodeName(node) {
+    return this.model.nodeNoun[0] + node;
   }
 
   get node() {
@@ -74,8 +79,9 @@ class Timeline {
       label: String(this.at + 1),
       movers: pick.movers,
       actions: pick.actions,
+      message: pick.message,
       changes: changesBetween(this.ring, this.model.nodes[outcome.to]),
-      words: `n${this.node}: ${pick.words}${coins} → n${outcome.to}`,
+      words: `${this.nodeName(this.node)}: ${pick.words}${coins} → ${this.nodeName(outcome.to)}`,
     });
     this.walk.push(outcome.to);
     this.seek(this.at + 1);

@@ -58,7 +58,7 @@ class TrapView {
     this.drawGraph(seen);
     replaceButtons(this.viewer.part("picks"), this.choices());
     this.viewer.part("tally").textContent = node === NO_NODE ? ""
-      : `Still in the trap after ${count(at - leadIn, "step")}; ${seen.size} of ${count(this.model.nodes.length, "node")} seen.`;
+      : `Still in the trap after ${count(at - leadIn, this.model.stepNoun)}; ${seen.size} of ${count(this.model.nodes.length, this.model.nodeNoun)} seen.`;
   }
 
   // shownNodes keeps a small trap still, and follows the walk through a large one.
@@ -89,11 +89,11 @@ class TrapView {
     for (const [node, { x, y }] of places) {
       const style = node === current ? "acts" : seen.has(node) ? "seen" : "idle";
       parts.push(svg("g", { "data-node": node, onclick: () => this.viewer.change(() => this.time.travel(node)) },
-        svg("circle", { class: style, cx: x, cy: y, r: NODE_RADIUS }), svg("text", { x, y }, `n${node}`)));
+        svg("circle", { class: style, cx: x, cy: y, r: NODE_RADIUS }), svg("text", { x, y }, this.time.nodeName(node))));
     }
     this.viewer.part("graph").replaceChildren(...parts);
     this.viewer.part("scope").textContent = nodes.length < all.length
-      ? `The graph shows the nearest ${nodes.length} of ${all.length} nodes, and the arrows between them.` : "";
+      ? `The graph shows the nearest ${nodes.length} of ${all.length} ${this.model.nodeNoun}s, and the arrows between them.` : "";
   }
 
   choices() {
@@ -103,13 +103,14 @@ class TrapView {
     }
     const { picks, counts } = this.model.nodes[node];
     const parts = counts ? [html("p", { class: "soft" }, counts)] : [];
-    if (picks.length === 0) return [...parts, html("p", {}, `n${node} is terminal: nobody is enabled.`)];
+    if (picks.length === 0) return [...parts, html("p", {}, `${this.time.nodeName(node)} is terminal: nobody is enabled.`)];
     let room = MAX_BUTTONS;
     for (const pick of [duePick, ...picks.filter((other) => other !== duePick)]) {
       const shown = pick.outcomes.slice(0, room);
       const keys = pick === duePick ? keysOf(pick) : [];
-      const heading = pick === duePick ? `The daemon's pick at n${node}: ` : "On another visit: ";
-      parts.push(html("p", {}, heading, html("span", { class: "action" }, pick.words)));
+      const { isNetwork } = this.time; // its button tells the event
+      const due = `${isNetwork ? "The next event" : "The daemon's pick"} at ${this.time.nodeName(node)}: `;
+      parts.push(html("p", {}, pick === duePick ? due : "On another visit: ", isNetwork ? "" : html("span", { class: "action" }, pick.words)));
       parts.push(...shown.map((outcome, i) => this.button(pick, outcome, keys[i])));
       const hidden = pick.outcomes.length - shown.length;
       if (hidden > 0) parts.push(html("p", { class: "soft" }, `A toss also reaches ${count(hidden, "more outcome")}.`));
@@ -123,8 +124,8 @@ class TrapView {
     const onclick = () => this.viewer.change(() => this.time.take(pick, outcome));
     return html("button", { "data-to": outcome.to, "data-key": key, "aria-keyshortcuts": key, onclick },
       ...(key ? [html("kbd", {}, key), " "] : []),
-      html("span", { class: "effects" }, this.effects(this.model.nodes[outcome.to])),
-      html("div", { class: "soft small" }, `${coins}→ n${outcome.to}`));
+      html("span", { class: "effects" }, this.time.isNetwork ? pick.words : this.effects(this.model.nodes[outcome.to])),
+      html("div", { class: "soft small" }, `${coins}→ ${this.time.nodeName(outcome.to)}`));
   }
 
   // effects says what differs in a node from the ring as it is.

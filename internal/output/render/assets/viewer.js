@@ -30,8 +30,11 @@ class Viewer {
   drawLegend() {
     const { legend, marks, steps } = this.model;
     const key = (sample, meaning) => html("span", {}, sample, ` ${meaning}`);
-    const keys = [key("", legend.values), key(html("i", { class: "acts" }), legend.acts), key(html("i", { class: "waits" }), "enabled, waits")];
-    if (steps.some((step) => step.fault)) keys.push(key(html("i", { class: "hit" }), "hit by a fault"));
+    const box = (style, meaning) => key(html("i", { class: style }), meaning);
+    const keys = this.time.isNetwork
+      ? [box("acts", legend.acts), box("waits", "on its way, oldest first"), box("lost", "is lost")]
+      : [key("", legend.values), box("acts", legend.acts), box("waits", "enabled, waits")];
+    if (steps.some((step) => step.fault)) keys.push(box("hit", "hit by a fault"));
     keys.push(...marks.map((mark) => key(html("span", { class: mark.class }, mark.symbol), mark.name)));
     keys.push(...(legend.footnotes ?? []).map((note) => key("", note)));
     this.part("legend").append(...keys);
@@ -78,9 +81,9 @@ class Viewer {
 
   position() {
     const { node, steps, at } = this.time;
-    if (node !== NO_NODE) return `at n${node}`;
+    if (node !== NO_NODE) return `at ${this.time.nodeName(node)}`;
     if (at === steps.length) return "end";
-    return steps[at].fault ? "before a fault" : `before step ${steps[at].label}`;
+    return steps[at].fault ? "before a fault" : `before ${this.model.stepNoun} ${steps[at].label}`;
   }
 
   // followAction keeps the movers in view, unless the reader has chosen a process.
@@ -153,7 +156,7 @@ class Viewer {
     const linked = moments.find((moment) => location.hash === this.prefix + moment.id) ?? moments[0];
     let place = at === steps.length ? "end" : `step-${steps[at].label}`;
     if (linked) place = linked.id;
-    else if (node !== NO_NODE) place = `n${node}`;
+    else if (node !== NO_NODE) place = this.time.nodeName(node);
     return this.prefix + place + (this.chosen === undefined ? "" : `/p${this.chosen}`);
   }
 
@@ -163,11 +166,11 @@ class Viewer {
     const { steps, leadIn, isTrap } = this.time;
     const { moments, nodes, size } = this.model;
     const row = place === "end" ? leadIn : moments.find(({ id }) => id === place)?.row ?? steps.findIndex((step) => `step-${step.label}` === place);
-    const node = /^n\d+$/.test(place) ? Number(place.slice(1)) : Infinity;
+    const node = /^.\d+$/.test(place) && place[0] === this.model.nodeNoun[0] ? Number(place.slice(1)) : Infinity;
     const chosen = process === undefined ? undefined : Number(/^p(\d+)$/.exec(process)?.[1]);
     if (rest.length > 0 || (row < 0 && node >= nodes.length)) {
       const numbered = steps.slice(0, leadIn).filter((step) => !step.fault).length;
-      const places = [numbered > 0 ? [`step-1 to step-${numbered}`] : [], "end", isTrap ? [`n0 to n${nodes.length - 1}`] : [], atMost(moments.map(({ id }) => id), 6)];
+      const places = [numbered > 0 ? [`step-1 to step-${numbered}`] : [], "end", isTrap ? [`${this.time.nodeName(0)} to ${this.time.nodeName(nodes.length - 1)}`] : [], atMost(moments.map(({ id }) => id), 6)];
       return `it has ${places.flat().join(", ")}`;
     }
     if (process !== undefined && !this.hasProcess(chosen)) return `the ring has p0 to p${size - 1}`;
