@@ -29,8 +29,8 @@ func (s *screen) prepareStrip(rows frames) {
 }
 
 // strips draws the rows with one column a process. That cannot hold values, so
-// the configurations at both ends are spelled out, and a whole drawing gives
-// the result of each move.
+// the configurations at both ends are spelled out, and a whole drawing or a small
+// ring gives the result of each move.
 func (s *screen) strips(heading string, rows frames) {
 	s.row(heading, s.ruler(), nil)
 	if len(s.p.Roles) > 0 {
@@ -45,7 +45,7 @@ func (s *screen) strips(heading string, rows frames) {
 		}
 		s.omission(s.p.skippedWords(f))
 		spelled := first && f.skippedSteps == 0 || f.isEnd() || whole && f.node != nil && !f.laterPick
-		remarks := s.p.remarks(f, limit, whole || len(s.window) < s.p.Size)
+		remarks := s.p.remarks(f, limit, whole || len(s.window) < s.p.Size || s.p.Size <= maxSpelledNodes)
 		if spelled || !whole { // or a whole drawing would grow with steps times size
 			remarks = append(remarks, s.p.outsideWords(f, s.window, limit)...)
 		}

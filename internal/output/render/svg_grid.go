@@ -50,7 +50,7 @@ func newGrid(p *picture, c *canvas, limits svgLimits, steps, nodes frames) *grid
 	g.cellWidth = g.widestLine() + g.marksWidth() + 14
 	g.cellHeight = 24
 	g.pitch = max(g.cellWidth, 26) + 12
-	g.stacked = p.isNetwork() || g.pitch*float64(len(g.window)) > maxPlainWidth
+	g.stacked = p.isNetwork() || g.widestLine() > maxCellText*characterWidth || g.pitch*float64(len(g.window)) > maxPlainWidth
 	g.namesActions = p.Overlap && !g.stacked
 	if g.stacked {
 		g.cellWidth = g.widestLine() + 7
@@ -78,7 +78,7 @@ func (g *grid) cellLines(f *frame, process int) []string {
 	if g.stacked {
 		return g.p.values(state[:min(len(state), g.limits.items)])
 	}
-	return []string{clip(g.p.state(state), maxCellText)}
+	return []string{g.p.state(state)}
 }
 
 func (g *grid) widestLine() float64 {

@@ -2,6 +2,7 @@
 
 const MAX_COLUMNS = 64;
 const MAX_NETWORK_COLUMNS = 16;
+const ALWAYS_WITH_VALUES = 8; // up to this size, wide states scroll
 const MAX_ROWS = 17;
 const MAX_TALL_ROWS = 11;
 // Widths of a row of cells, in characters.
@@ -19,7 +20,7 @@ class DiagramView {
     this.span = Math.min(size, isNetwork ? MAX_NETWORK_COLUMNS : MAX_COLUMNS);
     this.longestState = values.reduce((longest, state) => Math.max(longest, state.join().length), 1);
     const width = this.span * (this.longestState + marks.length + 4);
-    this.compact = !isNetwork && width > ACROSS_THE_PAGE;
+    this.compact = !isNetwork && size > ALWAYS_WITH_VALUES && width > ACROSS_THE_PAGE;
     this.rows = isNetwork || (this.compact && marks.length > 1) ? MAX_TALL_ROWS : MAX_ROWS;
     viewer.part("time-view").classList.toggle("wide", isNetwork || width > BESIDE_THE_RING);
     viewer.part("diagram").classList.toggle("compact", this.compact);

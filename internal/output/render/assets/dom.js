@@ -21,6 +21,9 @@ const range = (length) => Array.from({ length }, (_, i) => i);
 // atMost shortens a list, saying how many items are left out.
 const atMost = (items, limit) => (items.length > limit ? [...items.slice(0, limit), `+${items.length - limit} more`] : items);
 
+// lastDigits shortens the long numbers in a text. Counters that are close differ at the end.
+const lastDigits = (text) => text.replace(/\d{5,}(\d{4})/g, "…$1");
+
 // onCircle goes clockwise from the top.
 function onCircle(turns, radius) {
   const angle = 2 * Math.PI * turns;

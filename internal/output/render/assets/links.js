@@ -36,9 +36,9 @@ function messagesOnRing({ time, model, track, radius }, node) {
     const transform = `translate(${x} ${y}) rotate(${360 * turns + (side === LEFT ? 180 : 0)})`;
     const group = svg("g", { class: `message ${fate}` }, svg("title", {}, text), svg("path", { d: "M-9 -7H3L11 0L3 7H-9z", transform }));
     // Only the values of a short message fit beside it. The list under the ring has them all.
-    const values = text.replace(/[{}]|[^{ =]+=/g, "");
-    if (values.length <= 8 && model.size * onThisSide <= 12) {
-      group.append(svg("text", onCircle(turns, track + (side === RIGHT ? 1 : -1) * (30 + 3 * values.length)), values));
+    const values = lastDigits(text).replace(/[{}]|[^{ =]+=/g, "");
+    if (values.length <= 10 && model.size * onThisSide <= 12) {
+      group.append(svg("text", onCircle(turns, track + (side === RIGHT ? 1 : -1) * (28 + 4 * values.length)), values));
     }
     return group;
   });

@@ -45,7 +45,8 @@ class RingView {
     this.circles = Math.ceil(this.model.size / this.share);
     this.setTrack(this.circles > 16 ? 190 : this.circles > 8 ? 165 : 150);
     if (this.time.isNetwork) this.radius = Math.min(this.radius, (1.6 * this.track) / this.circles); // messages need the other half
-    this.type = fitType(this.model.values, this.radius);
+    this.states = this.model.values.map((values) => values.map(lastDigits));
+    this.type = fitType(this.states, this.radius);
     this.spoke = this.type.fontSize < LEAST_TYPE ? this.makeRoomForSpokes() : 0;
     this.nameInterval = this.circles <= 24 ? 1 : 5 * Math.ceil(this.circles / 80);
     this.fewRoles = this.roomy || this.model.roles.filter((role) => role !== 0).length <= 8;
@@ -60,7 +61,7 @@ class RingView {
   // makeRoomForSpokes shrinks the ring, and returns the length of a spoke, or 0 if they would not fit.
   makeRoomForSpokes() {
     const [outermost, leastTrack] = [206, 90];
-    const spoke = CHARACTER_WIDTH * SPOKE_TYPE * this.viewer.diagram.longestState + 4;
+    const spoke = CHARACTER_WIDTH * SPOKE_TYPE * this.states.reduce((longest, values) => Math.max(longest, values.join().length), 1) + 4;
     const rim = outermost - spoke;
     const track = rim - Math.min(20, (Math.PI * rim) / this.circles);
     if (track < leastTrack || (2 * Math.PI * rim) / this.circles < SPOKE_TYPE) return 0;
@@ -120,7 +121,7 @@ class RingView {
 
   values(process, x, y) {
     const { fontSize, width } = this.type;
-    const lines = wrapValues(this.time.valuesOf(process), width);
+    const lines = wrapValues(this.states[this.time.ring.states[process]], width);
     const top = y - (LINE_HEIGHT * fontSize * (lines.length - 1)) / 2;
     const text = svg("text", { class: "values" }, ...lines.map((line, i) => svg("tspan", { x, y: top + LINE_HEIGHT * fontSize * i }, line)));
     text.style.fontSize = `${fontSize}px`;
@@ -131,7 +132,7 @@ class RingView {
     const { x, y } = onCircle(turns, this.track + this.radius + 4);
     const onTheLeft = turns > 0.5;
     const transform = `translate(${x} ${y}) rotate(${360 * turns + (onTheLeft ? 90 : -90)})`;
-    const text = svg("text", { class: `values ${onTheLeft ? "ends" : "starts"}`, transform }, this.time.valuesOf(process).join());
+    const text = svg("text", { class: `values ${onTheLeft ? "ends" : "starts"}`, transform }, this.states[this.time.ring.states[process]].join());
     text.style.fontSize = `${SPOKE_TYPE}px`;
     return text;
   }
