@@ -81,6 +81,7 @@ func (p Protocol[S]) Validate(n int) error {
 	}
 	named := map[string]bool{}
 	for i, a := range p.Actions {
+		inFile := string([]rune(a.Name)) // which has U+FFFD for each byte that is not UTF-8
 		switch {
 		case a.Name == "":
 			return p.malformed("action %d has no Name", i)
@@ -88,10 +89,10 @@ func (p Protocol[S]) Validate(n int) error {
 			return p.malformed("action %q has a nil Guard", a.Name)
 		case a.Do == nil:
 			return p.malformed("action %q has a nil Do", a.Name)
-		case named[a.Name]:
+		case named[inFile]:
 			return p.malformed("two actions are named %q", a.Name)
 		}
-		named[a.Name] = true
+		named[inFile] = true
 	}
 	_, err := p.domain(n)
 	return err

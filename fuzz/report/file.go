@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
@@ -37,7 +38,8 @@ func (r Report) MarshalJSON() (_ []byte, err error) {
 			}
 		}
 	}
-	return json.Marshal(stored)
+	data, err := json.Marshal(stored)
+	return words.PlainJSON(data), err
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote.

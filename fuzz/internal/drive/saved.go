@@ -16,6 +16,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/jobs/check"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 // loadSaved reads a test's counterexamples. declared are the suite's sizes before the
@@ -72,7 +73,7 @@ func savedFiles(dir string) (paths []string, _ error) {
 func foreign(test string, suite check.Suite, f folder, file *report.Transcript) string {
 	asked, _ := suite.Asked() // bad sizes leave none
 	switch {
-	case f.otherProtocols && file.Protocol != suite.Program.Name:
+	case f.otherProtocols && !record.SameName(file.Protocol, suite.Program.Name):
 		return "protocol " + file.Protocol
 	case f.otherSizes && !slices.Contains(asked, file.Size):
 		return fmt.Sprintf("a ring of %d, which counts only in %s", file.Size, filepath.ToSlash(ownFolder(test)))

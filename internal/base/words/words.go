@@ -2,10 +2,12 @@
 package words
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -45,6 +47,22 @@ func Printable(s string) string {
 		s = s[size:]
 	}
 	return strings.ReplaceAll(b.String(), "##[", `##\[`)
+}
+
+// PlainJSON makes JSON safe to print, and leaves its meaning as it is. It escapes "##["
+// and the characters that do not print, of which encoding/json escapes only some.
+func PlainJSON(data []byte) []byte {
+	safe := make([]byte, 0, len(data))
+	for _, r := range string(data) {
+		if r < unicode.MaxASCII || unicode.IsGraphic(r) {
+			safe = utf8.AppendRune(safe, r)
+			continue
+		}
+		for _, unit := range utf16.Encode([]rune{r}) {
+			safe = fmt.Appendf(safe, `\u%04x`, unit)
+		}
+	}
+	return bytes.ReplaceAll(safe, []byte("##["), []byte(`##\u005b`))
 }
 
 // Count writes a number with its noun: "1 step", "2,500 steps".

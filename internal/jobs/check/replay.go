@@ -126,7 +126,7 @@ func (s *Session) reread(ctx context.Context, t *report.Transcript) (*Evidence, 
 }
 
 func (s *Session) rereadDocument(ctx context.Context, d *record.Document) (*Evidence, error) {
-	if d.Protocol != s.Program.Name {
+	if !record.SameName(d.Protocol, s.Program.Name) {
 		return nil, fmt.Errorf(`"protocol" is %q, so it is another protocol's file: this suite checks %q`, d.Protocol, s.Program.Name)
 	}
 	if d.Kind == record.Run {

@@ -14,6 +14,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/ring"
@@ -153,7 +154,7 @@ func (s *Session) NewClaim(spec *engine.Spec) (*prove.Claim, error) {
 // ClaimNamed returns the claim of the property with a name, or nil.
 func (s *Session) ClaimNamed(name string) *prove.Claim {
 	for _, claim := range s.Claims {
-		if claim.Spec.Name == name {
+		if record.SameName(claim.Spec.Name, name) {
 			return claim
 		}
 	}

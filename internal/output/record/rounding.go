@@ -42,9 +42,6 @@ func CheckCanary(unrounded int64) error {
 	return nil
 }
 
-// BlameRounding returns err.
-func (d *Document) BlameRounding(err error) error { return err }
-
 // hasWideValue reports whether rounding could change some state.
 func (d *Document) hasWideValue() bool {
 	if d.Network != nil { // its values are in many places, so its domains decide

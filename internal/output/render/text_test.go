@@ -1,6 +1,7 @@
 package render
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -131,6 +132,15 @@ func TestPlain(t *testing.T) {
 	} {
 		assert.Equal(t, want, words.Plain(text))
 		assert.Equal(t, want, words.Plain(want), "Plain is idempotent")
+	}
+}
+
+func TestPlainJSON(t *testing.T) {
+	for _, text := range []string{"###[group] \\##[", "\x1b[2J\x7f\u009b\u202e\U000e0001", "é 環 🙂", "#", "[##]["} {
+		data, err := json.MarshalIndent(map[string][]string{text: {text}}, "", "  ")
+		require.NoError(t, err)
+		assertHarmless(t, string(words.PlainJSON(data)))
+		assert.JSONEq(t, string(data), string(words.PlainJSON(data)))
 	}
 }
 
