@@ -68,7 +68,8 @@ func TestOneSizeIsMinimalOnlyIfTheSuiteHasNoSmaller(t *testing.T) {
 		require.NotNil(t, sim.Violation)
 		for _, cx := range []*fuzz.Transcript{w.Trap, sim.Violation.Counterexample} {
 			assert.Equal(t, []any{5, minimal, sizes[:len(sizes)-1]}, []any{cx.Size, cx.Minimal, cx.Sizes})
-			assert.Equal(t, minimal, strings.Contains(cx.String(), "minimal at this size"))
+			label := map[fuzz.Kind]string{fuzz.Trace: "minimal at this size", fuzz.Trap: "the only ring size checked"}[cx.Kind]
+			assert.Equal(t, minimal, strings.Contains(cx.String(), label))
 		}
 	}
 }
