@@ -75,7 +75,7 @@ func TestCheckFailsAlikeOnEveryRunSoThatRapidShrinks(t *testing.T) {
 	log, _ := testlog.Run("TestIt", func(t testing.TB) { ringrapid.Check(t, faults.DTC()[0].Suite()) })
 	assert.NotContains(t, log, "flaky")
 	assert.Regexp(t, `\[rapid\] failed after \d+ tests: fair:n-2 is violated\n`, log)
-	assert.Contains(t, log, "Start:[]protocols.Token{protocols.Token{DT:0}, protocols.Token{DT:0}}, Picks:[][]int(nil)")
+	assert.Contains(t, log, "draw case: ring of 2, 0 picks, then uniform, seed 0")
 }
 
 func TestACheckOfNoCasesDoesNotPass(t *testing.T) {

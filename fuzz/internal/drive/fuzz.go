@@ -42,7 +42,7 @@ func Fuzz(f *testing.F, suite check.Suite) {
 		} else {
 			ctx, cancel := gotest.BeforeDeadline(context.Background(), t)
 			defer cancel()
-			message = target.run(ctx, input)
+			message = target.Run(ctx, input)
 		}
 		if message != "" {
 			// t.Error would name a line of this file, as no frame here is the user's.

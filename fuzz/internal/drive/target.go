@@ -42,7 +42,7 @@ func NewTarget(s *check.Session, test string, isWorker bool) *Target {
 	return &Target{session: s, test: test, isWorker: isWorker, failures: map[string]string{}}
 }
 
-// AnswerInTime is run for a worker. Tables cannot be left out, since some starts are
+// AnswerInTime is Run for a worker. Tables cannot be left out, since some starts are
 // drawn from them, nor a counterexample be left unconfirmed. So such work goes on
 // while the next inputs wait, and its failure is given as theirs. An input whose turn
 // does not come in time is not tried.
@@ -65,13 +65,13 @@ func (f *Target) AnswerInTime(input []byte) string {
 	late := make(chan string, 1)
 	f.late = late
 	kept := append([]byte(nil), input...) // the fuzzer reuses its own
-	go func() { late <- f.run(context.Background(), kept) }()
+	go func() { late <- f.Run(context.Background(), kept) }()
 	message, _ := await()
 	return message
 }
 
-// run returns the failure that an input causes, or "".
-func (f *Target) run(ctx context.Context, input []byte) string {
+// Run returns the failure that an input causes, or "".
+func (f *Target) Run(ctx context.Context, input []byte) string {
 	message, err := watch.Run(ctx, func(ctx context.Context) (string, error) {
 		c, err := cases.Draw(ctx, f.session, ChooseFrom(input))
 		if err != nil {
