@@ -43,9 +43,9 @@ bench:
 	go run -tags bench ./bench $(BENCH)
 	go run -tags bench ./bench $(BENCH) -heldout recall drivers baselines shrinking
 
-# The benchmark's catalogue of faults and a sample of the mutants, as tests.
+# The benchmark's catalogue of faults, its disguises and a sample of the mutants, as tests.
 planted:
-	RINGCHECK_WHOLE=1 go test -tags bench ./bench/internal/catalogue
+	RINGCHECK_WHOLE=1 go test -tags bench ./bench/internal/catalogue ./internal/testkit/disguise
 
 bench-test:
 	go test -tags bench ./bench ./bench/internal/gofuzz ./bench/internal/plain ./bench/internal/spin

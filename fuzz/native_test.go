@@ -19,6 +19,7 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 )
@@ -64,7 +65,7 @@ func TestCasesRoundTripThroughBytes(t *testing.T) {
 	skipIfShort(t)
 	for _, most := range []int{1, 255, 256, huge} {
 		runner := runnerOf(t, levelling(most, 2, 5, 300))
-		for seed := range uint64(50) {
+		for seed := range uint64(sample.Of(50)) {
 			input, c := encode(t, runner, seed)
 			require.Equal(t, c, decode(t, runner, input))
 			require.Equal(t, c, decode(t, runner, bytes.TrimRight(input, "0")), "a missing byte is a '0'")
@@ -266,7 +267,7 @@ func TestFuzzSaysWhichVariablesItDoesNotUse(t *testing.T) {
 }
 
 func TestTheBytesAfterTheEndMarkSeedABurstAtAnySize(t *testing.T) {
-	skipIfShort(t)
+	sample.SkipUnlessWhole(t)
 	inEmptyFolder(t)
 	// Only the larger ring has too few values.
 	p := protocols.KStateWith(func(n int) int { return n - n/14 })

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -44,7 +45,7 @@ func TestSmallSizesAreProvedAndTheRestSearched(t *testing.T) {
 }
 
 func TestTheDefaultsAreSizes2To64AndAtLeastAHundredCases(t *testing.T) {
-	skipIfShort(t)
+	sample.SkipUnlessWhole(t)
 	s := levelling(huge)
 	s.Cases, s.Properties = 0, s.Properties[1:]
 	r := run(t, s).Results[0]

@@ -9,12 +9,14 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
 func TestWorstComesNearTheTrueFigureInDisguise(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	const n = 12
 	for seed := range uint64(2) {
 		d := disguise.Disguise{Mirror: seed == 0, Turn: true, Shuffle: true, Seed: seed}
@@ -37,7 +39,7 @@ func searchedColouring(sizes ...int) fuzz.Suite[int] {
 }
 
 func TestARingTooLargeForTrapsIsInconclusive(t *testing.T) {
-	skipIfShort(t)
+	sample.SkipUnlessWhole(t)
 	s := searchedColouring(8, 2000, 2001)
 	whole, err := s.Run(t.Context())
 	require.NoError(t, err)

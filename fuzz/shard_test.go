@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -59,6 +60,9 @@ func TestMergedShardsEqualTheWholeRun(t *testing.T) {
 	mixed.SearchOnly = true
 	checkMerge(t, mixed, 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
 	checkMerge(t, fairDTC(2, 3), 1, fuzz.Proved, fuzz.Proved)
+	if !sample.Whole() {
+		return
+	}
 	checkMerge(t, unfairDTC(3, 40), 2, fuzz.Violated)
 
 	idleAction := opaqueLevelling(3, 2, 40, 41)
@@ -235,7 +239,7 @@ func TestShardsOfVersionsThatDifferAtOneSizeDoNotMerge(t *testing.T) {
 		return s
 	}
 	first := shardsOf(t, version(""), 2)[0]
-	for _, changed := range []string{"statement", "domain", "predicate", "bound"} {
+	for _, changed := range sample.Some([]string{"statement", "domain", "predicate", "bound"}) {
 		assert.ErrorContains(t, second(fuzz.Merge(first, shardsOf(t, version(changed), 2)[1])), "different runs", changed)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -198,7 +199,7 @@ func TestAnyChoicesDrawALegalCase(t *testing.T) {
 func TestSimplerCasesAreLegalAndEndAtTheSimplest(t *testing.T) {
 	runner, err := suiteOf(protocols.KState(), []int{3, 4, 7}, properties.NoDeadlock[int]()).Runner()
 	require.NoError(t, err)
-	for seed := range uint64(10) {
+	for seed := range uint64(sample.Of(10)) {
 		c, err := runner.Generate(seeded(seed))
 		require.NoError(t, err)
 		for choose := seeded(seed); ; {

@@ -15,6 +15,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/faults"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -97,10 +98,7 @@ func TestALargeRingKeepsOneMoveAndAPlainStart(t *testing.T) {
 }
 
 func TestShrinkingMatchesTheNaiveSolverOnRandomProtocols(t *testing.T) {
-	seeds, shrunk := 252, 0
-	if testing.Short() {
-		seeds /= 4
-	}
+	seeds, shrunk := sample.Of(252), 0
 	for seed := range seeds {
 		c := modeltest.Example(seed)
 		cx, found := raw(t, c.Claim(), c.N, search.BatchSize, 0)
@@ -124,7 +122,7 @@ func TestShrinkingMatchesTheNaiveSolverOnRandomProtocols(t *testing.T) {
 		}
 		shrunk++
 	}
-	assert.Greater(t, shrunk, seeds/3)
+	assert.Greater(t, shrunk, sample.Floor(252/3))
 }
 
 func TestWhatIsCutShortIsKeptAndNotCalledMinimal(t *testing.T) {

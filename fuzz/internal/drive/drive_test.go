@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz/ringrapid"
 	"github.com/ringcheck/ringcheck/internal/jobs/cases"
 	"github.com/ringcheck/ringcheck/internal/testkit/faults"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/internal/testkit/testlog"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -73,10 +75,8 @@ func TestEveryFaultBelowSixIsCaughtWithoutExhaustion(t *testing.T) {
 }
 
 func caught[S comparable](t *testing.T, all []faults.Fault[S]) {
-	for _, f := range all {
-		if f.Violated[0] >= 6 {
-			continue
-		}
+	belowSix := slices.DeleteFunc(all, func(f faults.Fault[S]) bool { return f.Violated[0] >= 6 })
+	for _, f := range sample.Some(belowSix) {
 		t.Run(f.Name, func(t *testing.T) {
 			eachDriver(t, func(t driver) {
 				suite := f.Suite(2, 3, 4, 5)
@@ -116,9 +116,7 @@ func passes[S comparable](t *testing.T, claims []properties.Claim[S], cases int,
 	for _, claim := range claims {
 		suite.Properties = append(suite.Properties, claim.Property)
 	}
-	if os.Getenv("RINGCHECK_LONG") != "1" {
-		cases /= 5
-	}
+	cases = sample.Size(cases/5, cases)
 	t.Run(suite.Protocol.Name, func(t *testing.T) {
 		eachDriver(t, func(t driver) {
 			log, failed := check(t, suite, cases)
