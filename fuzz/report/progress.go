@@ -5,7 +5,7 @@ type Stage string
 
 // The stages.
 const (
-	// Proving is the provers trying a size.
+	// Proving is the provers trying a size or, with a Size of 0, whole classes of them.
 	Proving Stage = "proving"
 	// Searching is running cases.
 	Searching Stage = "searching"

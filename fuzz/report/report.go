@@ -73,6 +73,9 @@ type Result struct {
 	SearchedSizes     []int `json:"searched_sizes,omitempty"`
 	// ProvedBy sorts the ProvedSizes by the method that proved them, such as "exhaustion".
 	ProvedBy map[string][]int `json:"proved_by,omitempty"`
+	// Coverage says what is proved beyond the suite's sizes, or what stood in the way. It is
+	// nil if that was not tried. See also [Result.Covers].
+	Coverage *Coverage `json:"coverage,omitempty"`
 	// Configurations counts those exhausted, after symmetry.
 	Configurations int `json:"configurations"`
 	// Cases and Moves measure the search. SlowRuns counts the cases in which the
@@ -89,6 +92,8 @@ type Result struct {
 
 	// Counterexample is set if the verdict is Violated.
 	Counterexample *Transcript `json:"counterexample,omitempty"`
+	// Proof is set by Prove, if it has proved a whole class of sizes.
+	Proof *Proof `json:"-"`
 	// Share is set in the result of a shard.
 	Share *Share `json:"shard,omitempty"`
 }

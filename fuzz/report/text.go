@@ -118,6 +118,7 @@ func (r Result) WriteText(w io.Writer, o TextOptions) error {
 
 // details says what was exercised.
 func (r Result) details() (lines []string) {
+	lines = r.Coverage.proved()
 	if len(r.ProvedSizes) > 0 {
 		lines = append(lines, "proved at N="+sizes.Format(r.ProvedSizes)+r.methods())
 	}
@@ -136,6 +137,10 @@ func (r Result) details() (lines []string) {
 			line += ", " + words.Grouped(r.SlowRuns) + " finished by a random strategy"
 		}
 		lines = append(lines, line)
+	}
+	lines = append(lines, r.Coverage.inTheWay()...)
+	if r.Proof != nil && r.Proof.File != "" {
+		lines = append(lines, "certificate: "+r.Proof.File)
 	}
 	if r.Share != nil {
 		lines = append(lines, fmt.Sprintf("shard %v only: merge the reports for the whole verdict", r.Share.Shard))

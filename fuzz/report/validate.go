@@ -27,7 +27,7 @@ func (r Result) validate() error {
 	case r.Verdict == Passed && r.Share == nil && (len(r.SearchedSizes) == 0 || r.Cases == 0):
 		return errors.New(`the verdict passed needs "searched_sizes" and "cases"`)
 	}
-	return cmp.Or(r.validateCounts(), r.validateSizes(), r.Share.validate())
+	return cmp.Or(r.validateCounts(), r.validateSizes(), r.Coverage.validate(), r.Share.validate())
 }
 
 func (r Result) validateCounts() error {

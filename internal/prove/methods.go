@@ -25,9 +25,14 @@ type method struct {
 	// estimates is set if it sees a hopeless size in advance. Any other method is
 	// dropped from a check once it has wasted too much on smaller rings.
 	estimates bool
+	// tiny is set for the one method that is tried before any class of sizes.
+	tiny bool
 	// networks is set if it is for networks alone. Any other method is for shared memory.
 	networks bool
 }
+
+// Exhaustion is what reports call the method that tries every configuration.
+const Exhaustion = "exhaustion"
 
 const (
 	// tinyWork exhausts a few thousand configurations, in a few milliseconds.
@@ -47,13 +52,13 @@ func newSymbolic() proof.Prover          { return symbolic.Prover{} }
 // methods whose cost hardly grows with the ring, and last those whose cost does. For a proof,
 // the symbolic method has a short first try, which often spares a long exhaustion.
 var methods = []method{
-	{name: "exhaustion", newProver: newExhaustion, quick: tinyWork, estimates: true},
+	{name: Exhaustion, newProver: newExhaustion, quick: tinyWork, estimates: true, tiny: true},
 	{name: "walk", newProver: newWalk, quick: proof.Quick.Work, quickPerView: 100, share: 0.1},
 	{name: "sweep", newProver: newSweep, quick: proof.Quick.Work, quickPerView: 4000, share: 0.025},
 	{name: "symbolic", newProver: newSymbolic, share: 0.005},
-	{name: "exhaustion", newProver: newExhaustion, quick: proof.Quick.Work, share: 1, estimates: true},
+	{name: Exhaustion, newProver: newExhaustion, quick: proof.Quick.Work, share: 1, estimates: true},
 	{name: "symbolic", newProver: newSymbolic, quick: proof.Quick.Work, share: 0.1},
-	{name: "exhaustion", newProver: newNetworkExhaustion, quick: mostQuickWork, share: 1, estimates: true, networks: true},
+	{name: Exhaustion, newProver: newNetworkExhaustion, quick: mostQuickWork, share: 1, estimates: true, networks: true},
 }
 
 // Allowance is the room that the provers get for one size.
@@ -61,7 +66,9 @@ type Allowance struct {
 	// thorough is set if the user asked for a proof. Otherwise the work is each method's
 	// quick cap, and only the limit on memory counts.
 	thorough bool
-	limits   proof.Limits
+	// tiny allows only the exhaustion of tiny rings.
+	tiny   bool
+	limits proof.Limits
 }
 
 // Quickly is the allowance of a check, and of shrinking.
@@ -74,14 +81,24 @@ func QuicklyWithin(memory int64) Allowance {
 	return a
 }
 
+// IfTiny returns the same allowance, for no more than exhausting a tiny ring.
+func (a Allowance) IfTiny() Allowance {
+	a.tiny = true
+	return a
+}
+
 // Thoroughly is the allowance of a job for which the user asked for a proof.
 func Thoroughly(limits proof.Limits) Allowance { return Allowance{thorough: true, limits: limits} }
 
 func (a Allowance) covers(other Allowance) bool {
-	return (a.thorough || !other.thorough) && a.limits.Work >= other.limits.Work && a.limits.Memory >= other.limits.Memory
+	return (a.thorough || !other.thorough) && (!a.tiny || other.tiny) &&
+		a.limits.Work >= other.limits.Work && a.limits.Memory >= other.limits.Memory
 }
 
 func (a Allowance) limitsOf(m method, p *engine.Problem) proof.Limits {
+	if a.tiny && !m.tiny {
+		return proof.Limits{}
+	}
 	work := m.share * a.limits.Work
 	if !a.thorough {
 		work = min(m.quick+m.quickPerView*p.Views(p.ReadsRight()), mostQuickWork)

@@ -85,7 +85,7 @@ func (a *app) root() *cobra.Command {
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlag)
 	root.SetHelpFunc(a.unlessMistyped(root.HelpFunc()))
-	root.AddCommand(a.list(), a.check(), a.prove(), a.worst(), a.measure(), a.simulate(), a.mutate(),
+	root.AddCommand(a.list(), a.check(), a.prove(), a.verify(), a.worst(), a.measure(), a.simulate(), a.mutate(),
 		a.replay(), a.shrink(), a.show(), a.merge())
 	root.AddCommand(a.program.Extra...)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {

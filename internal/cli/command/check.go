@@ -49,22 +49,24 @@ func (a *app) prove() *cobra.Command {
 		Use:   "prove PROTOCOL... --sizes SIZES",
 		Short: "Check claims by proofs alone",
 		Long: `Prove covers every start, pick and coin at the sizes given. A size that no method
-can prove makes the verdict inconclusive, with each method's reason.`,
-		Example: a.examples("prove", "prove {protocol} --sizes 3..5 --property no-deadlock"),
+can prove makes the verdict inconclusive, with each method's reason. With --sizes all
+it passes only if every size that the protocol supports is proved. With --out it saves
+the proofs for whole classes of sizes, which verify confirms.`,
+		Example: a.examples("prove", "prove {protocol} --sizes 3..5 --property no-deadlock", "prove {protocol} --sizes all --out proofs"),
 	})
 	j.takeProtocols(1, unlimited)
 	j.claimFlags()
-	j.neededSizesFlag()
+	j.neededSizesFlag(settings.SizesOrAll)
 	j.offer(settings.Memory, settings.Effort)
-	j.outFlag()
+	j.outFlagFor("counterexamples and proofs")
 	j.reportFlags()
 	j.cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		chosen, warnings, err := j.choose(args)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(chosen, func(c choice) bool { return len(c.suite.Sizes) == 0 }) {
-			return errors.New("prove needs the sizes to prove: add, say, --sizes 2..5")
+		if slices.ContainsFunc(chosen, func(c choice) bool { return len(c.suite.Sizes) == 0 && !c.suite.AllSizes }) {
+			return errors.New("prove needs the sizes to prove: add, say, --sizes 2..5 or --sizes all")
 		}
 		j.decide(cmd.Context(), chosen, warnings, check.Suite.Prove)
 		return nil

@@ -117,11 +117,11 @@ func (j *job) sizeFlag(size *int) {
 }
 
 // neededSizesFlag is for a command that has no sizes but the suite's own.
-func (j *job) neededSizesFlag() {
+func (j *job) neededSizesFlag(sizes *settings.Setting) {
 	if j.noneHasSizes() {
-		j.offerWith(settings.Sizes, "required")
+		j.offerWith(sizes, "required")
 	} else {
-		j.offer(settings.Sizes)
+		j.offer(sizes)
 	}
 }
 

@@ -25,7 +25,7 @@ so, and the exit code is 1. Ctrl-C keeps the rows that are finished.`,
 		Example: a.examples("measure", "measure {protocol} --sizes 3..5 --unit rounds --csv times.csv --svg times.svg"),
 	})
 	j.takeProtocols(1, 1)
-	j.neededSizesFlag()
+	j.neededSizesFlag(settings.Sizes)
 	j.unitFlag()
 	j.toFlag()
 	j.offer(settings.Daemon)

@@ -50,8 +50,10 @@ func (j *job) jsonFlag() {
 	j.cmd.Flags().BoolVar(&j.output.json, "json", false, "print JSON")
 }
 
-func (j *job) outFlag() {
-	j.cmd.Flags().StringVar(&j.output.out, "out", "", "save counterexamples in this `DIR`, overwriting nothing")
+func (j *job) outFlag() { j.outFlagFor("counterexamples") }
+
+func (j *job) outFlagFor(what string) {
+	j.cmd.Flags().StringVar(&j.output.out, "out", "", "save "+what+" in this `DIR`, overwriting nothing")
 }
 
 func (j *job) wholeFlag() {

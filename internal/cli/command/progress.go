@@ -61,6 +61,9 @@ func progressLine(elapsed time.Duration, subject string, p *fuzz.Progress) strin
 	case p.Stage == fuzz.Mutating:
 		return fmt.Sprintf("%s: mutant %d, %s", line, p.Done+1, p.Subject)
 	}
+	if p.Size == 0 {
+		return fmt.Sprintf("%s: %s %s for whole classes of sizes", line, p.Stage, p.Subject)
+	}
 	line = fmt.Sprintf("%s: %s %s at N=%d", line, p.Stage, p.Subject, p.Size)
 	if p.Done > 0 {
 		line += fmt.Sprintf(", %d cases", p.Done)

@@ -14,6 +14,7 @@ func (j *job) publish(report fuzz.Report) {
 	var saveErr error
 	if j.output.out != "" {
 		saveErr = report.SaveCounterexamples(j.output.out)
+		j.fail(report.SaveProofs(j.output.out))
 	}
 	// What could not be saved has no copy but the one printed.
 	j.drawText(report.WriteText, j.output.whole || saveErr != nil)

@@ -41,6 +41,10 @@ func (s *Session) Conclude(ctx context.Context, e *Evidence) (report.Result, err
 		r.Reason = described.Reason
 		r.Counterexample = report.NewTranscript(described)
 	}
+	if s.keepsProofs && r.Verdict != report.Violated {
+		err := s.attachProof(&r, e)
+		return r, err
+	}
 	return r, nil
 }
 

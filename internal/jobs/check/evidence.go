@@ -6,6 +6,7 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove"
+	"github.com/ringcheck/ringcheck/internal/prove/class"
 	"github.com/ringcheck/ringcheck/internal/search"
 )
 
@@ -26,6 +27,10 @@ type Evidence struct {
 
 	// proofs holds the attempt at each size that was proved.
 	proofs map[int]prove.Attempt
+	// classes is what is proved for whole classes of sizes. incomplete is set if all sizes
+	// were asked for, and too many are in none of those.
+	classes    class.Result
+	incomplete bool
 	// configurations, premise and fired add up the provers' tallies.
 	configurations, premise int
 	fired                   []int
@@ -71,6 +76,7 @@ func (s *Session) tally(e *Evidence) report.Result {
 			r.SearchedSizes = append(r.SearchedSizes, n)
 		}
 	}
+	r.Coverage = coverage(e, r.ProvedSizes)
 	if s.isFirstShard() {
 		r.PremiseHeld += e.premise
 	}

@@ -21,7 +21,7 @@ type grounds struct {
 }
 
 func (s *Session) grounds(e *Evidence) grounds {
-	g := grounds{confirmed: e.confirmed, allProved: true, allVacuous: true, gaps: e.Gaps}
+	g := grounds{confirmed: e.confirmed, allProved: !e.incomplete, allVacuous: true, gaps: e.Gaps}
 	for _, n := range s.Supported {
 		attempt, proved := e.proofs[n]
 		g.allProved = g.allProved && proved

@@ -3,7 +3,7 @@
 // has a file of its name.
 //
 //	replay    confirms the saved counterexamples that still apply
-//	prove     has the provers try each size
+//	prove     has the provers try whole classes of sizes, and then each size
 //	search    plays the adversary at the sizes that are left
 //	bounds    has the provers try harder where the search came close to a bound
 //	conclude  shrinks, confirms and describes what either found
@@ -39,7 +39,7 @@ func (s *Session) Check(ctx context.Context, saved Saved) (report.Report, error)
 		if err != nil {
 			return replay.Report, err
 		}
-		err = s.prove(ctx, run.Evidence, prove.Quickly)
+		err = s.prove(ctx, run.Evidence, prove.Quickly, prove.ClassesQuickly)
 		if err == nil {
 			err = s.search(ctx, run.Evidence, replay.stale)
 		}
@@ -117,7 +117,7 @@ func (run *Run) Report(ctx context.Context) (_ report.Report, err error) {
 // Investigate is the stages prove and search, for one property.
 func (s *Session) Investigate(ctx context.Context, claim *prove.Claim) (*Evidence, error) {
 	e := NewEvidence(claim)
-	if err := s.prove(ctx, []*Evidence{e}, prove.Quickly); err != nil {
+	if err := s.prove(ctx, []*Evidence{e}, prove.Quickly, prove.ClassesQuickly); err != nil {
 		return nil, err
 	}
 	return e, s.search(ctx, []*Evidence{e}, nil)

@@ -9,19 +9,60 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/prove"
+	"github.com/ringcheck/ringcheck/internal/prove/class"
 	"github.com/ringcheck/ringcheck/internal/prove/exact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 )
 
-// prove tries every size, from the smallest up to a property's first failure. The
-// properties take turns at each size, so that they share its tables.
-func (s *Session) prove(ctx context.Context, all []*Evidence, allowed prove.Allowance) error {
+// prove exhausts the tiny rings, on which most faults show. Then it tries whole classes of
+// sizes, and last each size that is left.
+func (s *Session) prove(ctx context.Context, all []*Evidence, allowed prove.Allowance, budget classBudget) error {
 	if s.SearchOnly {
 		return nil
 	}
+	if s.classes == nil {
+		return s.proveEach(ctx, all, allowed)
+	}
+	if err := s.proveTiny(ctx, all, allowed.IfTiny()); err != nil {
+		return err
+	}
+	if err := s.proveClasses(ctx, all, budget); err != nil {
+		return err
+	}
+	if s.AllSizes {
+		if err := s.takeLeftOverSizes(ctx, all); err != nil {
+			return err
+		}
+	}
+	return s.proveEach(ctx, all, allowed)
+}
+
+// proveTiny tries each property from the smallest size up, until it is not proved at one.
+func (s *Session) proveTiny(ctx context.Context, all []*Evidence, allowed prove.Allowance) error {
+	const largestTiny = 24 // even with two states a process
+	for _, e := range all {
+		for _, n := range s.Supported {
+			if n > largestTiny {
+				break
+			}
+			attempt, err := s.proveSize(ctx, e, n, allowed)
+			if err != nil {
+				return err
+			}
+			if attempt.Status != proof.Proved {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+// proveEach tries every open size, from the smallest up to a property's first failure. The
+// properties take turns at each size, so that they share its tables.
+func (s *Session) proveEach(ctx context.Context, all []*Evidence, allowed prove.Allowance) error {
 	for _, n := range s.Supported {
 		for _, e := range all {
-			if e.Witness != nil {
+			if _, proved := e.proofs[n]; proved || e.Witness != nil {
 				continue
 			}
 			if _, err := s.proveSize(ctx, e, n, allowed); err != nil {
@@ -59,6 +100,7 @@ func (s Suite) Prove(ctx context.Context) (report.Report, error) {
 	s.SearchOnly = false
 	s.Shard = report.Shard{}
 	return Do(ctx, s, func(ctx context.Context, s *Session) (report.Report, error) {
+		s.keepsProofs = true
 		run, err := s.NewRun(ctx, Replay{})
 		if err != nil {
 			return report.Report{}, err
@@ -75,8 +117,14 @@ func (s *Session) proveThoroughly(ctx context.Context, all []*Evidence) error {
 	for _, e := range all {
 		e.Gaps = report.Gaps{Other: "the proof was cut short: let it run for longer, or narrow the sizes"}
 	}
-	// A cheap pass first, since it finds most faults.
-	if err := s.prove(ctx, all, prove.QuicklyWithin(limits.Memory)); err != nil {
+	budget := func(open []int) class.Allowance {
+		if s.AllSizes || len(s.Sizes) == 0 {
+			return prove.AllClasses(limits)
+		}
+		return prove.ClassesThoroughly(limits, open)
+	}
+	// The single sizes get a cheap pass first, since it finds most faults.
+	if err := s.prove(ctx, all, prove.QuicklyWithin(limits.Memory), budget); err != nil {
 		return err
 	}
 	for _, e := range all {
@@ -91,7 +139,7 @@ func (s *Session) proveThoroughly(ctx context.Context, all []*Evidence) error {
 // from the largest down: if one of them fails there is no proof to be had, and the
 // user should not have to wait for the others.
 func (s *Session) proveRest(ctx context.Context, e *Evidence, limits proof.Limits) error {
-	if e.Witness != nil {
+	if e.Witness != nil || e.incomplete {
 		return nil
 	}
 	var large, small, failed []int

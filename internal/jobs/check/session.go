@@ -16,6 +16,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/output/record"
 	"github.com/ringcheck/ringcheck/internal/prove"
+	"github.com/ringcheck/ringcheck/internal/prove/class"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -37,6 +38,10 @@ type Session struct {
 	// Claims has one for each of the program's Specs.
 	Claims []*prove.Claim
 
+	// classes proves whole classes of sizes. A session that is narrowed to one size has none.
+	classes *class.Prover
+	// keepsProofs is set if results are to carry their certificates.
+	keepsProofs bool
 	// smaller is set in a session that is narrowed to one size.
 	smaller smallerSizes
 	// admitted holds the sizes at which something is known to satisfy the assumption.
@@ -99,6 +104,7 @@ func open(ctx context.Context, suite Suite, tableViews int) (_ *Session, err err
 		return nil, err
 	}
 	s := &Session{Suite: suite, Compiler: engine.NewCompiler(suite.Program, tableViews), admitted: new(sync.Map)}
+	s.classes = prove.NewClassProver(suite.Program)
 	if s.Rules, err = daemon.For(string(suite.Daemon), suite.Program.Network); err != nil {
 		return nil, err
 	}
@@ -116,6 +122,9 @@ func open(ctx context.Context, suite Suite, tableViews int) (_ *Session, err err
 	if err != nil {
 		return nil, err
 	}
+	if s.AllSizes { // the classes stand for the rest
+		asked = union(asked, s.classes.Supported(ctx).Outside(nil, 1))
+	}
 	if s.Supported, err = s.Compiler.Supported(ctx, asked); err != nil {
 		return nil, err
 	}
@@ -132,6 +141,7 @@ func open(ctx context.Context, suite Suite, tableViews int) (_ *Session, err err
 func (s *Session) At(n int, among []int, doubt string) *Session {
 	one := *s
 	one.Supported = []int{n}
+	one.classes = nil
 	one.Time = 0
 	one.Shard = report.Shard{}
 	below, _ := slices.BinarySearch(among, n)

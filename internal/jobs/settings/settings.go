@@ -24,6 +24,10 @@ type Settings struct {
 	SearchOnly bool
 	Memory     int64
 	Progress   func(report.Progress)
+
+	// AllSizes, which only the command prove sets, asks for every size that the protocol
+	// supports, in place of Sizes.
+	AllSizes bool
 }
 
 // MaxCases is the most cases that a suite may ask for at each size.

@@ -47,6 +47,15 @@ var (
 		InEnvironment: true,
 		field:         fieldAt(func(s *Settings) *[]int { return &s.Sizes }, sizes.Parse, sizes.Format),
 	}
+	// SizesOrAll is Sizes for a command that can prove every size.
+	SizesOrAll = &Setting{
+		Name:          Sizes.Name,
+		Help:          Sizes.Help + ", or all",
+		Default:       Sizes.Default,
+		InEnvironment: true,
+		Choices:       []string{allSizes},
+		field:         field{parse: parseSizesOrAll, format: Sizes.field.format},
+	}
 	Seed = &Setting{
 		Name:          "seed",
 		Help:          "the `SEED` of all random choices",
@@ -128,4 +137,13 @@ func fieldAt[T any](place func(*Settings) *T, parse func(string) (T, error), for
 			return text, text != format(zero)
 		},
 	}
+}
+
+const allSizes = "all"
+
+func parseSizesOrAll(text string) (Change, error) {
+	if !strings.EqualFold(text, allSizes) {
+		return Sizes.field.parse(text)
+	}
+	return func(suite *Settings) { suite.Sizes, suite.AllSizes = nil, true }, nil
 }

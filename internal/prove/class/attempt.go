@@ -128,6 +128,10 @@ func (c *class) prove(ctx context.Context, methods []Method, limits proof.Limits
 }
 
 func (c *class) proveBy(ctx context.Context, m Method, limits proof.Limits, a *attempt) error {
+	const smallAllowance = 1e8
+	if m.Share > 0 && limits.Work > smallAllowance {
+		limits.Work = max(smallAllowance, m.Share*limits.Work)
+	}
 	finder := proof.NewMeter(ctx, limits)
 	finding, err := m.Find(finder, c.task)
 	a.work += finder.Work()

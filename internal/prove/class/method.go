@@ -23,6 +23,8 @@ type Method struct {
 	// Supports lists the features that it handles, or may soundly ignore. A task that it
 	// is given may still have a two-way table, unless it returns a [NoProof] for that.
 	Supports []engine.Feature
+	// Share, unless 0, is its part of a large allowance, since it seldom succeeds late.
+	Share float64
 	// Find returns a certificate, as yet unconfirmed. The error is a NoProof, or a fault in
 	// user code. If the meter has stopped, what it returns is ignored.
 	Find func(meter *proof.Meter, task Task) (Finding, error)

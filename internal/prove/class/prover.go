@@ -141,6 +141,9 @@ func (p *Prover) surveyOnce(ctx context.Context, what string, run sizes.Run, tes
 	return s
 }
 
+// ErrNoRoom marks a certificate that could not be judged within the limits.
+var ErrNoRoom = errors.New("the checker could not finish")
+
 // Confirm has the checker judge a stored certificate, on a table that is filled at size n.
 func (p *Prover) Confirm(ctx context.Context, claim *engine.Claim, n int, cert *verify.Certificate, limits proof.Limits) (Proof, error) {
 	if n < verify.LeastSize || n > core.MaxSize {
@@ -159,7 +162,7 @@ func (p *Prover) Confirm(ctx context.Context, claim *engine.Claim, n int, cert *
 		confirmed, err = c.confirm(ctx, meter, cert)
 	}
 	if meter.Stopped() {
-		return Proof{}, cmp.Or(ctx.Err(), fmt.Errorf("the checker %s", whyStopped(meter)))
+		return Proof{}, cmp.Or(ctx.Err(), fmt.Errorf("%w: it %s; raise the effort or the memory", ErrNoRoom, whyStopped(meter)))
 	}
 	return confirmed, err
 }

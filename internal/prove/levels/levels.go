@@ -30,7 +30,8 @@ var Method = class.Method{
 		engine.SingleDaemon, engine.ApartDaemon, engine.EveryoneDaemon, engine.FairDaemon, engine.BoundedDaemon,
 		engine.Overlap, engine.FairActions, engine.Roles, engine.Assumption,
 	),
-	Find: find,
+	Share: 0.1,
+	Find:  find,
 }
 
 const (

@@ -1,0 +1,135 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/prove"
+	"github.com/ringcheck/ringcheck/internal/prove/class"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
+)
+
+// ErrOutdated marks a saved proof that does not prove what it did of the suite as it is now.
+var ErrOutdated = errors.New("the proof is outdated")
+
+// attachProof gives a result the certificates of its property, if it has any.
+func (s *Session) attachProof(r *report.Result, e *Evidence) error {
+	if len(e.classes.Proofs) == 0 {
+		return nil
+	}
+	saved := &report.Proof{Protocol: s.Program.Name, Property: e.Claim.Spec.Name, Daemon: s.DaemonName()}
+	for _, n := range s.Supported {
+		attempt, proved := e.proofs[n]
+		if proved && e.classes.For(n) == nil && (n < verify.LeastSize || attempt.Method == prove.Exhaustion) {
+			saved.SingleSizes = append(saved.SingleSizes, n)
+		}
+	}
+	saved.Sizes = sizes.Union(e.classes.Sizes(), sizes.Of(saved.SingleSizes...))
+	for _, p := range e.classes.Proofs {
+		certificate, err := json.Marshal(p.Certificate)
+		if err != nil {
+			return err
+		}
+		saved.Classes = append(saved.Classes, report.ClassProof{Size: p.N, Method: p.Method, Certificate: certificate})
+	}
+	r.Proof = saved
+	return nil
+}
+
+// Verify has the checker confirm a saved proof against the suite as it is now, under the
+// suite's daemon. It looks for no certificate.
+func (s Suite) Verify(ctx context.Context, saved *report.Proof) (report.Result, error) {
+	if saved == nil || len(saved.Classes) == 0 {
+		return report.Result{}, errors.New("there is no proof to verify")
+	}
+	// The first class's size is proved afresh too, which tells whether the premise is empty.
+	s.Sizes = append(slices.Clone(saved.SingleSizes), saved.Classes[0].Size)
+	s.AllSizes, s.SearchOnly, s.Shard = false, false, report.Shard{}
+	result, err := Do(ctx, s, func(ctx context.Context, s *Session) (report.Result, error) {
+		e, err := s.confirmSaved(ctx, saved)
+		if err != nil {
+			return report.Result{}, err
+		}
+		return s.Conclude(ctx, e)
+	})
+	if err == nil {
+		err = requireCovers(result, saved.Sizes)
+	}
+	if err != nil && saved.File != "" {
+		err = fmt.Errorf("%s: %w", saved.File, err)
+	}
+	if err != nil {
+		return report.Result{}, err
+	}
+	result.Proof = saved
+	return result, nil
+}
+
+func outdated(format string, args ...any) error {
+	return fmt.Errorf("%w: %s; prove it again, and save the new proof", ErrOutdated, fmt.Sprintf(format, args...))
+}
+
+func (s *Session) confirmSaved(ctx context.Context, saved *report.Proof) (*Evidence, error) {
+	claim := s.ClaimNamed(saved.Property)
+	switch {
+	case saved.Protocol != s.Program.Name:
+		return nil, outdated("it is for protocol %q, not %q", saved.Protocol, s.Program.Name)
+	case claim == nil:
+		return nil, outdated("the suite has no property %q", saved.Property)
+	}
+	if _, err := s.CheckDomains(ctx); err != nil {
+		return nil, err
+	}
+	e, limits := NewEvidence(claim), s.ProofLimits()
+	for _, stored := range saved.Classes {
+		s.Tell(report.Progress{Stage: report.Proving, Subject: saved.Property, Size: stored.Size})
+		certificate, err := record.Unmarshal[verify.Certificate](stored.Certificate)
+		if err != nil {
+			return nil, fmt.Errorf("the certificate for sizes like N=%d is damaged: %w", stored.Size, err)
+		}
+		p, err := s.classes.Confirm(ctx, claim.Claim, stored.Size, &certificate, limits)
+		if errors.Is(err, core.ErrMalformed) || errors.Is(err, class.ErrNoRoom) || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		if err != nil {
+			return nil, outdated("for sizes like N=%d, %v", stored.Size, err)
+		}
+		p.Method = stored.Method
+		e.classes.Proofs = append(e.classes.Proofs, p)
+	}
+	for _, n := range s.Supported {
+		allowed := prove.QuicklyWithin(limits.Memory)
+		if slices.Contains(saved.SingleSizes, n) {
+			allowed = prove.Thoroughly(limits)
+		}
+		if _, err := s.proveSize(ctx, e, n, allowed); err != nil {
+			return nil, err
+		}
+		if e.Witness != nil {
+			return nil, outdated("the property is now false at N=%d", n)
+		}
+	}
+	s.takeClassProofs(e)
+	return e, nil
+}
+
+// requireCovers rejects a result that leaves out some of the sizes that a saved proof names.
+func requireCovers(r report.Result, named sizes.Set) error {
+	for n := 2; n <= class.Surveyed; n++ {
+		if named.Has(n) && !r.Covers(n) {
+			return outdated("it no longer covers N=%d", n)
+		}
+	}
+	if named.Endless() && !r.Coverage.Sizes.Endless() {
+		return outdated("it no longer covers the sizes past %d", class.Surveyed)
+	}
+	return nil
+}
