@@ -50,6 +50,7 @@ func ExampleSuite_Prove() {
 	// Output:
 	// proved    kstate: converges:one-privilege under the distributed daemon
 	//           - proved at N=3..5 by exhaustion
+	//           - no proof for all sizes: the domains change with N
 }
 
 func ExampleSuite_Worst() {

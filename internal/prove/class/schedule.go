@@ -132,6 +132,11 @@ func (all triedSizes) latestReads() core.Reads {
 func (p *Prover) next(ctx context.Context, last int, tried triedSizes) int {
 	const small = 64 // worth no survey
 	var supported *survey
+	for _, t := range tried {
+		if t.members == nil && t.run == (sizes.Run{From: t.run.From, Step: 1}) && t.run.From <= last {
+			return 0
+		}
+	}
 	for n := max(last+1, verify.LeastSize); n <= p.UpTo; n++ {
 		switch {
 		case tried.has(n):
