@@ -33,9 +33,9 @@
 //
 // # Measuring and reviewing
 //
-// [Suite.Measure] tabulates and plots the time to stabilize against the ring size.
-// [Suite.Worst] and [Suite.WorstIn] give the worst-case expected time to a
-// predicate, and [Suite.LeastProbability] the chance of reaching it in time.
+// [Times] says how long it takes to reach a predicate, from anywhere, from some starts or
+// after some faults: in the worst case, against the ring size, and with what probability.
+// [Suite.Worst], [Suite.Measure] and [Suite.LeastProbability] are short forms.
 // [Suite.Simulate] runs one ring. [Suite.Mutate] shows whether the properties would
 // notice a bad change, and [Diff] shows what a change did. Package ringcmd puts
 // these on the command line, for your own suites.

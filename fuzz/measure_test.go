@@ -76,8 +76,7 @@ func TestPastExhaustionWorstIsALowerBound(t *testing.T) {
 	s.Cases = 25
 	w := worst(t, s, 40, cleared)
 	assert.False(t, w.Exact)
-	assert.InDelta(t, 80, w.Expected, 2*(w.High-w.Expected))
-	assert.Less(t, w.High-w.Low, 4.0)
+	assert.True(t, 74 < w.Expected && w.Expected <= 80 && w.Low == w.Expected && math.IsInf(w.High, 1), w)
 	assert.Len(t, w.Start, 40)
 	assert.Contains(t, w.String(), "at least ")
 	assert.Contains(t, asJSON(t, w), `"lower_bound": true`)

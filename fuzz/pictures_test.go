@@ -85,7 +85,7 @@ func TestPicturesOfAWorstCaseGiveItsFigure(t *testing.T) {
 	s := fuzz.Suite[int]{Protocol: protocols.Colouring(), Daemon: ring.Central, Seed: 17}
 	w, err := s.Worst(t.Context(), 4, protocols.ColouringLegitimate())
 	require.NoError(t, err)
-	assertPicturesSay(t, w.Sample, "3 steps in the worst", "One run from the worst start, under the worst strategy, seed 17")
+	assertPicturesSay(t, w.Sample, "3 steps in the worst", "One run from the worst start, under the worst strategy: 3 steps.", "seed 17")
 	assert.Equal(t, map[string]int{"start": 0, "recovery-1": 3}, momentRows(t, w.Sample))
 
 	s.SearchOnly = true

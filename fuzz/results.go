@@ -28,6 +28,14 @@ type (
 
 	// WorstCase is the expected time to a predicate, under the worst strategy.
 	WorstCase[S comparable] = report.WorstCase[S]
+	// WorstStrategy is the worst pick in each configuration that it reaches.
+	WorstStrategy[S comparable] = report.WorstStrategy[S]
+	// Choice is one row of a WorstStrategy.
+	Choice[S comparable] = report.Choice[S]
+	// Probabilities is a table of the least probability of arriving, against the steps.
+	Probabilities = report.Probabilities
+	// Probability is one of its rows.
+	Probability = report.Probability
 	// Measurement is a table of the time to a predicate, against the ring size.
 	Measurement = report.Measurement
 	// Timing is the times at one ring size.

@@ -98,11 +98,11 @@ func (s *Suite[S]) Erased() check.Suite {
 	return check.Suite{Program: erase.Program(s.Protocol, s.Assume, s.Properties), Settings: s.settings()}
 }
 
-// asking is Erased for a method that is asked about a property of its own.
+// asking is Erased for a method that is asked about properties of its own.
 //
 //go:noinline
-func (s *Suite[S]) asking(query properties.Property[S]) check.Suite {
-	return check.Suite{Program: erase.Program(s.Protocol, s.Assume, s.Properties, query), Settings: s.settings()}
+func (s *Suite[S]) asking(query ...properties.Property[S]) check.Suite {
+	return check.Suite{Program: erase.Program(s.Protocol, s.Assume, s.Properties, query...), Settings: s.settings()}
 }
 
 //go:noinline

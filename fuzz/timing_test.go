@@ -30,10 +30,10 @@ func ExampleSuite_Measure() {
 	//
 	// N  worst case         mean         median  90%       99%       runs
 	// 3  3           exact  0.47 ± 0.04  0       1         2         1000
-	// 4  5           exact  1.10 ± 0.04  1       2         3         1000
-	// 5  7           exact  1.53 ± 0.05  1       3 (2..3)  4 (3..4)  1000
+	// 4  5           exact  1.10 ± 0.05  1       2         3         1000
+	// 5  7           exact  1.53 ± 0.06  1       3 (2..3)  4 (3..4)  1000
 	//
-	// Mean and percentiles: random starts and a random daemon, seed 0. Intervals: 95% confidence.
+	// Mean and percentiles: uniform starts and a random daemon, seed 0. Intervals: 95% confidence.
 }
 
 func measured[S comparable](t *testing.T, suite fuzz.Suite[S], unit ring.Unit, to properties.Predicate[S]) []fuzz.Timing {
@@ -99,13 +99,13 @@ func TestRandomRunsHaveTheKnownDistribution(t *testing.T) {
 	assert.Zero(t, row.RepairedStarts)
 }
 
-func TestStartsThatAreNotUniformAreCounted(t *testing.T) {
-	suite := countdown(9)
+func TestNoMeanIsGivenOverStartsThatAreNotUniform(t *testing.T) {
+	suite := countdown(16)
 	suite.Cases = 10
-	suite.Assume = allAtZero()
+	suite.Assume = properties.Where("zeros", allAtZero().Holds)
 	row := measured(t, suite, ring.Moves, allAtZero())[0]
-	assert.Equal(t, 10, row.RepairedStarts)
-	assert.Zero(t, row.Mean.Value)
+	assert.Equal(t, [2]int{0, 8}, [2]int{row.Runs, row.RepairedStarts})
+	assert.True(t, row.Mean.LowerBound && math.IsInf(row.Mean.Value, 1))
 }
 
 func TestASizeThatDoesNotConvergeIsARow(t *testing.T) {
@@ -168,4 +168,20 @@ func TestAnErrorAtOneSizeKeepsTheRowsBeforeIt(t *testing.T) {
 	suite.Cases = 20_000_000
 	_, err = suite.Measure(t.Context(), ring.Steps, allAtZero())
 	require.ErrorContains(t, err, "past the limit")
+}
+
+func ExampleTimes() {
+	// How long can K-state take to recover from a fault at one process?
+	times := fuzz.Times[int]{
+		Suite:  fuzz.Suite[int]{Protocol: protocols.KState(), Daemon: ring.Central},
+		To:     protocols.KStateOnePrivilege(),
+		Faults: 1,
+	}
+	worst, err := times.Worst(context.Background(), 5)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(worst)
+	// Output:
+	// kstate at N=5, to one-privilege, after at most 1 fault, under the central daemon: 17 steps in the worst case
 }

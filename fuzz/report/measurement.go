@@ -2,12 +2,8 @@ package report
 
 import (
 	"encoding/json"
-	"io"
-	"slices"
-	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/base/stats"
-	"github.com/ringcheck/ringcheck/internal/output/curve"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -15,10 +11,12 @@ import (
 type Measurement struct {
 	Protocol string      `json:"protocol"`
 	Daemon   ring.Daemon `json:"daemon"`
-	// To names the predicate.
-	To   string    `json:"to"`
-	Unit ring.Unit `json:"unit"`
-	Seed uint64    `json:"seed"`
+	// To, From and Faults are as in a [WorstCase].
+	To     string    `json:"to"`
+	From   string    `json:"from,omitempty"`
+	Faults int       `json:"faults,omitempty"`
+	Unit   ring.Unit `json:"unit"`
+	Seed   uint64    `json:"seed"`
 	// Rows has one for each size, ascending, but for the sizes in Unfinished, which
 	// an error or the end of the context left out.
 	Rows       []Timing `json:"rows"`
@@ -29,17 +27,19 @@ type Measurement struct {
 // Timing is the times at one ring size.
 type Timing struct {
 	Size int `json:"size"`
-	// Worst is the figure of Suite.WorstIn, with less work for exhaustion. It is
-	// exact unless it is a LowerBound, which gives way to a Mean that is higher. Trap,
-	// Stalled and WorstCutRuns are as the Trap, Stalled and CutRuns of a [WorstCase].
+	// Worst is the figure of a [WorstCase], with less work for exhaustion. It is exact unless it
+	// is a LowerBound. ForGood, Closed, Trap, Stalled and WorstCutRuns are as there.
 	Worst        Estimate    `json:"worst"`
+	ForGood      Estimate    `json:"for_good"`
+	Closed       bool        `json:"closed"`
 	Trap         *Transcript `json:"counterexample,omitempty"`
 	Stalled      bool        `json:"stalled,omitempty"`
 	WorstCutRuns int         `json:"worst_cut_runs,omitempty"`
 
-	// Mean, Median and the 90th and 99th percentiles are over Runs runs, from uniformly
-	// random starts inside the suite's assumption, under the uniform strategy of its
-	// daemon. The intervals of the percentiles hold for any distribution.
+	// Mean, Median and the 90th and 99th percentiles are of the time until the predicate first
+	// holds. They are over Runs runs, under the uniform strategy of the suite's daemon, from
+	// uniform starts that any Faults then strike at random. The intervals of the percentiles
+	// hold for any distribution. With no Runs, each is a LowerBound of 0.
 	Mean   Estimate `json:"mean"`
 	Median Estimate `json:"median"`
 	P90    Estimate `json:"p90"`
@@ -48,8 +48,8 @@ type Timing struct {
 	// CutRuns counts the Runs that had not arrived when they were stopped, or became
 	// terminal. Each figure that they could raise is a LowerBound.
 	CutRuns int `json:"cut_runs"`
-	// RepairedStarts counts the Runs whose start is not uniform: the assumption was too
-	// rare to be drawn by chance, so a random configuration was moved inside it.
+	// RepairedStarts counts the times that no start could be drawn uniformly. They are not
+	// among the Runs, and count in no figure.
 	RepairedStarts int `json:"repaired_starts,omitempty"`
 }
 
@@ -58,51 +58,31 @@ type Estimate struct {
 	// Low and High are the 95% confidence interval of Value, or enclose it if it is
 	// exact. High is +Inf where the runs set no upper limit.
 	Value, Low, High float64
-	// LowerBound is set if Value estimates only a lower bound on the true figure.
+	// LowerBound is set if only Low is known. Value and High are then +Inf, so that no
+	// assertion of an upper bound can pass.
 	LowerBound bool
 }
 
-// MarshalJSON writes +Inf as "infinite".
+// MarshalJSON writes +Inf as "infinite". The value of a LowerBound is written as its Low.
 func (e Estimate) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Value      cost `json:"value"`
 		Low        cost `json:"low"`
 		High       cost `json:"high"`
 		LowerBound bool `json:"lower_bound"`
-	}{cost(e.Value), cost(e.Low), cost(e.High), e.LowerBound})
+	}{cost(e.known()), cost(e.Low), cost(e.High), e.LowerBound})
 }
 
-func (m Measurement) table() curve.Table {
-	t := curve.Table{
-		Protocol: m.Protocol, Daemon: string(m.Daemon), To: m.To, Unit: string(m.Unit), Seed: m.Seed,
-		Unfinished: m.Unfinished, Warnings: m.Warnings,
+// known is the Value, or the lower bound if that is all there is.
+func (e Estimate) known() float64 {
+	if e.LowerBound {
+		return e.Low
 	}
-	for _, r := range m.Rows {
-		t.Rows = append(t.Rows, curve.Row{
-			Size: r.Size, Worst: stats.Estimate(r.Worst), Trapped: r.Trap != nil, Stalled: r.Stalled, WorstCutRuns: r.WorstCutRuns,
-			Mean: stats.Estimate(r.Mean), Median: stats.Estimate(r.Median), P90: stats.Estimate(r.P90), P99: stats.Estimate(r.P99),
-			Runs: r.Runs, CutRuns: r.CutRuns, RepairedStarts: r.RepairedStarts,
-		})
-	}
-	return t
+	return e.Value
 }
 
-// String is the table, with notes on how far it can be trusted.
-func (m Measurement) String() string { return m.table().String() }
-
-// WriteCSV writes a line of headings, and a line for each size.
-func (m Measurement) WriteCSV(w io.Writer) error { return m.table().WriteCSV(w) }
-
-// WriteSVG plots the times against the ring size.
-func (m Measurement) WriteSVG(w io.Writer) error { return m.table().WriteSVG(w) }
-
-// WriteHTML writes one self-contained page with the plot, the table and the first trap.
-func (m Measurement) WriteHTML(w io.Writer) error {
-	var trap strings.Builder
-	if at := slices.IndexFunc(m.Rows, func(r Timing) bool { return r.Trap != nil }); at >= 0 {
-		if err := m.Rows[at].Trap.WriteText(&trap, TextOptions{}); err != nil {
-			return err
-		}
-	}
-	return m.table().WriteHTML(w, trap.String())
+// rounded returns the Value with some decimals, and a margin round that which covers the interval.
+func (e Estimate) rounded(decimals int) (value, margin float64) {
+	value = stats.Round(e.Value, decimals)
+	return value, max(value-e.Low, e.High-value)
 }

@@ -2,80 +2,114 @@ package report
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
-	"strconv"
 
-	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/output/record"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// WorstCase is the expected time to a predicate, from the worst start
-// and under the worst strategy.
+// WorstCase is the expected time until a predicate first holds, from the worst start and
+// under the worst strategy.
 type WorstCase[S comparable] struct {
 	Protocol string
 	Daemon   ring.Daemon
-	// To names the predicate.
-	To   string
-	Size int
-	// Exact is set if the ring was exhausted, or a trap was found. Then Low and
-	// High enclose the true value, normally within 1e-6, and are equal for a
-	// deterministic protocol.
+	// To names the predicate. From names that of the starts, or is empty if runs start
+	// anywhere. Up to Faults processes of a start may differ from it.
+	To, From string
+	Faults   int
+	Size     int
+
+	// Expected is the figure, in Unit. It is +Inf if there is no bound.
+	Expected float64
+	Unit     ring.Unit
+	// Low and High enclose the true figure, so assert an upper bound on High. If it is Exact
+	// they are normally within 1e-6, and equal for a deterministic protocol.
 	//
-	// Otherwise Expected estimates only a lower bound: the mean of Runs runs
-	// from the slowest start and strategy that the search found. Low and High are
-	// its 95% confidence interval.
+	// Otherwise High is +Inf, and Expected is Low: a lower bound from so many Runs, under the
+	// slowest start and strategy that the search found. Where coins fall in those runs, the
+	// chance that it is too high is at most 1 in 10,000.
 	Exact     bool
 	Low, High float64
 	Runs      int
 	// CutRuns counts the Runs that were stopped before they arrived, which lowers the
-	// estimate. Stalled is set if a run did not arrive even under a random strategy,
+	// bound. Stalled is set if a run did not arrive even under a random strategy,
 	// though no trap was found: the true figure may then be infinite.
 	CutRuns int
 	Stalled bool
-	// Start is the worst start, and Sample a run from it under the worst strategy.
-	Start  []S
-	Sample *Transcript
+
+	// ForGood is the time to stabilize: until the ring is where no run can leave the
+	// predicate. It is a LowerBound if it could not be worked out. Closed is set if no
+	// run from the starts ever leaves the predicate, so that the two times are the same.
+	ForGood Estimate
+	Closed  bool
+
+	// Start is the worst start, and Sample a run from it under the worst strategy. That
+	// took SampleTime, in Unit, and was stopped early unless SampleArrived.
+	Start         []S
+	Sample        *Transcript
+	SampleTime    int
+	SampleArrived bool
+	// Strategy is set if it was asked for, and the figure is finite.
+	Strategy *WorstStrategy[S]
 	// Trap shows why the figure is infinite. Under a fair daemon it can be
 	// infinite without one: the daemon must give in, but may take as long as it likes.
 	Trap *Transcript
-	// Expected is the figure, in Unit. It is +Inf if there is no bound.
-	Expected float64
-	Unit     ring.Unit
 }
 
 // String says the figure and how far it can be trusted.
-func (w WorstCase[S]) String() string {
-	subject := words.Plain(fmt.Sprintf("%s at N=%d, to %s under the %s daemon: ", w.Protocol, w.Size, w.To, w.Daemon))
-	switch {
-	case w.Trap != nil:
-		return subject + "infinite: the daemon has a trap"
-	case math.IsInf(w.Expected, 1):
-		return subject + "infinite: it converges, but the daemon can delay that for as long as it likes"
-	case !w.Exact:
-		return subject + w.estimate()
-	case w.Low == w.High:
-		return subject + fmt.Sprintf("%s %s in the worst case", strconv.FormatFloat(w.Low, 'f', -1, 64), w.Unit)
-	}
-	return subject + fmt.Sprintf("%.7f ± %.1e expected %s in the worst case", w.Expected, (w.High-w.Low)/2, w.Unit)
+func (w WorstCase[S]) String() string { return w.untyped().text() }
+
+// SampleText says what the Sample is, and how its time stands to the figure.
+func (w WorstCase[S]) SampleText() string { return w.untyped().sampleText() }
+
+// MarshalJSON writes an infinite figure as "infinite", and the start as numbers.
+func (w WorstCase[S]) MarshalJSON() ([]byte, error) { return w.untyped().json() }
+
+// untypedWorst is a WorstCase in the form of its JSON. Its methods are compiled only once.
+type untypedWorst struct {
+	Protocol      string         `json:"protocol"`
+	Daemon        ring.Daemon    `json:"daemon"`
+	To            string         `json:"to"`
+	From          string         `json:"from,omitempty"`
+	Faults        int            `json:"faults,omitempty"`
+	Size          int            `json:"size"`
+	Unit          ring.Unit      `json:"unit"`
+	Expected      cost           `json:"expected"`
+	Exact         bool           `json:"exact"`
+	LowerBound    bool           `json:"lower_bound"`
+	Low           cost           `json:"low"`
+	High          cost           `json:"high"`
+	Closed        bool           `json:"closed"`
+	ForGood       Estimate       `json:"for_good"`
+	Runs          int            `json:"runs,omitempty"`
+	CutRuns       int            `json:"cut_runs,omitempty"`
+	Stalled       bool           `json:"stalled,omitempty"`
+	Start         []record.State `json:"start,omitempty"`
+	SampleTime    int            `json:"sample_time,omitempty"`
+	SampleArrived bool           `json:"sample_arrived,omitempty"`
+	Sample        *Transcript    `json:"sample,omitempty"`
+	Trap          *Transcript    `json:"counterexample,omitempty"`
 }
 
-func (w WorstCase[S]) estimate() string {
-	margin, trust := "", "which were all equally long"
-	if w.High > w.Expected {
-		margin = fmt.Sprintf(" ± %.1f", max(0.1, w.High-w.Expected))
-		trust = "with its 95% confidence interval"
+//go:noinline
+func (w *WorstCase[S]) untyped() *untypedWorst {
+	return &untypedWorst{
+		Protocol: w.Protocol, Daemon: w.Daemon, To: w.To, From: w.From, Faults: w.Faults, Size: w.Size, Unit: w.Unit,
+		Expected: cost(w.Expected), Exact: w.Exact, LowerBound: !w.Exact, Low: cost(w.Low), High: cost(w.High),
+		Closed: w.Closed, ForGood: w.ForGood, Runs: w.Runs, CutRuns: w.CutRuns, Stalled: w.Stalled,
+		SampleTime: w.SampleTime, SampleArrived: w.SampleArrived, Sample: w.Sample, Trap: w.Trap,
 	}
-	text := fmt.Sprintf("at least %.1f%s expected %s\na lower bound, too large to exhaust: the mean of %d runs under the slowest strategy found, %s",
-		w.Expected, margin, w.Unit, w.Runs, trust)
-	if w.CutRuns > 0 {
-		text += fmt.Sprintf("\n%d of them had not arrived when they were stopped, so the true figure may be far higher", w.CutRuns)
+}
+
+func (w *untypedWorst) atFirst() Estimate {
+	return Estimate{Value: float64(w.Expected), Low: float64(w.Low), High: float64(w.High), LowerBound: w.LowerBound}
+}
+
+func (w *untypedWorst) json() ([]byte, error) {
+	if sample, err := Content(w.Sample); err == nil {
+		w.Start = sample.Document.Start.States
 	}
-	if w.Stalled {
-		text += "\nINCONCLUSIVE: a run stalled even under a random strategy, and no trap was found, so it may be infinite: raise the effort, or lower the size"
-	}
-	return text
+	return json.Marshal(w)
 }
 
 // cost is a time that JSON can carry even when it is infinite.
@@ -86,33 +120,4 @@ func (c cost) MarshalJSON() ([]byte, error) {
 		return json.Marshal("infinite")
 	}
 	return json.Marshal(float64(c))
-}
-
-// MarshalJSON writes an infinite figure as "infinite", and the start as numbers.
-func (w WorstCase[S]) MarshalJSON() ([]byte, error) {
-	var start []record.State
-	if w.Sample != nil && w.Sample.figure.Document != nil {
-		start = w.Sample.figure.Document.Start.States
-	}
-	return json.Marshal(struct {
-		Protocol   string         `json:"protocol"`
-		Daemon     ring.Daemon    `json:"daemon"`
-		To         string         `json:"to"`
-		Size       int            `json:"size"`
-		Unit       ring.Unit      `json:"unit"`
-		Expected   cost           `json:"expected"`
-		Exact      bool           `json:"exact"`
-		LowerBound bool           `json:"lower_bound"`
-		Low        cost           `json:"low"`
-		High       cost           `json:"high"`
-		Runs       int            `json:"runs,omitempty"`
-		CutRuns    int            `json:"cut_runs,omitempty"`
-		Stalled    bool           `json:"stalled,omitempty"`
-		Start      []record.State `json:"start,omitempty"`
-		Sample     *Transcript    `json:"sample,omitempty"`
-		Trap       *Transcript    `json:"counterexample,omitempty"`
-	}{
-		w.Protocol, w.Daemon, w.To, w.Size, w.Unit, cost(w.Expected), w.Exact, !w.Exact, cost(w.Low), cost(w.High),
-		w.Runs, w.CutRuns, w.Stalled, start, w.Sample, w.Trap,
-	})
 }

@@ -16,12 +16,9 @@ type Estimate struct {
 	// Low is a lower bound on the worst case. It is certain if it is the cost of a run in
 	// which no coin fell, and otherwise as [stats.Sample.LeastMean] says.
 	Low float64
-	// Mean is over Runs fresh runs, and Margin is how far it is above Low.
-	Mean, Margin float64
-	Runs         int
-	// Cut counts the runs that were stopped early, which only lowers the mean.
-	Cut  int
-	Case Case
+	// It rests on so many fresh Runs. Cut counts those that were stopped early, which only lowers it.
+	Runs, Cut int
+	Case      Case
 	// Trap is set, and nothing else, if the search came upon one.
 	Trap *engine.Witness
 }

@@ -90,8 +90,6 @@ func (r *race) measure(ctx context.Context, winner Case, runs int) (Estimate, er
 		}
 	}
 	e.Low = max(e.Low, costs.LeastMean())
-	e.Mean = costs.Average()
-	e.Margin = max(0, e.Mean-e.Low)
 	e.Cut = len(costs.Cut)
 	return e, nil
 }

@@ -32,7 +32,7 @@ func (r *race) seekTrap(ctx context.Context) (*engine.Witness, error) {
 		if err != nil {
 			return nil, err
 		}
-		o := trap.Options{Budget: runner.budget.traps, Order: trap.Order(r.dice.IntN(int(trap.Orders)))}
+		o := trap.Options{Budget: runner.budget.traps, Order: trap.Order(r.dice.IntN(int(trap.Orders))), KeepLead: true}
 		if runner.ring.Holds(runner.goal.To) {
 			lead.Steps = lead.Steps[:r.dice.IntN(max(1, len(lead.Steps)))]
 		} else {

@@ -1,5 +1,5 @@
-// Package stats estimates the mean and the quantiles of the cost of a run, from a
-// sample in which some runs may have been cut off.
+// Package stats holds the costs of a sample of runs, bounds their true mean from below,
+// and rounds figures outwards.
 package stats
 
 import (
@@ -8,16 +8,22 @@ import (
 	"sort"
 )
 
-// Estimate is a figure with its 95% confidence interval, whose High is +Inf where
-// the sample sets no upper limit.
-type Estimate struct {
-	Value, Low, High float64
-	// LowerBound is set if Value itself may be too low by any amount.
-	LowerBound bool
+// Round returns the nearest number with some decimals.
+func Round(x float64, decimals int) float64 {
+	return scaled(math.Round(scaled(x, decimals)), -decimals)
 }
 
-// tail is the chance of missing the true figure on each side of an interval.
-const tail = 0.025
+// RoundUp returns the least number with some decimals that is at least x.
+func RoundUp(x float64, decimals int) float64 {
+	units := math.Round(scaled(x, decimals))
+	if scaled(units, -decimals) < x {
+		units++
+	}
+	return scaled(units, -decimals)
+}
+
+// RoundDown returns the greatest number with some decimals that is at most x.
+func RoundDown(x float64, decimals int) float64 { return 0 - RoundUp(-x, decimals) }
 
 // Sample is the costs of independent runs. No cost is negative.
 type Sample struct {
@@ -64,13 +70,13 @@ func (s Sample) LeastMean() float64 {
 		}
 		return wealth >= odds
 	}
-	average := s.Average()
-	if average == 0 {
+	mean := s.Average()
+	if mean == 0 {
 		return 0
 	}
-	power := int(math.Floor(math.Log10(average))) + 1 - digits
+	power := int(math.Floor(math.Log10(mean))) + 1 - digits
 	bound := func(units int) float64 { return scaled(float64(units), power) }
-	return bound(sort.Search(int(scaled(average, -power)), func(units int) bool { return !ruledOut(bound(units + 1)) }))
+	return bound(sort.Search(int(scaled(mean, -power)), func(units int) bool { return !ruledOut(bound(units + 1)) }))
 }
 
 // scaled multiplies by a power of ten. It divides for a negative one, which a float cannot hold.
@@ -83,86 +89,3 @@ func scaled(x float64, power int) float64 {
 
 // Len is the number of runs.
 func (s Sample) Len() int { return len(s.Finished) + len(s.Cut) }
-
-// fewestForSpread is the smallest sample whose mean gets an interval.
-const fewestForSpread = 5
-
-// Mean has Student's interval. The sample must not be empty.
-func (s Sample) Mean() Estimate {
-	costs := slices.Concat(s.Finished, s.Cut)
-	n := float64(len(costs))
-	var squares float64
-	e := Estimate{Value: s.Average(), High: math.Inf(1), LowerBound: len(s.Cut) > 0}
-	if len(costs) < fewestForSpread {
-		return e
-	}
-	for _, cost := range costs {
-		deviation := float64(cost) - e.Value
-		// The conversion forbids a fused multiply-add, which only some machines have.
-		squares += float64(deviation * deviation)
-	}
-	margin := float64(student(n-1) * math.Sqrt(squares/(n-1)/n))
-	e.Low = max(0, e.Value-margin)
-	if !e.LowerBound {
-		e.High = e.Value + margin
-	}
-	return e
-}
-
-// student returns the 97.5th percentile of Student's t, by Fisher's expansion in
-// powers of 1/degrees. From 4 degrees of freedom it is within 0.001.
-func student(degrees float64) float64 {
-	t := 0.0
-	for _, coefficient := range slices.Backward([]float64{1.959964, 2.372271, 2.822499, 2.555850, 1.589534}) {
-		t = t/degrees + coefficient
-	}
-	return t
-}
-
-// Percentile is the least cost that some percent of the runs do not exceed. Its
-// interval lies between two order statistics, and holds for any distribution. The
-// sample must not be empty.
-func (s Sample) Percentile(percent int) Estimate {
-	// A run that was cut off cost at least what it had, and at most anything.
-	least := slices.Concat(s.Finished, s.Cut)
-	slices.Sort(least)
-	most := slices.Sorted(slices.Values(s.Finished))
-	n := s.Len()
-	rank := int((int64(n)*int64(percent) + 99) / 100)
-	low := lowRank(n, float64(percent)/100)
-	high := n + 1 - lowRank(n, float64(100-percent)/100)
-	value := ranked(least, rank)
-	return Estimate{Value: value, Low: ranked(least, low), High: ranked(most, high), LowerBound: ranked(most, rank) > value}
-}
-
-// ranked returns the cost with a rank, counted from 1. There is 0 before the first,
-// and +Inf after the last.
-func ranked(sorted []int, rank int) float64 {
-	switch {
-	case rank < 1:
-		return 0
-	case rank > len(sorted):
-		return math.Inf(1)
-	}
-	return float64(sorted[rank-1])
-}
-
-// lowRank returns the highest rank among n runs whose cost is above the quantile p
-// with a chance of at most tail, or 0. That happens when fewer runs than the rank
-// are within the quantile, and their number is binomial.
-func lowRank(n int, p float64) int {
-	fewer := 0.0
-	for rank := range n {
-		ways := logFactorial(n) - logFactorial(rank) - logFactorial(n-rank)
-		fewer += math.Exp(ways + float64(rank)*math.Log(p) + float64(n-rank)*math.Log1p(-p))
-		if fewer > tail {
-			return rank
-		}
-	}
-	return n
-}
-
-func logFactorial(n int) float64 {
-	log, _ := math.Lgamma(float64(n) + 1)
-	return log
-}

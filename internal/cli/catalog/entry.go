@@ -15,7 +15,7 @@ import (
 // typed is an entry of any state type.
 type typed interface {
 	states(n int) (uint64, error)
-	// program has the properties of some recipes, and at most one query.
+	// program has the properties of some recipes, and any query with those related to it.
 	program(recipes []recipe, query ...recipe) *engine.Program
 }
 

@@ -51,9 +51,14 @@ func appendNew(recipes []recipe, more ...recipe) []recipe {
 	return recipes
 }
 
-// Timing returns the suite that asks how long the protocol takes to reach a predicate.
-func (p *Protocol) Timing(to Predicate) check.Suite {
-	return p.suiteOf(p.claimRecipes(), recipe{kind: converges, to: to})
+// Timing returns the suite of a measure.Question: how long the protocol takes to reach a
+// predicate, from anywhere or from one other.
+func (p *Protocol) Timing(to Predicate, from ...Predicate) check.Suite {
+	asked := []recipe{{kind: converges, to: to}, {kind: closed, to: to}}
+	for _, starts := range from {
+		asked = append(asked, recipe{kind: attracts, from: starts, to: to})
+	}
+	return p.suiteOf(p.claimRecipes(), asked...)
 }
 
 func (p *Protocol) suiteOf(recipes []recipe, query ...recipe) check.Suite {

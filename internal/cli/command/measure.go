@@ -15,19 +15,17 @@ import (
 )
 
 func (a *app) measure() *cobra.Command {
-	j := a.newJob(&cobra.Command{
+	j := a.newTiming(&cobra.Command{
 		Use:   "measure PROTOCOL --sizes SIZES",
 		Short: "Tabulate and plot the time to a predicate against the ring size",
 		Long: `Measure gives a row for each size: the worst case, exact or a lower bound, and the
 mean and percentiles from random starts under a random daemon. Exhaustion gets
 about a second a size, times --effort. If a size does not converge its row says
 so, and the exit code is 1. Ctrl-C keeps the rows that are finished.`,
-		Example: a.examples("measure", "measure {protocol} --sizes 3..5 --unit rounds --csv times.csv --svg times.svg"),
+		Example: a.examples("measure", "measure {protocol} --sizes 3..5 --unit rounds --csv times.csv --svg times.svg",
+			"measure {protocol} --sizes 3..5 --faults 1"),
 	})
-	j.takeProtocols(1, 1)
 	j.neededSizesFlag(settings.Sizes)
-	j.unitFlag()
-	j.toFlag()
 	j.offer(settings.Daemon)
 	j.offerWith(settings.Cases, fmt.Sprintf("default the suite's, or else %d", measure.DefaultRuns))
 	j.offer(settings.Seed, settings.Effort, settings.Memory, settings.SearchOnly)
@@ -40,15 +38,15 @@ so, and the exit code is 1. Ctrl-C keeps the rows that are finished.`,
 	return j.cmd
 }
 
-func (j *job) measureSizes(ctx context.Context, args []string) error {
-	suite, err := j.timing(args)
+func (j *timing) measureSizes(ctx context.Context, args []string) error {
+	q, err := j.question(args)
 	if err != nil {
 		return err
 	}
-	if len(suite.Sizes) == 0 {
+	if len(q.Sizes) == 0 {
 		return errors.New("measure needs the ring sizes: add, say, --sizes 3..12")
 	}
-	m, err := during(&j.meter, suite.Program.Name, func() (fuzz.Measurement, error) { return measure.Sizes(ctx, suite, j.unit) })
+	m, err := during(&j.meter, q.Program.Name, func() (fuzz.Measurement, error) { return measure.Sizes(ctx, q) })
 	if len(m.Rows) == 0 { // an empty table must not replace an earlier one
 		return cmp.Or(err, ctx.Err())
 	}
@@ -56,7 +54,7 @@ func (j *job) measureSizes(ctx context.Context, args []string) error {
 	return err
 }
 
-func (j *job) showMeasurement(m fuzz.Measurement) {
+func (j *timing) showMeasurement(m fuzz.Measurement) {
 	fmt.Fprintln(j.prose(), m)
 	if len(m.Unfinished) > 0 {
 		j.raise(Inconclusive)
@@ -74,10 +72,7 @@ func (j *job) showMeasurement(m fuzz.Measurement) {
 		}
 	}
 	j.publishTraps(traps)
-	j.writeFile(&j.output.csv, m.WriteCSV)
-	j.writeFile(&j.output.svg, m.WriteSVG)
-	j.writeFile(&j.output.html, m.WriteHTML)
-	printJSON(j, m)
+	j.writeTable(m)
 }
 
 // publishTraps draws only the smallest, lest the table scroll away, but saves all.

@@ -87,21 +87,6 @@ func (j *job) onlySuite(args []string) (check.Suite, error) {
 	return j.suite(found[0])
 }
 
-// timing returns the suite that asks for the time to the predicate of --to.
-func (j *job) timing(args []string) (check.Suite, error) {
-	found, err := j.find(args)
-	if err != nil {
-		return check.Suite{}, err
-	}
-	to, err := j.target(found[0])
-	if err != nil {
-		return check.Suite{}, err
-	}
-	suite := found[0].Timing(to)
-	j.adjust(&suite)
-	return suite, nil
-}
-
 // adjust makes the changes that the flags and the environment ask for, and has the suite
 // tell the meter of its progress too.
 func (j *job) adjust(suite *check.Suite) {

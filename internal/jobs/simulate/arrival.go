@@ -5,16 +5,15 @@ import (
 	"context"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
-// Arrival is how a run from a random start ended.
+// Arrival is how a run ended.
 type Arrival struct {
 	// Cost is that of reaching the target, if it was Reached, and otherwise of the run.
 	Cost    engine.Cost
 	Reached bool
-	// Repaired is set if no draw fell inside the assumption, so one was moved there.
-	Repaired bool
+	// Escaped is set if the run ended outside the assumption.
+	Escaped bool
 	// Trap is set if the ring became terminal outside the target.
 	Trap *engine.Witness
 }
@@ -22,25 +21,23 @@ type Arrival struct {
 // Timer runs a problem's one goal, a Converges, under a daemon without malice. It is
 // for the goroutine that was given its context.
 type Timer struct {
-	ring       *engine.Ring
-	monitor    *engine.Monitor
-	assumption *start.Assumption
-	start      []engine.State
+	ring      *engine.Ring
+	monitor   *engine.Monitor
+	forgetter engine.Forgetter
 }
 
 // NewTimer returns a timer of a problem.
 func NewTimer(ctx context.Context, p *engine.Problem) *Timer {
-	r := p.NewRing(ctx)
-	return &Timer{ring: r, monitor: r.NewMonitor(0), assumption: start.NewAssumption(r.Evaluator), start: make([]engine.State, p.N)}
+	r := p.Scratch().NewRing(ctx)
+	return &Timer{ring: r, monitor: r.NewMonitor(0), forgetter: r.NewForgetter()}
 }
 
-// Time runs from a random start until the target holds, or some moves have been made.
-func (t *Timer) Time(ctx context.Context, seed uint64, moves int) (Arrival, error) {
+// Time runs from a start until the target holds, or some moves have been made.
+func (t *Timer) Time(ctx context.Context, start []engine.State, seed uint64, moves int) (a Arrival, _ error) {
 	r := t.ring
 	r.Coins = engine.NewDice(seed, 1)
 	r.Schedule = engine.NewDice(seed, 2)
-	a := Arrival{Repaired: t.drawStart(engine.NewDice(seed, 3))}
-	r.Reset(t.start)
+	r.Reset(start)
 	a.Trap = t.monitor.Start()
 	for nextPoll := 0; t.monitor.Owed && len(r.Enabled()) > 0 && r.Moves < moves && r.Err() == nil; {
 		if r.Moves >= nextPoll {
@@ -49,6 +46,7 @@ func (t *Timer) Time(ctx context.Context, seed uint64, moves int) (Arrival, erro
 			}
 			nextPoll = r.Moves + max(1, pollMoves/r.N)
 		}
+		t.forgetter.Forget()
 		limit := min(moves, nextPoll) - r.Moves
 		if t.monitor.EveryStep() {
 			limit = 1
@@ -58,24 +56,10 @@ func (t *Timer) Time(ctx context.Context, seed uint64, moves int) (Arrival, erro
 		}
 		a.Trap = t.monitor.Observe()
 	}
+	a.Escaped = r.Assume != nil && !r.Holds(r.Assume)
+	r.KeepWitness(a.Trap)
+	t.forgetter.Forget()
 	a.Cost = r.Cost()
 	a.Reached = !t.monitor.Owed
 	return a, cmp.Or(r.Err(), ctx.Err())
-}
-
-// startDraws is how many uniform configurations are tried for one inside the assumption.
-const startDraws = 256
-
-// drawStart draws uniformly from inside the assumption, unless that is too rare.
-func (t *Timer) drawStart(dice engine.Dice) (repaired bool) {
-	for range startDraws {
-		for p := range t.start {
-			t.start[p] = dice.Below(t.ring.States)
-		}
-		if t.assumption.Holds(t.start) {
-			return false
-		}
-	}
-	t.assumption.Arrange(t.start, &dice)
-	return true
 }

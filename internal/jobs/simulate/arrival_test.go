@@ -18,15 +18,19 @@ func TestATimerAgreesWithARecordedRun(t *testing.T) {
 	daemons := modeltest.Daemons()
 	for seed := range 150 {
 		c := modeltest.Cases(modeltest.Converges, daemons[seed%len(daemons)]).Example(seed)
-		if c.Assumes() { // a simulation draws such a start in another way
+		if c.Assumes() { // a random start need not be inside
 			continue
 		}
 		p := enginetest.At(t, enginetest.Claim(t, c.Claim(), engine.TableViews), c.N)
 		timer := simulate.NewTimer(t.Context(), p)
 		for run := range uint64(4) {
-			got, err := timer.Time(t.Context(), run, moves)
+			dice, start := engine.NewDice(run), make([]engine.State, c.N)
+			for i := range start {
+				start[i] = p.RandomState(&dice)
+			}
+			got, err := timer.Time(t.Context(), start, run, moves)
 			require.NoError(t, err)
-			plain, err := simulate.Run(t.Context(), p, simulate.Options{Seed: run, Steps: got.Cost.Steps, Record: true})
+			plain, err := simulate.Run(t.Context(), p, simulate.Options{Seed: run, Start: start, Steps: got.Cost.Steps, Record: true})
 			require.NoError(t, err)
 			want := plain.Recoveries[0].Cost
 			require.Equal(t, want.Steps >= 0, got.Reached, c)

@@ -77,15 +77,15 @@ func Run(ctx context.Context, p *engine.Problem, o Options) (Result, error) {
 		if err := s.stretch(ctx, states, f.Step); err != nil || s.result.Violation != nil || s.result.TooLong {
 			return s.result, err
 		}
-		states = corrupt(s.ring.Config(), f.Processes, assumption, &dice)
+		states = Corrupt(s.ring.Config(), f.Processes, assumption, &dice)
 	}
 	err := s.stretch(ctx, states, o.Steps)
 	return s.result, err
 }
 
-// corrupt gives each of count processes a state other than its own, if the
-// assumption leaves it one.
-func corrupt(states []engine.State, count int, assumption *start.Assumption, dice *engine.Dice) []engine.State {
+// Corrupt returns a copy in which each of count processes has a state other than its
+// own, if the assumption leaves it one.
+func Corrupt(states []engine.State, count int, assumption *start.Assumption, dice *engine.Dice) []engine.State {
 	states = slices.Clone(states)
 	for p := range states {
 		if dice.IntN(len(states)-p) < count {

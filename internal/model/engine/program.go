@@ -33,6 +33,8 @@ type Program struct {
 	Specs []*Spec
 	// Query, if set, is one more that a single method was asked about.
 	Query *Spec
+	// Related are any others that the method needs for its answer.
+	Related []*Spec
 	// Unchecked properties only lend pictures their marks.
 	Unchecked []*Spec
 

@@ -27,7 +27,7 @@ type source[S comparable] struct {
 }
 
 // Program erases a protocol with its assumption, which may be the zero value, its
-// properties, and at most one query.
+// properties, and any query with those related to it.
 //
 //go:noinline
 func Program[S comparable](
@@ -57,8 +57,12 @@ func Program[S comparable](
 			program.Specs = append(program.Specs, s.spec(property))
 		}
 	}
-	for _, property := range query {
-		program.Query = s.spec(property)
+	for i, property := range query {
+		if i == 0 {
+			program.Query = s.spec(property)
+		} else {
+			program.Related = append(program.Related, s.spec(property))
+		}
 	}
 	return program
 }

@@ -123,5 +123,5 @@ func tickText(tick float64) string {
 	if tick >= million {
 		return strconv.FormatFloat(tick/million, 'f', -1, 64) + "M"
 	}
-	return plainNumber(tick)
+	return strconv.FormatFloat(tick, 'f', -1, 64)
 }

@@ -1,6 +1,6 @@
 //go:build browser
 
-package curve
+package curve_test
 
 import (
 	"bytes"
@@ -16,19 +16,17 @@ import (
 
 func TestRsvgTellsExactFromLowerBoundInGrey(t *testing.T) {
 	table := everyKind()
-	table.Rows[2].Worst = around(80, 0) // with no error bar through its marker
-	table.Rows[2].Worst.LowerBound = true
 	rsvg := exec.Command("rsvg-convert")
-	rsvg.Stdin = strings.NewReader(table.svg())
+	rsvg.Stdin = strings.NewReader(written(t, table.WriteSVG))
 	output, err := rsvg.Output()
 	require.NoError(t, err, "rsvg-convert is in Debian's librsvg2-bin")
 	image, err := png.Decode(bytes.NewReader(output))
 	require.NoError(t, err)
-	greyAt := func(k kind) int {
-		point := parse(t, table).points(t, string(k))[0]
+	greyAt := func(class string) int {
+		point := parse(t, table).points(t, class)[0]
 		return int(color.GrayModel.Convert(image.At(int(point[0]), int(point[1]))).(color.Gray).Y)
 	}
-	assert.Less(t, greyAt(exact), 30)
-	assert.Greater(t, greyAt(lowerBound), 225)
-	assert.Less(t, greyAt(trap), 150)
+	assert.Less(t, greyAt("exact"), 30)
+	assert.Greater(t, greyAt("lower-bound"), 225)
+	assert.Less(t, greyAt("trap"), 150)
 }

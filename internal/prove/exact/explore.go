@@ -131,6 +131,8 @@ func (g *graph) addEdge(f *fragment, key []uint64) {
 			f.holes = append(f.holes, len(f.graph.To))
 			f.keys = append(f.keys, key...)
 		}
+	} else if m&absent != 0 {
+		g.metAbsent.Store(true)
 	}
 	f.graph.To = append(f.graph.To, target)
 }

@@ -3,6 +3,7 @@ package exact
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
@@ -25,6 +26,8 @@ type graph struct {
 	live, starts mdp.Set
 	// table lists the nodes if they have a past. Otherwise they are the classes.
 	table *nodeTable
+	// metAbsent is set if a step from such a node leads outside the assumption.
+	metAbsent atomic.Bool
 }
 
 // labels is what is kept of picks and edges, where the solver needs it.

@@ -71,7 +71,7 @@ func (s subject) certify(w *engine.Witness) {
 
 func (s subject) worst() WorstCase {
 	s.Helper()
-	worst, err := Worst(s.Context(), s.problem, ring.Steps, ample)
+	worst, err := worstOf(s.Context(), s.problem, ring.Steps, ample)
 	require.NoError(s, err)
 	return worst
 }
@@ -87,4 +87,14 @@ var (
 
 func traceOf(steps int) modeltest.Answer {
 	return modeltest.Answer{Verdict: modeltest.Trace, Steps: steps}
+}
+
+func worstOf(ctx context.Context, p *engine.Problem, unit ring.Unit, l proof.Limits) (WorstCase, error) {
+	return Times{Problem: p, Limits: l}.Worst(ctx, unit)
+}
+
+// leastProbability returns it with a start that has it.
+func leastProbability(ctx context.Context, p *engine.Problem, steps int, l proof.Limits) (float64, []engine.State, error) {
+	least, err := Times{Problem: p, Limits: l}.LeastProbabilities(ctx, steps)
+	return least.Within(steps), least.Start, err
 }

@@ -37,20 +37,20 @@ func climb(t *testing.T, top, odds int) subject {
 
 func TestTinyProbabilitiesKeepTheirDigits(t *testing.T) {
 	s := climb(t, 10, 1024)
-	probability, start, err := LeastProbability(t.Context(), s.problem, 10, ample)
+	probability, start, err := leastProbability(t.Context(), s.problem, 10, ample)
 	require.NoError(t, err)
 	assert.InEpsilon(t, 0x1p-100, probability, 1e-12)
 	assert.Equal(t, []int{0, 0}, erase.Decode[int](s.problem.Numbering, start))
 }
 
 func TestLeastProbabilityStopsAtAFixedPoint(t *testing.T) {
-	probability, _, err := LeastProbability(t.Context(), climb(t, 2, 2).problem, math.MaxInt, ample)
+	probability, _, err := leastProbability(t.Context(), climb(t, 2, 2).problem, math.MaxInt, ample)
 	require.NoError(t, err)
 	assert.InDelta(t, 1, probability, 1e-12)
 }
 
 func TestARareCoinCostsNoIteration(t *testing.T) {
-	got, err := Worst(t.Context(), climb(t, 1, 1_000_000).problem, ring.Steps, proof.Limits{Work: 1000, Memory: 1 << 20})
+	got, err := worstOf(t.Context(), climb(t, 1, 1_000_000).problem, ring.Steps, proof.Limits{Work: 1000, Memory: 1 << 20})
 	require.NoError(t, err)
 	assert.True(t, got.Low <= 1e6 && 1e6 <= got.High && got.High-got.Low <= Precision, "%+v", got)
 }
@@ -59,7 +59,7 @@ func TestARareCoinCostsNoIteration(t *testing.T) {
 func TestBoundsAreSoundWhenWorkRunsOut(t *testing.T) {
 	p, wide := climb(t, 8, 2).problem, 0
 	for work := 1e4; work < 5e6; work *= 1.1 {
-		got, err := Worst(t.Context(), p, ring.Steps, proof.Limits{Work: work, Memory: 1 << 20})
+		got, err := worstOf(t.Context(), p, ring.Steps, proof.Limits{Work: work, Memory: 1 << 20})
 		if err != nil {
 			requireTooLarge(t, err, "units of work")
 			require.Zero(t, wide)
@@ -93,18 +93,18 @@ func TestSamplesAverageTheWorstCase(t *testing.T) {
 
 func TestMeasuresRejectBadInput(t *testing.T) {
 	closed := compile(t, protocols.CTC(), "", properties.Closed(protocols.CTCOnePrivilege()), 3).problem
-	_, err := Worst(t.Context(), closed, ring.Steps, ample)
+	_, err := worstOf(t.Context(), closed, ring.Steps, ample)
 	require.ErrorContains(t, err, "closed:one-privilege cannot be measured")
 	p := climb(t, 2, 2).problem
-	_, _, err = LeastProbability(t.Context(), p, -1, ample)
+	_, _, err = leastProbability(t.Context(), p, -1, ample)
 	require.ErrorContains(t, err, "negative")
-	_, _, err = LeastProbability(t.Context(), p, 100, proof.Limits{Work: 1e4, Memory: 1 << 20})
+	_, _, err = leastProbability(t.Context(), p, 100, proof.Limits{Work: 1e4, Memory: 1 << 20})
 	requireTooLarge(t, err, "units of work")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = Worst(ctx, p, ring.Steps, ample)
+	_, err = worstOf(ctx, p, ring.Steps, ample)
 	require.ErrorIs(t, err, context.Canceled)
-	_, _, err = LeastProbability(ctx, p, 1, ample)
+	_, _, err = leastProbability(ctx, p, 1, ample)
 	require.ErrorIs(t, err, context.Canceled)
 }

@@ -8,15 +8,8 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/search/mdp"
 )
-
-// LeastProbability is the last of [Times.LeastProbabilities] without faults.
-func LeastProbability(ctx context.Context, p *engine.Problem, steps int, l proof.Limits) (probability float64, start []engine.State, err error) {
-	least, err := Times{Problem: p, Limits: l}.LeastProbabilities(ctx, steps)
-	return least.Within(steps), least.Start, err
-}
 
 // Probabilities holds the least probability, over all starts and all strategies, of reaching
 // the target within each number of steps: the local convergence of Beauquier, Gradinariu and

@@ -81,7 +81,7 @@ func TestWorstAgreesWithTheNaiveSolver(t *testing.T) {
 		steps, bounded := model.ExpectedCost()
 		trapped := model.Solve() == traps
 		eachEngine(t, seed, c, func(s subject) {
-			got, err := Worst(s.Context(), s.problem, c.Unit, ample)
+			got, err := worstOf(s.Context(), s.problem, c.Unit, ample)
 			require.NoError(s, err)
 			require.Equal(s, !bounded, got.Unbounded)
 			require.Equal(s, trapped, got.Trap != nil)
@@ -157,7 +157,7 @@ func TestLeastProbabilityAgreesWithTheNaiveSolver(t *testing.T) {
 			between++
 		}
 		eachEngine(t, seed, c, func(s subject) {
-			got, start, err := LeastProbability(s.Context(), s.problem, steps, ample)
+			got, start, err := leastProbability(s.Context(), s.problem, steps, ample)
 			require.NoError(s, err)
 			require.InDelta(s, want, got, want*1e-12)
 			if require.Equal(s, len(within) == 0, start == nil); start != nil {

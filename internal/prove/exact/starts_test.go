@@ -177,3 +177,13 @@ func TestAStrategyTooLargeToList(t *testing.T) {
 	_, err := worst.Choices(t.Context(), 10)
 	requireTooLarge(t, err, "more than 10 configurations, too many to list")
 }
+
+// Such a step would otherwise count as an arrival.
+func TestAStepOutOfTheAssumptionGivesNoFigure(t *testing.T) {
+	noTwo := properties.All("no-two", func(v ring.View[int]) bool { return v.Self() != 2 })
+	claim := properties.Claim[int]{Protocol: protocols.KState(), Assume: noTwo, Property: properties.Converges(protocols.KStateOnePrivilege())}
+	for _, claim.Daemon = range []ring.Daemon{ring.Central, ring.Bounded(1)} {
+		_, err := Times{Problem: compileWith(t, claim, 3, engine.TableViews).problem, Limits: ample}.Worst(t.Context(), ring.Steps)
+		require.ErrorIs(t, err, ErrLeavesAssumption)
+	}
+}

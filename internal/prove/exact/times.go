@@ -3,8 +3,10 @@ package exact
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/goal"
@@ -13,8 +15,8 @@ import (
 )
 
 // Times works out figures about the runs to the target of a problem's one goal. That is a
-// Converges, whose runs start anywhere, or an Attracts. The problem's assumption must be
-// closed. What does not fit the limits is a *TooLargeError.
+// Converges, whose runs start anywhere, or an Attracts. What does not fit the limits is a
+// *TooLargeError.
 type Times struct {
 	Problem *engine.Problem
 	// Faults adds to the starts of an Attracts all that differs from one at up to so many processes.
@@ -78,5 +80,19 @@ func (j job) measured(ctx context.Context, wanted needs) (*graph, error) {
 	if j.problem.Daemon.Fair {
 		j = j.loosened()
 	}
-	return j.graph(ctx, wanted)
+	g, err := j.graph(ctx, wanted)
+	if err == nil && g.leavesAssumption() {
+		return nil, ErrLeavesAssumption
+	}
+	return g, err
+}
+
+// ErrLeavesAssumption says that a step leads outside the assumption, so that no figure has a meaning.
+var ErrLeavesAssumption = errors.New("a step leaves the assumption")
+
+func (g *graph) leavesAssumption() bool {
+	if g.table != nil || g.problem.Assume == nil {
+		return g.metAbsent.Load()
+	}
+	return slices.ContainsFunc(g.To, func(to uint32) bool { return g.markAt(to)&absent != 0 })
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -42,11 +41,6 @@ func (w *WorstCase) follow(s *strategy) {
 
 // Precision is how close [Times.Worst] brings its bounds.
 const Precision = 1e-6
-
-// Worst is [Times.Worst] without faults.
-func Worst(ctx context.Context, p *engine.Problem, unit ring.Unit, l proof.Limits) (WorstCase, error) {
-	return Times{Problem: p, Limits: l}.Worst(ctx, unit)
-}
 
 // Worst returns the worst case of the time until the target first holds.
 func (t Times) Worst(ctx context.Context, unit ring.Unit) (WorstCase, error) {

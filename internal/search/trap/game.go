@@ -41,6 +41,8 @@ type Options struct {
 	// AnyPick allows picks with as many joint outcomes as the budget does. They are
 	// worth that only where a trap is known to exist.
 	AnyPick bool
+	// KeepLead keeps the whole way into the trap, which a goal with no premise does not need.
+	KeepLead bool
 	// Smallest spends the whole budget looking for a smaller trap.
 	Smallest bool
 }

@@ -10,13 +10,13 @@ import (
 
 // witness returns a trap with the shortest lead-in at hand.
 func (g *game) witness(ctx context.Context, lead *engine.Witness, c *component) *engine.Witness {
-	if entry, ok := g.directEntry(c); ok {
+	if entry, ok := g.directEntry(c); ok && !g.options.KeepLead {
 		trap := g.listNodes(c, entry)
 		return &engine.Witness{Start: trap[0].States, Trap: trap}
 	}
 	path, entry := g.pathTo(c)
 	w := &engine.Witness{Start: lead.Start, Steps: slices.Concat(lead.Steps, path), Trap: g.listNodes(c, entry)}
-	if g.goal.HasPremise {
+	if g.goal.HasPremise || g.options.KeepLead {
 		return w
 	}
 	// Only the last steps set the counts; starting later only loosens the daemon.

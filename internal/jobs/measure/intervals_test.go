@@ -1,4 +1,4 @@
-package stats
+package measure
 
 import (
 	"math"
@@ -9,6 +9,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/base/stats"
 )
 
 var infinity = math.Inf(1)
@@ -20,10 +23,10 @@ func TestStudentAgreesWithThePrintedTable(t *testing.T) {
 }
 
 func TestTheMeanOfKnownSamples(t *testing.T) {
-	e := Sample{Finished: []int{2, 4, 4, 4, 5, 5, 7, 9}}.Mean()
+	e := meanOf(stats.Sample{Finished: []int{2, 4, 4, 4, 5, 5, 7, 9}})
 	assert.InDeltaSlice(t, []float64{5, 3.2125, 6.7875}, []float64{e.Value, e.Low, e.High}, 0.001)
-	assert.Equal(t, Estimate{Value: 3, High: infinity}, Sample{Finished: []int{3}}.Mean())
-	assert.Equal(t, Estimate{Value: 3, Low: 3, High: infinity, LowerBound: true}, Sample{Finished: []int{3, 3, 3, 3}, Cut: []int{3}}.Mean())
+	assert.Equal(t, report.Estimate{Value: 3, High: infinity}, meanOf(stats.Sample{Finished: []int{3}}))
+	assert.Equal(t, report.Estimate{Value: infinity, Low: 3, High: infinity, LowerBound: true}, meanOf(stats.Sample{Finished: []int{3, 3, 3, 3}, Cut: []int{3}}))
 }
 
 // plainChances returns, in exact arithmetic, the chance that fewer than k of n runs
@@ -45,8 +48,8 @@ func plainChances(n, percent int64) []*big.Rat {
 }
 
 // plainPercentile follows the definitions, for sorted costs.
-func plainPercentile(costs []float64, percent int) Estimate {
-	e := Estimate{Value: infinity, High: infinity}
+func plainPercentile(costs []float64, percent int) report.Estimate {
+	e := report.Estimate{Value: infinity, High: infinity}
 	fewer := plainChances(int64(len(costs)), int64(percent))
 	for i, cost := range costs {
 		rank := i + 1
@@ -66,7 +69,7 @@ func plainPercentile(costs []float64, percent int) Estimate {
 func TestPercentilesAgreeWithTheirDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, n := range []int{1, 2, 5, 6, 7, 20, 35, 36, 37, 64, 100, 101, 150, 368} {
-		var s Sample
+		var s stats.Sample
 		var soonest, latest []float64 // if the runs that were cut off ended at once, or never
 		cutShare := float64(n%3) / 20
 		for range n {
@@ -85,8 +88,11 @@ func TestPercentilesAgreeWithTheirDefinition(t *testing.T) {
 		for _, percent := range []int{50, 90, 99} {
 			least := plainPercentile(soonest, percent)
 			most := plainPercentile(latest, percent)
-			want := Estimate{Value: least.Value, Low: least.Low, High: most.High, LowerBound: most.Value != least.Value}
-			require.Equal(t, want, s.Percentile(percent), "%d%% of %d", percent, n)
+			want := report.Estimate{Value: least.Value, Low: least.Low, High: most.High}
+			if most.Value != least.Value {
+				want = atLeast(least.Low)
+			}
+			require.Equal(t, want, percentileOf(s, percent), "%d%% of %d", percent, n)
 		}
 	}
 }
@@ -95,19 +101,19 @@ func TestIntervalsCoverASkewedDistribution(t *testing.T) {
 	const scale, samples, runs = 1e6, 500, 400
 	random := rand.New(rand.NewPCG(3, 4))
 	covered := map[string]int{}
-	note := func(name string, e Estimate, truth float64) {
+	note := func(name string, e report.Estimate, truth float64) {
 		if e.Low <= truth && truth <= e.High {
 			covered[name]++
 		}
 	}
 	for range samples {
-		var s Sample
+		var s stats.Sample
 		for range runs {
 			s.Finished = append(s.Finished, int(scale*random.ExpFloat64()))
 		}
-		note("mean", s.Mean(), scale)
-		note("median", s.Percentile(50), scale*math.Ln2)
-		note("90%", s.Percentile(90), scale*math.Ln10)
+		note("mean", meanOf(s), scale)
+		note("median", percentileOf(s, 50), scale*math.Ln2)
+		note("90%", percentileOf(s, 90), scale*math.Ln10)
 	}
 	require.Len(t, covered, 3)
 	for name, times := range covered {
@@ -127,7 +133,7 @@ func TestLeastMeanIsTrueAndUseful(t *testing.T) {
 		"zero":       {0, 0, func() int { return 0 }},
 	} {
 		for range 20 {
-			var s Sample
+			var s stats.Sample
 			for range 400 {
 				s.Add(c.draw(), true)
 			}
