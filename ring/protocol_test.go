@@ -47,7 +47,6 @@ func TestAnUnsupportedStateIsNamed(t *testing.T) {
 		"field x has unsupported type interface {}":       leftward[any](map[int]int{}).Validate(2),
 		"state type struct {} has no variables":           leftward(struct{}{}).Validate(2),
 		"field x[256] takes the state past the limit":     leftward([257]int8{}).Validate(2),
-		"takes the local states past the limit of 2^62":   leftward([63]bool{}).Validate(2),
 	} {
 		assert.ErrorContains(t, err, want)
 		assert.ErrorIs(t, err, ring.ErrMalformed, want)

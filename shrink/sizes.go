@@ -18,7 +18,9 @@ func (s *shrinker) searchSmaller(ctx context.Context, n int) error {
 	if err != nil {
 		return err
 	}
+	p = p.Scratch()
 	result, err := search.NewRunner(ctx, p).Retry(ctx, search.Plan{Seed: s.task.Seed}, deletions(s.best, larger.Model, p.Model))
+	p.KeepWitness(result.Witness)
 	s.budget -= result.Moves
 	if result.Witness != nil {
 		s.best = result.Witness
@@ -30,12 +32,16 @@ func (s *shrinker) searchSmaller(ctx context.Context, n int) error {
 }
 
 func (s *shrinker) search(ctx context.Context, n int, simplest bool) error {
+	numbering, err := s.task.Claim.Compiler.Numbering(ctx, n)
+	if err != nil {
+		return err
+	}
 	task := &search.Task{Problem: s.task.Claim.At, Sizes: []int{n}}
 	// Small rings are cheap, and are where a miss would cost most.
 	cases := min(max(200_000/n/n, 100), 3000, 1+s.budget/n/n/8)
-	err := search.Scheduler{Plan: search.Plan{Seed: ^s.task.Seed, Cases: cases, Simplest: simplest}}.Run(ctx, task)
+	err = search.Scheduler{Plan: search.Plan{Seed: ^s.task.Seed, Cases: cases, Simplest: simplest}}.Run(ctx, task)
 	s.budget -= task.Moves + task.Cases*n*trapCost
-	if task.Witness != nil && task.Witness.Compare(s.best) < 0 {
+	if task.Witness != nil && task.Witness.Compare(s.best, numbering) < 0 {
 		s.best = task.Witness
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // tryStart tries the script with one variable changed at processes from..to.
@@ -13,7 +14,11 @@ func (e *editor) tryStart(v *core.Variable, from, to int, change func(value uint
 		start[p] = v.Set(start[p], change(v.Get(start[p])))
 	}
 	e.budget -= len(start)
-	return slices.Compare(start, e.script.start) < 0 && e.try(script{start, e.script.steps})
+	return e.lowersStart(start) && e.try(script{start, e.script.steps})
+}
+
+func (e *editor) lowersStart(start []engine.State) bool {
+	return slices.CompareFunc(start, e.script.start, e.ring.Compare) < 0
 }
 
 // shiftVariables zeroes a variable from some process on, or subtracts that
@@ -25,7 +30,7 @@ func (e *editor) shiftVariables() {
 			v := &e.ring.Variables[i]
 			first := v.Get(e.script.start[p])
 			if !e.tryStart(v, p, e.ring.N, func(uint64) uint64 { return 0 }) {
-				e.tryStart(v, p, e.ring.N, func(value uint64) uint64 { return (value + v.Values - first) % v.Values })
+				e.tryStart(v, p, e.ring.N, func(value uint64) uint64 { return v.Sub(value, first) })
 			}
 		}
 	}

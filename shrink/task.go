@@ -88,6 +88,10 @@ func (s *shrinker) prove(ctx context.Context, n int) (settled bool, _ error) {
 	if s.task.SearchOnly {
 		return false, nil
 	}
+	numbering, err := s.task.Claim.Compiler.Numbering(ctx, n)
+	if err != nil {
+		return false, err
+	}
 	answer, err := s.task.Claim.Decide(ctx, n, prove.Quickly)
 	s.budget -= int(min(answer.Work, proof.Quick.Work) / 2)
 	switch w := answer.Witness; {
@@ -99,7 +103,7 @@ func (s *shrinker) prove(ctx context.Context, n int) (settled bool, _ error) {
 		s.proofs[n] = answer
 	case w == nil:
 		return false, nil
-	case answer.Shortest || w.Compare(s.best) < 0:
+	case answer.Shortest || w.Compare(s.best, numbering) < 0:
 		// Starting from this witness, not the given one, makes every way in agree.
 		s.best = w
 		s.shortest = answer.Shortest
@@ -131,10 +135,13 @@ func (s *shrinker) polish(ctx context.Context) error {
 			return err
 		}
 	}
-	err = s.simplifyTrace(ctx, p)
 	if len(given.Trap) > 0 && len(given.Trap) < len(s.best.Trap) {
 		s.best = given
 	}
+	if p.Wide() {
+		s.best = lowerClusters(ctx, s.task.Claim.Claim, p.Model, s.best)
+	}
+	err = s.simplifyTrace(ctx, p)
 	s.shortest = s.shortest || atLowerBound(s.best, g)
 	return err
 }

@@ -48,7 +48,7 @@ func (s *shrinker) simplifyTrace(ctx context.Context, p *engine.Problem) error {
 	if len(s.best.Trap) > 0 && len(s.best.Trap[0].Picks) > 0 {
 		return nil
 	}
-	ring := p.NewRing(ctx)
+	ring := p.Scratch().NewRing(ctx)
 	e := editor{ctx: ctx, ring: ring, monitor: ring.NewMonitor(0), budget: min(s.budget, editBudget)}
 	e.adopt(s.best)
 	e.try(e.script) // cuts off what comes before and after the violation
@@ -61,6 +61,7 @@ func (s *shrinker) simplifyTrace(ctx context.Context, p *engine.Problem) error {
 	}
 	if ring.Err() == nil {
 		s.best = e.best
+		ring.KeepWitness(s.best)
 	}
 	return cmp.Or(ring.Err(), ctx.Err())
 }
@@ -95,7 +96,7 @@ func (e *editor) try(s script) bool {
 	if w == nil {
 		return false
 	}
-	order := w.Compare(e.best)
+	order := w.Compare(e.best, e.ring.Numbering)
 	if order == 0 {
 		order = e.scriptOf(w).outcomes() - e.script.outcomes()
 	}
@@ -192,7 +193,7 @@ func (e *editor) rotate() {
 	for by := 1; by < n && e.ring.Anonymous() && e.going(); by++ {
 		turned := script{start: slices.Concat(from.start[by:], from.start[:by])}
 		e.budget -= n
-		if slices.Compare(turned.start, e.script.start) >= 0 {
+		if !e.lowersStart(turned.start) {
 			continue
 		}
 		for _, step := range from.steps {

@@ -196,7 +196,7 @@ func (r *Runner) runInto(ctx context.Context, result *Result, c Case) error {
 	result.Premise += r.monitor.Premise + count(r.goal.Target == goal.NoTarget && r.monitor.Inside())
 	result.Stalled = o.Stalled && result.Witness == nil
 	result.TooLong = r.monitor.TooLong
-	if o.Witness != nil && (result.Witness == nil || o.Witness.Compare(result.Witness) < 0) {
+	if o.Witness != nil && (result.Witness == nil || o.Witness.Compare(result.Witness, r.ring.Numbering) < 0) {
 		result.Witness = o.Witness
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/watch"
 )
 
@@ -54,6 +55,8 @@ type job struct {
 	done   bool
 	result Result
 	err    error
+	// numbering is that of the result's witness.
+	numbering core.Numbering
 }
 
 // jobs lists this shard's part of some batches at each size, and perhaps of a deep search.
@@ -110,6 +113,7 @@ func (r *round) run(ctx context.Context) error {
 			var result Result
 			p, err := r.tasks[j.task].Problem(ctx, j.size)
 			if err == nil {
+				j.numbering = p.Numbering
 				p = p.Scratch()
 				if runner == nil || runner.Problem() != p || runner.Err() != nil {
 					runner = NewRunner(ctx, p)
@@ -193,7 +197,7 @@ func (r *round) add(j *job) {
 	if t.Over(r.Plan) {
 		return
 	}
-	if w := j.result.Witness; w != nil && (t.Witness == nil || w.Compare(t.Witness) < 0) {
+	if w := j.result.Witness; w != nil && (t.Witness == nil || w.Compare(t.Witness, j.numbering) < 0) {
 		t.Witness, t.Batch = w, j.number
 	}
 	if j.result.Stalled {

@@ -44,8 +44,10 @@ func TestDomainsReachTheirLimitExactly(t *testing.T) {
 	d, err := domainUpTo(uint64(MaxStates - 1))
 	require.NoError(t, err)
 	assert.EqualValues(t, uint64(MaxStates), d.States)
-	_, err = domainUpTo(uint64(MaxStates))
-	assert.Error(t, err)
+	assert.False(t, Numbering(d).Wide())
+	d, err = domainUpTo(uint64(MaxStates))
+	require.NoError(t, err)
+	assert.True(t, Numbering(d).Wide())
 	_, err = domainUpTo([MaxVariables]uint8{})
 	assert.NoError(t, err)
 }

@@ -42,11 +42,7 @@ func newNumbering(t reflect.Type, least, most unsafe.Pointer) (Numbering, error)
 	if err != nil {
 		return Numbering{}, err
 	}
-	d, err := numberVariables(variables, least, most)
-	if d.Wide() || slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Unsigned() }) {
-		return Numbering{}, fmt.Errorf("state type %s takes the local states past the limit of 2^62", t)
-	}
-	return d, err
+	return numberVariables(variables, least, most)
 }
 
 // numberVariables reads the variables' ranges from the least state and the greatest.

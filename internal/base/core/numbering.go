@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"math/big"
 	"math/bits"
 	"slices"
 )
@@ -56,6 +57,16 @@ func (d Numbering) withTable(t *stateTable) Numbering {
 		v.index = i
 	}
 	return d
+}
+
+// Count returns the number of states, however many.
+func (d Numbering) Count() *big.Int {
+	count := big.NewInt(1)
+	for i := range d.Variables {
+		values := new(big.Int).SetUint64(d.Variables[i].Last)
+		count.Mul(count, values.Add(values, big.NewInt(1)))
+	}
+	return count
 }
 
 // Offsets returns each variable's offset in a state.

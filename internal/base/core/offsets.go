@@ -24,7 +24,10 @@ func (v *Variable) Max() int64 { return v.Min + int64(v.Last) }
 func (v *Variable) Unsigned() bool { return !v.signed && v.Max() < 0 }
 
 // Range writes the domain as "least..greatest".
-func (v *Variable) Range() string { return v.text(uint64(v.Min)) + ".." + v.text(uint64(v.Max())) }
+func (v *Variable) Range() string { return v.Text(v.Min) + ".." + v.Text(v.Max()) }
+
+// Text writes a value as a number.
+func (v *Variable) Text(value int64) string { return v.text(uint64(value)) }
 
 // Has reports whether a value is in the domain. If unsigned, it holds the bits of a uint64.
 func (v *Variable) Has(value int64, unsigned bool) bool {

@@ -14,8 +14,8 @@ import (
 type stateTable struct {
 	// width is the number of variables.
 	width int
-	// lasting is set in a scratch table. It holds the states that are not here.
-	lasting *stateTable
+	// base is set in a scratch table. It holds the states that are not here.
+	base *stateTable
 
 	mu sync.Mutex
 	// rows holds, oldest first, each state's number and then its offsets.
@@ -74,7 +74,7 @@ func (t *stateTable) offsetsOf(number uint64) []uint64 {
 	if number == 0 {
 		return leastOffsets[:t.width]
 	}
-	for holder := t; holder != nil; holder = holder.lasting {
+	for holder := t; holder != nil; holder = holder.base {
 		if offsets := holder.find(number); offsets != nil {
 			return offsets
 		}
@@ -121,21 +121,25 @@ func (d Numbering) Scratch() Numbering {
 	if !d.Wide() {
 		return d
 	}
-	return d.withTable(&stateTable{width: d.table.width, lasting: d.table})
+	return d.withTable(&stateTable{width: d.table.width, base: d.table})
 }
 
-// Keep makes a state of a scratch numbering known to the one that it was made from, and
+// Keep makes a state of a scratch numbering known to the lasting one that it comes from, and
 // returns its number there.
 func (d Numbering) Keep(state uint64) uint64 {
-	if !d.Wide() || d.table.lasting == nil {
+	if !d.Wide() || d.table.base == nil {
 		return state
 	}
-	return d.table.lasting.numberOf(d.table.offsetsOf(state))
+	lasting := d.table
+	for lasting.base != nil {
+		lasting = lasting.base
+	}
+	return lasting.numberOf(d.table.offsetsOf(state))
 }
 
 // Held returns how many states a scratch numbering has added, and 0 for any other.
 func (d Numbering) Held() int {
-	if !d.Wide() || d.table.lasting == nil {
+	if !d.Wide() || d.table.base == nil {
 		return 0
 	}
 	d.table.mu.Lock()

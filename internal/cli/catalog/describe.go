@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"cmp"
-	"math/bits"
+	"math/big"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/ring"
@@ -23,9 +23,9 @@ type Description struct {
 
 // Space is the memory of one process on a ring of some size.
 type Space struct {
-	Size   int    `json:"size"`
-	States uint64 `json:"states"`
-	Bits   int    `json:"bits"`
+	Size   int      `json:"size"`
+	States *big.Int `json:"states"`
+	Bits   int      `json:"bits"`
 }
 
 // Describe gives the protocol's words, and its states at the sizes that it supports.
@@ -45,11 +45,12 @@ func (p *Protocol) Describe(sizes []int) (Description, error) {
 		if !p.Supports(n) {
 			continue
 		}
-		states, err := p.typed.states(n)
+		numbering, err := p.typed.numbering(n)
 		if err != nil {
 			return d, err
 		}
-		d.Space = append(d.Space, Space{Size: n, States: states, Bits: bits.Len64(states - 1)})
+		states := numbering.Count()
+		d.Space = append(d.Space, Space{Size: n, States: states, Bits: new(big.Int).Sub(states, big.NewInt(1)).BitLen()})
 	}
 	return d, nil
 }

@@ -14,7 +14,7 @@ import (
 
 // typed is an entry of any state type.
 type typed interface {
-	states(n int) (uint64, error)
+	numbering(n int) (core.Numbering, error)
 	// program has the properties of some recipes, and any query with those related to it.
 	program(recipes []recipe, query ...recipe) *engine.Program
 }
@@ -100,12 +100,12 @@ func (e *entry[S]) addMark(p *Protocol, atom *core.Atom[S]) {
 	}
 }
 
-func (e *entry[S]) states(n int) (uint64, error) {
+func (e *entry[S]) numbering(n int) (core.Numbering, error) {
 	if err := e.suite.Protocol.Validate(n); err != nil {
-		return 0, err
+		return core.Numbering{}, err
 	}
 	domain, err := core.NewDomain(e.suite.Protocol.Min, e.suite.Protocol.Max, n)
-	return domain.States, err
+	return core.Numbering(domain), err
 }
 
 func (e *entry[S]) build(r recipe) properties.Property[S] {

@@ -20,8 +20,12 @@ type Subject struct {
 
 // NewSubject validates a protocol at size n. It builds no table.
 func NewSubject(ctx context.Context, c *engine.Compiler, n int) (*Subject, error) {
-	m, user, err := c.Caller(ctx, n)
-	return &Subject{Model: m, User: user}, err
+	_, user, err := c.Caller(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	m, user := user.Scratch()
+	return &Subject{Model: m, User: user}, nil
 }
 
 // Rules returns a rule for each action that is enabled in a view. They are valid

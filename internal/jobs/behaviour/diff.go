@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
@@ -101,16 +100,15 @@ type comparison struct {
 	// and its classes are places in classes.
 	shared  engine.Model
 	classes [][2]int32 // before and after, of some process
-	// sameDomains spares converting states.
-	sameDomains bool
+	// sameNumbers spares converting states.
+	sameNumbers bool
 	// sawRight is set if either version read the right neighbour in the last view.
 	sawRight bool
 	debts    debts
 }
 
 func (c *comparison) run(ctx context.Context) error {
-	c.align()
-	if c.shared.States == 0 {
+	if !c.align() {
 		return nil
 	}
 	c.debts = newDebts(c.before.Model, c.after.Model)
@@ -167,25 +165,18 @@ func (c *comparison) compareAll(ctx context.Context) (whole bool, _ error) {
 	return true, nil
 }
 
-func (c *comparison) align() {
+// align reports whether the versions have a state in common.
+func (c *comparison) align() (overlap bool) {
 	before, after := c.before.Model, c.after.Model
-	c.sameDomains = before.Equal(after.Numbering)
-	c.shared = engine.Model{N: after.N, Numbering: core.Numbering{Variables: slices.Clone(after.Variables), States: 1}}
-	for i := range slices.Backward(c.shared.Variables) {
-		v, then := &c.shared.Variables[i], &before.Variables[i]
-		if then.Min != v.Min || then.Values != v.Values {
+	for i := range slices.Backward(after.Variables) {
+		if then, now := before.Variables[i].Range(), after.Variables[i].Range(); then != now {
 			c.result.Notes = append(c.result.Notes,
-				fmt.Sprintf("N=%d: %s ranged over %d..%d, and now over %d..%d", after.N, v.Name, then.Min, then.Max(), v.Min, v.Max()))
+				fmt.Sprintf("N=%d: %s ranged over %s, and now over %s", after.N, after.Variables[i].Name, then, now))
 		}
-		low, high := max(v.Min, then.Min), min(v.Max(), then.Max())
-		v.Min = low
-		v.Values = 0
-		v.Stride = c.shared.States
-		if low <= high {
-			v.Values = uint64(high-low) + 1
-		}
-		c.shared.States *= v.Values
 	}
+	c.sameNumbers = before.Equal(after.Numbering) && !after.Wide()
+	c.shared.N = after.N
+	c.shared.Numbering, overlap = after.Intersect(before.Numbering)
 	seen := map[[2]int32]bool{}
 	for p := range after.N {
 		if pair := [2]int32{before.Class[p], after.Class[p]}; !seen[pair] {
@@ -194,12 +185,13 @@ func (c *comparison) align() {
 		}
 	}
 	c.shared.Roles = make([]int, len(c.classes))
+	return overlap
 }
 
 // viewOf returns a shared view in the terms of one version.
 func (c *comparison) viewOf(s *Subject, v engine.View, class int32) engine.View {
 	v.Class = class
-	if to := s.Model.Numbering; !c.sameDomains {
+	if to := s.Model.Numbering; !c.sameNumbers {
 		v.Left, v.Self, v.Right = c.shared.Convert(v.Left, to), c.shared.Convert(v.Self, to), c.shared.Convert(v.Right, to)
 	}
 	return v
@@ -252,16 +244,25 @@ func (s *Subject) isFair(action int) bool {
 }
 
 // sameBranches reports whether two rules give each next state the same probability,
-// rounding aside. Both versions order states alike.
+// rounding aside.
 func (c *comparison) sameBranches(before, after []engine.Branch) bool {
 	const rounding = 1e-11
+	c.before.sortBranches(before)
+	c.after.sortBranches(after)
 	return slices.EqualFunc(before, after, func(a, b engine.Branch) bool {
 		return c.sameState(a.Next, b.Next) && math.Abs(a.Probability-b.Probability) <= rounding*max(a.Probability, b.Probability)
 	})
 }
 
+// sortBranches puts branches in lexicographic order, which narrow ones have already.
+func (s *Subject) sortBranches(branches []engine.Branch) {
+	if s.Model.Wide() {
+		slices.SortFunc(branches, func(a, b engine.Branch) int { return s.Model.Compare(a.Next, b.Next) })
+	}
+}
+
 func (c *comparison) sameState(before, after engine.State) bool {
-	if c.sameDomains {
+	if c.sameNumbers {
 		return before == after
 	}
 	for i := range c.shared.Variables {

@@ -14,7 +14,7 @@ import (
 // tryCase runs a case as it is, within timed, and adds what it showed to a property's
 // evidence. What it finds depends on the case alone.
 func tryCase(ctx, timed context.Context, s *check.Session, e *check.Evidence, c Case) error {
-	p, err := e.Claim.At(ctx, len(c.Start))
+	p, err := c.problem(ctx, e.Claim)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func tryCase(ctx, timed context.Context, s *check.Session, e *check.Evidence, c 
 // the default budget. A very short search finds nothing, so only some cases get one.
 // With force, this case always does.
 func burst(ctx context.Context, s *check.Session, e *check.Evidence, c Case, usual int, force bool) error {
-	p, err := e.Claim.At(ctx, len(c.Start))
+	p, err := c.problem(ctx, e.Claim)
 	if err != nil {
 		return err
 	}
@@ -72,6 +72,7 @@ func note(e *check.Evidence, runner *search.Runner, outcome search.Outcome, case
 		tally.Slow = cases
 	}
 	e.Search.Count(runner.Problem().N, tally)
+	runner.Problem().KeepWitness(outcome.Witness)
 	e.Witness = outcome.Witness
 }
 

@@ -125,11 +125,12 @@ func (c *Campaign) witnessFor(ctx context.Context, drawn Case) (*engine.Witness,
 	if known := c.found[keyOf(drawn)]; known != nil {
 		return known, nil
 	}
-	p, err := c.failed.Claim.At(ctx, len(drawn.Start))
+	p, err := drawn.problem(ctx, c.failed.Claim)
 	if err != nil {
 		return nil, err
 	}
 	outcome, err := search.NewRunner(ctx, p).Try(ctx, drawn.Case)
+	p.KeepWitness(outcome.Witness)
 	if err != nil || outcome.Witness != nil || c.burstsLeft == 0 {
 		return outcome.Witness, err
 	}

@@ -27,6 +27,7 @@ func Draw(ctx context.Context, s *check.Session, source search.Chooser) (Case, e
 	if err != nil {
 		return Case{}, err
 	}
+	p = p.Scratch()
 	recipe := search.Draw(choose, n, p.Variables)
 	return watch.Run(ctx, func(ctx context.Context) (Case, error) {
 		runner := search.NewRunner(ctx, p)
@@ -69,7 +70,7 @@ func Simpler(ctx context.Context, s *check.Session, c Case) iter.Seq[Case] {
 			if state != 0 {
 				offer(func(ctx context.Context, c *Case) error {
 					c.Start = slices.Replace(slices.Clone(c.Start), p, p+1, 0)
-					return s.RequireAssumed(ctx, c.Start)
+					return s.RequireAssumed(ctx, c.Start, c.Numbering)
 				})
 			}
 		}
@@ -98,6 +99,7 @@ func resize(ctx context.Context, s *check.Session, c *Case, n int) error {
 	if err != nil {
 		return err
 	}
+	numbering = numbering.Scratch()
 	states := make([]engine.State, n)
 	for p := range states {
 		states[p] = c.Numbering.Convert(c.Start[p%len(c.Start)], numbering)
@@ -117,11 +119,11 @@ func resize(ctx context.Context, s *check.Session, c *Case, n int) error {
 	if s.Program.Assume == nil {
 		return nil
 	}
-	a, _, err := s.Assumption(ctx, n)
+	a, _, err := s.Assumption(ctx, n, numbering)
 	if err != nil {
 		return err
 	}
 	dice := engine.NewDice()
 	a.Arrange(states, &dice)
-	return s.RequireAssumed(ctx, states)
+	return s.RequireAssumed(ctx, states, numbering)
 }

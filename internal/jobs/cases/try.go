@@ -15,14 +15,24 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/erase"
+	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/search"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
-// Case is a numbered case, with the numbering at its size.
+// Case is a numbered case. Its numbering is a scratch one, so that wide states go with it.
 type Case struct {
 	search.Case
 	Numbering core.Numbering
+}
+
+// problem returns a claim at the case's size. A witness on it has to be kept.
+func (c Case) problem(ctx context.Context, claim *prove.Claim) (*engine.Problem, error) {
+	p, err := claim.At(ctx, len(c.Start))
+	if err != nil {
+		return nil, err
+	}
+	return p.With(c.Numbering), nil
 }
 
 // Given is a case as the user gave it.
@@ -42,10 +52,11 @@ func number(ctx context.Context, s *check.Session, given Given) (c Case, _ error
 		return c, fmt.Errorf("bad case: there is no Tactic(%d)", tactic)
 	}
 	n := given.Start.N
-	m, user, err := s.Compiler.Caller(ctx, n)
+	_, user, err := s.Compiler.Caller(ctx, n)
 	if err != nil {
 		return c, err
 	}
+	m, user := user.Scratch()
 	supported, err := s.Compiler.Supported(ctx, []int{n})
 	if err != nil {
 		return c, err
@@ -62,7 +73,7 @@ func number(ctx context.Context, s *check.Session, given Given) (c Case, _ error
 	case given.Strategy.Victim < 0 || given.Strategy.Victim >= n:
 		err = fmt.Errorf("the victim, process %d, is not on a ring of %d", given.Strategy.Victim, n)
 	case err == nil:
-		err = s.RequireAssumed(ctx, c.Start)
+		err = s.RequireAssumed(ctx, c.Start, c.Numbering)
 	}
 	if err != nil {
 		return c, fmt.Errorf("bad case: %w", err)
@@ -122,7 +133,7 @@ func Try(s *check.Session, given Given) (Trial, error) {
 
 func firstViolation(ctx context.Context, s *check.Session, c Case) (none check.Certificate, _ error) {
 	for _, claim := range s.Claims {
-		p, err := claim.At(ctx, len(c.Start))
+		p, err := c.problem(ctx, claim)
 		if err != nil {
 			return none, err
 		}
@@ -131,6 +142,7 @@ func firstViolation(ctx context.Context, s *check.Session, c Case) (none check.C
 			return none, err
 		}
 		if outcome.Witness != nil {
+			p.KeepWitness(outcome.Witness)
 			e := check.NewEvidence(claim)
 			e.Witness = outcome.Witness
 			return s.Confirm(ctx, e)
@@ -171,7 +183,7 @@ func record(ctx context.Context, s *check.Session, c Case, steps int) (*engine.W
 		steps = len(c.Picks) + recordedStepsPerProcess*n + recordedSteps
 		moves = recordedMoves
 	}
-	p, err := s.Claims[0].At(ctx, n)
+	p, err := c.problem(ctx, s.Claims[0])
 	if err != nil {
 		return nil, nil, err
 	}
@@ -182,6 +194,6 @@ func record(ctx context.Context, s *check.Session, c Case, steps int) (*engine.W
 	if moves > engine.MaxTraceMoves && run.Moves() > engine.MaxTraceMoves {
 		return nil, nil, fmt.Errorf("bad case: its %d Steps take more moves than the limit of %d", steps, engine.MaxTraceMoves)
 	}
-	withCoins, err := s.Compiler.AddCoinsToRun(ctx, run)
+	withCoins, err := p.AddCoinsToRun(ctx, run)
 	return run, withCoins.Steps, err
 }

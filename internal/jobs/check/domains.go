@@ -31,7 +31,7 @@ func (s *Session) CheckDomains(ctx context.Context) (warnings []string, err erro
 	}
 	for _, v := range numbering.Variables {
 		if !varies[v.Name] {
-			warnings = append(warnings, fmt.Sprintf("%s: Max leaves field %s with the single value %d", s.Program.Name, v.Name, v.Min))
+			warnings = append(warnings, fmt.Sprintf("%s: Max leaves field %s with the single value %s", s.Program.Name, v.Name, v.Text(v.Min)))
 		}
 	}
 	return warnings, nil
@@ -49,7 +49,7 @@ func (s *Session) Admit(ctx context.Context, n int) (err error) {
 		if malformed != nil {
 			return malformed
 		}
-		err = start.NewAssumption(p.NewEvaluator(ctx)).Check(ctx)
+		err = start.NewAssumption(p.Scratch().NewEvaluator(ctx)).Check(ctx)
 		if err == nil {
 			s.admitted.Store(n, true)
 			return nil
@@ -60,21 +60,21 @@ func (s *Session) Admit(ctx context.Context, n int) (err error) {
 
 // Assumption returns the suite's assumption at size n, and its evaluator. There must
 // be one.
-func (s *Session) Assumption(ctx context.Context, n int) (*start.Assumption, *engine.Evaluator, error) {
+func (s *Session) Assumption(ctx context.Context, n int, numbering core.Numbering) (*start.Assumption, *engine.Evaluator, error) {
 	p, err := s.Claims[0].At(ctx, n)
 	if err != nil {
 		return nil, nil, err
 	}
-	evaluator := p.NewEvaluator(ctx)
+	evaluator := p.With(numbering).NewEvaluator(ctx)
 	return start.NewAssumption(evaluator), evaluator, nil
 }
 
 // RequireAssumed rejects a start outside the assumption.
-func (s *Session) RequireAssumed(ctx context.Context, states []engine.State) error {
+func (s *Session) RequireAssumed(ctx context.Context, states []engine.State, numbering core.Numbering) error {
 	if s.Program.Assume == nil {
 		return nil
 	}
-	assumption, evaluator, err := s.Assumption(ctx, len(states))
+	assumption, evaluator, err := s.Assumption(ctx, len(states), numbering)
 	if err != nil {
 		return err
 	}

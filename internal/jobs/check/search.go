@@ -90,7 +90,9 @@ func (s *Session) retry(ctx context.Context, e *Evidence, plan search.Plan, stal
 		}
 		var c search.Case
 		c.Start, c.Picks = document.Salvage(d, p.Model)
+		p = p.Scratch()
 		result, err := search.NewRunner(ctx, p).Retry(ctx, plan, []search.Case{c})
+		p.KeepWitness(result.Witness)
 		if err != nil {
 			return err
 		}

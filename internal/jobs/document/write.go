@@ -60,7 +60,7 @@ func WriteRun(ctx context.Context, c *engine.Compiler, d daemon.Daemon, stretche
 	}
 	w.doc.Glossary = Glossary(c.Program, "")
 	for _, stretch := range stretches {
-		spelt, err := c.AddCoinsToRun(ctx, stretch)
+		spelt, err := w.model.AddCoinsToRun(ctx, stretch)
 		if err != nil {
 			return nil, err
 		}

@@ -126,20 +126,20 @@ func (m mutator) stickCoin(coin int, high bool) Mutant {
 
 func (m mutator) changeWrites(variable int, name string) []Mutant {
 	return []Mutant{
-		m.changeWrite(variable, "never writes "+name, func(old, _, _ uint64) uint64 { return old }),
-		m.changeWrite(variable, "writes "+name+" one too high", func(_, value, values uint64) uint64 { return (value + 1) % values }),
-		m.changeWrite(variable, "writes "+name+" one too low", func(_, value, values uint64) uint64 { return (value + values - 1) % values }),
+		m.changeWrite(variable, "never writes "+name, func(_ *core.Variable, old, _ uint64) uint64 { return old }),
+		m.changeWrite(variable, "writes "+name+" one too high", func(v *core.Variable, _, value uint64) uint64 { return v.Add(value, 1) }),
+		m.changeWrite(variable, "writes "+name+" one too low", func(v *core.Variable, _, value uint64) uint64 { return v.Sub(value, 1) }),
 	}
 }
 
 // changeWrite alters a variable wherever the action changes it. A write of the
 // value that is already there cannot be seen from outside.
-func (m mutator) changeWrite(variable int, change string, instead func(old, value, values uint64) uint64) Mutant {
+func (m mutator) changeWrite(variable int, change string, instead func(v *core.Variable, old, value uint64) uint64) Mutant {
 	return m.with(change, engine.Tampering{Write: func(numbering core.Numbering, old, next engine.State) engine.State {
 		v := &numbering.Variables[variable]
 		if v.Get(next) == v.Get(old) {
 			return next
 		}
-		return v.Set(next, instead(v.Get(old), v.Get(next), v.Values))
+		return v.Set(next, instead(v, v.Get(old), v.Get(next)))
 	}})
 }

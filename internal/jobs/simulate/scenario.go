@@ -129,5 +129,5 @@ func optionsFor(ctx context.Context, s *check.Session, scenario Scenario) (o Opt
 	if o.Start, err = scenario.Start.Encode(numbering); err != nil {
 		return o, fmt.Errorf("the start: %w", err)
 	}
-	return o, s.RequireAssumed(ctx, o.Start)
+	return o, s.RequireAssumed(ctx, o.Start, numbering)
 }

@@ -50,15 +50,20 @@ type Recovery struct {
 }
 
 type simulation struct {
-	options  Options
-	result   Result
-	ring     *engine.Ring
-	monitors []*engine.Monitor
+	options   Options
+	result    Result
+	ring      *engine.Ring
+	monitors  []*engine.Monitor
+	forgetter engine.Forgetter
 }
 
 // Run simulates. If ctx ends it returns what has happened so far, and ctx's error.
 func Run(ctx context.Context, p *engine.Problem, o Options) (Result, error) {
+	if !o.Record {
+		p = p.Scratch()
+	}
 	s := simulation{options: o, ring: p.NewRing(ctx)}
+	s.forgetter = s.ring.NewForgetter()
 	for i := range p.Goals {
 		s.monitors = append(s.monitors, s.ring.NewMonitor(i))
 	}
@@ -69,7 +74,7 @@ func Run(ctx context.Context, p *engine.Problem, o Options) (Result, error) {
 	if states == nil {
 		states = make([]engine.State, p.N)
 		for i := range states {
-			states[i] = dice.Below(p.States)
+			states[i] = p.RandomState(&dice)
 		}
 		assumption.Arrange(states, &dice)
 	}
@@ -104,6 +109,7 @@ func (s *simulation) stretch(ctx context.Context, from []engine.State, end int) 
 	r := s.ring
 	r.Reset(from)
 	s.observe((*engine.Monitor).Start)
+	s.forgetter.Forget()
 	if s.options.Record {
 		s.result.Stretches = append(s.result.Stretches, &engine.Witness{Start: from})
 	}
@@ -140,6 +146,7 @@ func (s *simulation) going() bool {
 func (s *simulation) advance(until int) {
 	r := s.ring
 	for r.Steps < until && s.going() {
+		s.forgetter.Forget()
 		limit := until - r.Steps
 		if s.options.Record || slices.ContainsFunc(s.monitors, (*engine.Monitor).EveryStep) {
 			limit = 1
@@ -158,6 +165,7 @@ func (s *simulation) advance(until int) {
 func (s *simulation) observe(look func(*engine.Monitor) *engine.Witness) {
 	for _, m := range s.monitors {
 		if w := look(m); (w != nil || m.TooLong) && s.result.Violation == nil {
+			s.ring.KeepWitness(w)
 			s.result.Violation = w
 			s.result.Goal = m.Goal.Index
 			s.result.TooLong = w == nil

@@ -71,11 +71,16 @@ func (c *Claim) Certify(ctx context.Context, w *Witness) (Certificate, error) {
 
 // AddCoins writes a witness as a certificate, unconfirmed. Each move gets the first
 // coin results that lead to its next state.
-func (c *Compiler) AddCoins(ctx context.Context, w *Witness) (cx Certificate, err error) {
-	m, user, err := c.Caller(ctx, len(w.Start))
+func (c *Compiler) AddCoins(ctx context.Context, w *Witness) (Certificate, error) {
+	m, _, err := c.Caller(ctx, len(w.Start))
 	if err != nil {
-		return cx, err
+		return Certificate{}, err
 	}
+	return m.addCoins(ctx, w)
+}
+
+func (m *Model) addCoins(ctx context.Context, w *Witness) (cx Certificate, _ error) {
+	user := m.newCaller(watch.ProbeOf(ctx))
 	cx.Start = w.Start
 	states := slices.Clone(w.Start)
 	for _, moves := range w.Steps {
@@ -110,12 +115,12 @@ func (c *Compiler) AddCoins(ctx context.Context, w *Witness) (cx Certificate, er
 	return cx, nil
 }
 
-// AddCoinsToRun is AddCoins for a run that the engine made, which fails only if the protocol
+// AddCoinsToRun is [Compiler.AddCoins] for a run that the engine made, which fails only if the protocol
 // no longer does what it did then.
-func (c *Compiler) AddCoinsToRun(ctx context.Context, run *Witness) (Certificate, error) {
-	spelt, err := c.AddCoins(ctx, run)
+func (m *Model) AddCoinsToRun(ctx context.Context, run *Witness) (Certificate, error) {
+	spelt, err := m.addCoins(ctx, run)
 	if err != nil && !errors.Is(err, core.ErrMalformed) {
-		err = core.Malformed("protocol %s is impure: on a rerun, %v", c.Program.Name, err)
+		err = core.Malformed("protocol %s is impure: on a rerun, %v", m.Name, err)
 	}
 	return spelt, err
 }

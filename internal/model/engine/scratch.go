@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ringcheck/ringcheck/internal/base/core"
+)
 
 // A wide numbering holds every state that it has numbered. So work that has no end, or
 // comes in batches, runs on a scratch copy of its problem, and keeps only its witness.
@@ -8,18 +12,21 @@ import "slices"
 
 // Scratch returns a copy of a wide problem for one goroutine. The states that it meets are
 // freed with it, unless they are kept. A narrow problem is returned as it is.
-func (p *Problem) Scratch() *Problem {
+func (p *Problem) Scratch() *Problem { return p.With(p.Numbering.Scratch()) }
+
+// With returns the problem on a given scratch numbering of its size.
+func (p *Problem) With(numbering core.Numbering) *Problem {
 	if !p.Wide() {
 		return p
 	}
 	scratch := *p
-	scratch.Model = p.scratch()
+	scratch.Model = p.with(numbering)
 	return &scratch
 }
 
-func (m *Model) scratch() *Model {
+func (m *Model) with(numbering core.Numbering) *Model {
 	scratch := *m
-	scratch.Numbering = m.Scratch()
+	scratch.Numbering = numbering
 	return &scratch
 }
 
@@ -28,24 +35,15 @@ func (c *Caller) Scratch() (*Model, *Caller) {
 	if !c.model.Wide() || c.err != nil {
 		return c.model, c
 	}
-	m := c.model.scratch()
+	m := c.model.with(c.model.Scratch())
 	return m, m.newCaller(c.probe)
 }
 
-// KeepWitness makes a witness of a scratch problem one of the problem that it was made
-// from. It may be nil.
+// KeepWitness makes a witness of a scratch problem one that its compiler can read. It may
+// be nil.
 func (m *Model) KeepWitness(w *Witness) {
-	if w == nil || !m.Wide() {
-		return
-	}
-	m.KeepStates(w.Start)
-	for _, step := range w.Steps {
-		for i := range step {
-			step[i].Next = m.Keep(step[i].Next)
-		}
-	}
-	for _, node := range w.Trap {
-		m.KeepStates(node.States)
+	if w != nil && m.Wide() {
+		*w = *w.Mapped(m.Keep)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 )
 
@@ -62,16 +63,41 @@ func (w *Witness) At(steps int) []State {
 	return states
 }
 
+// Mapped returns a copy of the witness with each state replaced.
+func (w *Witness) Mapped(replace func(State) State) *Witness {
+	replaceAll := func(states []State) []State {
+		replaced := make([]State, len(states))
+		for p, s := range states {
+			replaced[p] = replace(s)
+		}
+		return replaced
+	}
+	mapped := &Witness{Start: replaceAll(w.Start), Steps: slices.Clone(w.Steps), Trap: slices.Clone(w.Trap)}
+	for i, step := range w.Steps {
+		mapped.Steps[i] = slices.Clone(step)
+		for j, m := range step {
+			mapped.Steps[i][j].Next = replace(m.Next)
+		}
+	}
+	for i, node := range w.Trap {
+		mapped.Trap[i].States = replaceAll(node.States)
+	}
+	return mapped
+}
+
 // Compare orders witnesses from simplest: by ring size, traces before traps,
-// then by nodes, steps, moves and start.
-func (w *Witness) Compare(other *Witness) int {
-	return cmp.Or(
+// then by nodes, steps, moves and start. The numbering is that of w.
+func (w *Witness) Compare(other *Witness, numbering core.Numbering) int {
+	order := cmp.Or(
 		cmp.Compare(len(w.Start), len(other.Start)),
 		cmp.Compare(len(w.Trap), len(other.Trap)),
 		cmp.Compare(len(w.Steps), len(other.Steps)),
 		cmp.Compare(w.Moves(), other.Moves()),
-		slices.Compare(w.Start, other.Start),
 	)
+	if order != 0 {
+		return order
+	}
+	return slices.CompareFunc(w.Start, other.Start, numbering.Compare)
 }
 
 // rewind returns the trace of the changes that led to the current configuration.

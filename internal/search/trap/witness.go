@@ -115,7 +115,7 @@ func Reduce(ctx context.Context, e *engine.Evaluator, w *engine.Witness, budget 
 		if err != nil {
 			return w, err
 		}
-		if found != nil && found.Compare(w) <= 0 && (len(found.Trap) < len(w.Trap) || picks(found) <= picks(w)) {
+		if found != nil && found.Compare(w, e.Numbering) <= 0 && (len(found.Trap) < len(w.Trap) || picks(found) <= picks(w)) {
 			w = found
 		}
 		o.Preferred = nil
