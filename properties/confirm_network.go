@@ -102,7 +102,7 @@ type traffic struct {
 	delivered  map[carried]bool
 	// occupied and sent are lists, so that the error is the same each time.
 	occupied []link
-	sent     []carried
+	sent     []core.Send
 }
 
 // expectFairTraffic checks the three promises of a network, in a trap whose picks are legal.
@@ -157,9 +157,7 @@ func (t *traffic) addStep(before []core.Station, step ring.Step) error {
 		t.oldestLeft[link{e.From, e.Side}] = true
 	}
 	// A message counts as sent even if its link is full.
-	for _, send := range e.Sent {
-		t.sent = append(t.sent, carried{link{send.From, send.To}, fmt.Sprint(send.Message)})
-	}
+	t.sent = append(t.sent, e.Sent...)
 	return nil
 }
 
@@ -174,9 +172,10 @@ func (t *traffic) expectFair() error {
 			return fmt.Errorf("the trap is not fair: the oldest message from node %d to the %v never leaves its link", l.from, l.to)
 		}
 	}
-	for _, c := range t.sent {
-		if !t.delivered[c] {
-			return fmt.Errorf("the trap is not fair: node %d sends the message %s to the %v, and it is never delivered", c.from, c.message, c.to)
+	for _, s := range t.sent {
+		if !t.delivered[carried{link{s.From, s.To}, fmt.Sprint(s.Message)}] {
+			message := core.FieldsText(t.Message, s.Message)
+			return fmt.Errorf("the trap is not fair: node %d sends the message %s to the %v, and it is never delivered", s.From, message, s.To)
 		}
 	}
 	return nil

@@ -31,6 +31,9 @@ func (s *shrinker) searchSmaller(ctx context.Context, n int) error {
 	return s.search(ctx, n, false)
 }
 
+// mostNetworkCases is fewer than for shared memory, since each runs the user's handlers.
+const mostNetworkCases = 200
+
 func (s *shrinker) search(ctx context.Context, n int, simplest bool) error {
 	numbering, err := s.task.Claim.Compiler.Numbering(ctx, n)
 	if err != nil {
@@ -39,6 +42,9 @@ func (s *shrinker) search(ctx context.Context, n int, simplest bool) error {
 	task := &search.Task{Problem: s.task.Claim.At, Sizes: []int{n}}
 	// Small rings are cheap, and are where a miss would cost most.
 	cases := min(max(200_000/n/n, 100), 3000, 1+s.budget/n/n/8)
+	if s.task.Claim.Daemon.Events {
+		cases = min(cases, mostNetworkCases)
+	}
 	err = search.Scheduler{Plan: search.Plan{Seed: ^s.task.Seed, Cases: cases, Simplest: simplest}}.Run(ctx, task)
 	s.budget -= task.Moves + task.Cases*n*trapCost
 	if task.Witness != nil && task.Witness.Compare(s.best, numbering) < 0 {

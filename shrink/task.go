@@ -14,6 +14,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/search/netsearch"
 	"github.com/ringcheck/ringcheck/internal/search/trap"
 )
 
@@ -31,6 +32,8 @@ const (
 	trapCost = 32
 	// reduceBudget is the most that making a trap smaller may spend, in those units.
 	reduceBudget = 1 << 17
+	// networkPart is the part of what is left that simplifying a network's witness may spend.
+	networkPart = 8
 )
 
 // Shrunk is the simplest witness that a [Task] found, still to be confirmed.
@@ -129,6 +132,11 @@ func (s *shrinker) polish(ctx context.Context) error {
 		if err := s.search(ctx, n, true); err != nil {
 			return err
 		}
+	}
+	if p.Layout != nil {
+		s.best, err = netsearch.Simplify(ctx, p, s.best, int64(max(s.budget, 0)/networkPart))
+		s.shortest = s.shortest || atLowerBound(s.best, g)
+		return err
 	}
 	if len(s.best.Trap) > 0 {
 		if s.best, err = trap.Reduce(ctx, p.NewEvaluator(ctx), s.best, min(max(s.budget, 0)/trapCost, reduceBudget)); err != nil {

@@ -59,7 +59,9 @@ type Result struct {
 	Protocol string      `json:"protocol"`
 	Property string      `json:"property"`
 	Daemon   ring.Daemon `json:"daemon"`
-	Verdict  Verdict     `json:"verdict"`
+	// Links gives the settings of a network, which are part of the claim.
+	Links   string  `json:"links,omitempty"`
+	Verdict Verdict `json:"verdict"`
 	// Reason says how the property fails or, if inconclusive, what to raise or narrow.
 	Reason string `json:"reason,omitempty"`
 	Seed   uint64 `json:"seed"`
@@ -100,5 +102,8 @@ type Result struct {
 
 // Claim says what was checked: "dtc: fair:n-1 under the distributed daemon".
 func (r Result) Claim() string {
+	if r.Links != "" {
+		return fmt.Sprintf("%s: %s on a network (%s)", r.Protocol, r.Property, r.Links)
+	}
 	return fmt.Sprintf("%s: %s under the %s daemon", r.Protocol, r.Property, r.Daemon)
 }

@@ -36,13 +36,15 @@ func (c Case) onNetwork() netsearch.Case {
 }
 
 // runCases runs the cases that next gives, up to the first violation or stall.
-func (r *networkRunner) runCases(s *netsearch.Searcher, plan Plan, next func(done *Result) (netsearch.Case, bool)) (result Result, _ error) {
-	for c, more := next(&result); more && !result.over(plan); c, more = next(&result) {
+func (r *networkRunner) runCases(s *netsearch.Searcher, plan Plan, next func(done int) (netsearch.Case, bool)) (result Result, _ error) {
+	cases := 0
+	for c, more := next(cases); more && !result.over(plan); c, more = next(cases) {
 		o, err := s.Run(c)
 		if err != nil {
 			return Result{}, err
 		}
-		result.Cases++
+		cases++
+		result.Cases += o.Runs
 		result.Tested += count(o.Tested)
 		result.Slow += count(o.Slow)
 		result.Premise += o.Premise
@@ -74,20 +76,20 @@ func (r *networkRunner) batch(ctx context.Context, plan Plan, batch int) (Result
 		episodeWork = plan.share * networkWorkFactor / networkBatches / 8
 	}
 	s := netsearch.New(ctx, p, episodeWork*plan.effort(), int(plan.effort()))
-	return r.runCases(s, plan, func(done *Result) (netsearch.Case, bool) {
-		return netsearch.Case{Seed: dice.Uint64()}, done.Cases < cases || s.Work() < work
+	return r.runCases(s, plan, func(done int) (netsearch.Case, bool) {
+		return netsearch.Case{Seed: dice.Uint64()}, done < cases || s.Work() < work
 	})
 }
 
 // retry runs each case under as many seeds as there are tactics.
 func (r *networkRunner) retry(ctx context.Context, plan Plan, cases []Case) (Result, error) {
 	s := netsearch.New(ctx, r.problem, networkCaseWork*plan.effort(), int(plan.effort()))
-	return r.runCases(s, plan, func(done *Result) (netsearch.Case, bool) {
-		if done.Cases == len(cases)*int(Tactics) {
+	return r.runCases(s, plan, func(done int) (netsearch.Case, bool) {
+		if done == len(cases)*int(Tactics) {
 			return netsearch.Case{}, false
 		}
-		c := cases[done.Cases/int(Tactics)]
-		c.Seed = plan.Seed + uint64(done.Cases)
+		c := cases[done/int(Tactics)]
+		c.Seed = plan.Seed + uint64(done)
 		return c.onNetwork(), true
 	})
 }
@@ -97,8 +99,8 @@ func (r *networkRunner) burst(ctx context.Context, c Case, work int) (Outcome, e
 	total := int64(work) * networkWorkFactor
 	s := netsearch.New(ctx, r.problem, max(networkTryWork, total/8), 0)
 	dice := engine.NewDice(append(slices.Clone(c.Start), c.Seed)...)
-	result, err := r.runCases(s, Plan{}, func(done *Result) (netsearch.Case, bool) {
-		if done.Cases == 0 {
+	result, err := r.runCases(s, Plan{}, func(done int) (netsearch.Case, bool) {
+		if done == 0 {
 			return c.onNetwork(), true
 		}
 		return netsearch.Case{Seed: dice.Uint64()}, s.Work() < total

@@ -106,7 +106,9 @@ func (j *job) suiteOf(t *fuzz.Transcript) (check.Suite, error) {
 	if err != nil {
 		return suite, fmt.Errorf("\"property\": %w\n%s", err, advice)
 	}
-	suite.Daemon, err = settings.ParseDaemon(string(t.Daemon))
+	if suite.Program.Network == nil { // a network takes no daemon
+		suite.Daemon, err = settings.ParseDaemon(string(t.Daemon))
+	}
 	if err != nil {
 		return suite, fmt.Errorf(`"daemon": %w`, err)
 	}

@@ -48,6 +48,9 @@ type Side struct {
 
 // Diff compares two versions of a protocol view by view, at some clean sizes.
 func Diff(ctx context.Context, before, after *engine.Program, asked []int) (d Difference, _ error) {
+	if before.Network != nil || after.Network != nil {
+		return d, errors.New("networks cannot be compared: only guarded actions can")
+	}
 	earlier := engine.NewCompiler(before, 0)
 	later := engine.NewCompiler(after, 0)
 	then, errThen := earlier.Supported(ctx, asked)

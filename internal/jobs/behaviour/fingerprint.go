@@ -36,6 +36,9 @@ func ClaimFingerprints(ctx context.Context, c *engine.Compiler, specs []*engine.
 		hashes[i] = fnv.New64a()
 	}
 	fmt.Fprint(protocol, c.Program.FairActions)
+	if network := c.Program.Network; network != nil {
+		fmt.Fprint(protocol, network.Links)
+	}
 	for _, n := range sizes {
 		s, err := NewSubject(ctx, c, n)
 		if err != nil {

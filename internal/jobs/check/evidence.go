@@ -69,6 +69,9 @@ func (s *Session) tally(e *Evidence) report.Result {
 		Cases: e.Search.Cases, Moves: e.Search.Moves, SlowRuns: e.Search.Slow, PremiseHeld: e.Search.Premise,
 		Fired: map[string]int{},
 	}
+	if network := s.Program.Network; network != nil {
+		r.Links = network.Links.String()
+	}
 	for _, n := range s.Supported {
 		if attempt, proved := e.proofs[n]; proved {
 			addProof(&r, n, attempt)

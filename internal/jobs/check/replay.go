@@ -132,7 +132,7 @@ func (s *Session) rereadDocument(ctx context.Context, d *record.Document) (*Evid
 	if d.Kind == record.Run {
 		return nil, errors.New(`"kind" is "run": it is a sample run, not a counterexample`)
 	}
-	if _, err := daemon.Parse(d.Daemon); err != nil {
+	if _, err := daemon.Parse(d.Daemon); err != nil && d.Daemon != daemon.Network.String() {
 		return nil, fmt.Errorf(`"daemon": %s`, err.Error()) // the file is at fault, not the protocol
 	}
 	claim := s.ClaimNamed(d.Property)

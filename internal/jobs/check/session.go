@@ -55,11 +55,14 @@ type smallerSizes struct {
 	doubt string
 }
 
-// defaultLargest is the largest ring of a suite that names no sizes.
-const defaultLargest = 64
+// The largest ring of a suite that names no sizes. A network's events cost far more.
+const defaultLargest, defaultLargestNetwork = 64, 8
 
 // Asked returns the sizes to check, whether the protocol supports them or not.
 func (s Suite) Asked() ([]int, error) {
+	if len(s.Sizes) == 0 && s.Program.Network != nil {
+		return sizes.Range(2, defaultLargestNetwork), nil
+	}
 	if len(s.Sizes) == 0 {
 		return sizes.Range(2, defaultLargest), nil
 	}

@@ -35,6 +35,9 @@ func soundMutants(ctx context.Context, s *check.Session) ([]Mutant, error) {
 	if err := s.NeedProperties(); err != nil {
 		return nil, err
 	}
+	if s.Program.Network != nil {
+		return nil, fmt.Errorf("protocol %s is a network, whose handlers cannot be mutated: only guarded actions can", s.Program.Name)
+	}
 	original, err := checkMutant(ctx, s, Mutant{Program: s.Program})
 	if err != nil {
 		return nil, err

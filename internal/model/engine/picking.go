@@ -25,6 +25,9 @@ func (r *Ring) Legalize(wish daemon.Pick) daemon.Pick {
 // process under a central daemon, and otherwise each with probability 1/2,
 // made legal. Every legal pick can come up. Somebody must be enabled.
 func (r *Ring) PickUniform() daemon.Pick {
+	if r.Daemon.Events {
+		return r.pickEvent()
+	}
 	r.builder.Begin()
 	switch {
 	case len(r.enabled) == 1 || r.Daemon.Everyone:

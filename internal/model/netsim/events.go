@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
 // Event is the number of an event. The ticks come first, and then, for each place of each
@@ -137,4 +138,19 @@ func (m *Machine) Fired(byEvent []int) []int {
 		}
 	}
 	return fired
+}
+
+// Draw returns a random event of those that a configuration allows.
+func (m *Machine) Draw(c Config, w engine.Weights, dice *engine.Dice) Event {
+	m.Spend(len(m.events) / 2)
+	m.allowed = m.AppendAllowed(m.allowed[:0], c)
+	total := 0
+	for _, e := range m.allowed {
+		total += w.Of(m.events[e].Kind)
+	}
+	at := 0
+	for lot := dice.IntN(total); lot >= w.Of(m.events[m.allowed[at]].Kind); at++ {
+		lot -= w.Of(m.events[m.allowed[at]].Kind)
+	}
+	return m.allowed[at]
 }

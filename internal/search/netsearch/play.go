@@ -26,6 +26,9 @@ type run struct {
 	over  bool
 	found *netsim.Run
 
+	// changes counts the events that changed a node, and heldOut those of them that came
+	// before the ring last seemed to recover.
+	changes, heldOut int
 	// quiet counts the latest events of this episode that have kept the goal's promise.
 	quiet int
 	// held marks the nodes that have had the goal's atom since all last had, and laps
@@ -49,7 +52,11 @@ func (r *run) take(event netsim.Event) bool {
 	}
 	r.fired[event]++
 	r.events++
-	r.arrive(r.graph.Follow(r.at, event))
+	next := r.graph.Follow(r.at, event)
+	if !slices.Equal(r.now()[:r.m.N], r.graph.Config(next)[:r.m.N]) {
+		r.changes++
+	}
+	r.arrive(next)
 	return !r.over
 }
 
@@ -65,14 +72,19 @@ func (r *run) arrive(at int32) {
 		}
 	}
 	switch {
-	case g.Trap == goal.NeverSettles && (!r.graph.Settled(at) || here.Holder != before.Holder):
+	case r.mustSettle() && (!r.graph.Settled(at) || here.Holder != before.Holder):
 		r.quiet = 0
 	case g.Trap == goal.VictimNeverHolds:
 		r.noteHolders()
 	}
+	if r.quiet == 0 || !r.mustSettle() && r.laps == 0 {
+		r.heldOut = r.changes
+	}
 	escaped := g.Target == goal.Kept && !here.Target
 	r.over = !here.Assumed || r.graph.Broken() || r.owed && (escaped || r.graph.Ends(at)) || !r.m.Spend(1)
 }
+
+func (r *run) mustSettle() bool { return r.m.Goal.Trap == goal.NeverSettles }
 
 func (r *run) noteHolders() {
 	r.m.Spend(r.m.N)
@@ -128,6 +140,7 @@ func (r *run) play(c Case) (o Outcome, _ error) {
 		o.Stalled = r.followUp()
 	}
 	o.Witness = r.m.Witness(r.found)
+	o.Runs = 1
 	o.Tested = r.owed
 	o.Premise = r.premise
 	return o, nil
@@ -157,17 +170,17 @@ func (r *run) playChosen(c Case) error {
 func (r *run) playEpisode(gentle schedule) {
 	switch r.dice.IntN(16) {
 	case 0, 1, 2, 3, 4:
-		r.repeat(r.sweep(r.dice), r.limits.long, r.shown)
+		r.repeat(r.sweep(r.drawRecipe(r.dice)), r.limits.long, r.shown)
 	case 5, 6, 7, 8:
-		r.repeat(r.upset(r.sweep(r.dice), r.dice), r.someWork(), r.shown)
+		r.repeat(r.upset(r.sweep(r.drawRecipe(r.dice)), r.dice), r.someWork(), r.shown)
 	case 9, 10, 11:
 		r.repeat(r.upset(gentle, r.dice), r.someWork(), r.shown)
 	case 12:
 		// What goes wrong once in each turn of a counter makes a trap only all the way round.
-		r.repeat(anyOf(r.dice, gentle, r.sweep(r.dice), r.upset(gentle, r.dice)), r.someWork(), func() bool { return false })
+		r.repeat(anyOf(r.dice, gentle, r.sweep(r.drawRecipe(r.dice)), r.upset(gentle, r.dice)), r.someWork(), func() bool { return false })
 	default:
 		weight := func() int { return 1 << r.dice.IntN(5) }
-		r.wander(netsim.Weights{Tick: weight(), Deliver: 2 * weight(), Duplicate: weight(), Lose: weight()}, r.dice.IntN(4), r.limits.short)
+		r.wander(engine.Weights{Tick: weight(), Deliver: 2 * weight(), Duplicate: weight(), Lose: weight()}, r.dice.IntN(4), r.limits.short)
 	}
 }
 
@@ -190,7 +203,7 @@ func (r *run) repeat(wishes schedule, work int64, enough func() bool) bool {
 			clear(began)
 		}
 		if then, again := began[r.at]; again {
-			return r.m.Goal.Trap == goal.NeverSettles && r.quiet >= r.events-then.events || r.laps > then.laps || r.shown()
+			return r.mustSettle() && r.quiet >= r.events-then.events || r.laps > then.laps || r.shown()
 		}
 		began[r.at] = moment{r.events, r.laps}
 		for i := 0; i < len(wishes) && r.m.Work < end && r.graph.Len()*r.m.Width < 2*mostGraphWords; i++ {
@@ -204,7 +217,7 @@ func (r *run) repeat(wishes schedule, work int64, enough func() bool) bool {
 
 // wander takes random events for some work. It draws again, up to so many times, if one
 // would help the ring. It reports whether the goal's promise was shown.
-func (r *run) wander(weights netsim.Weights, redraws int, work int64) bool {
+func (r *run) wander(weights engine.Weights, redraws int, work int64) bool {
 	r.beginEpisode()
 	victim := r.dice.IntN(r.m.N)
 	for end := r.m.Work + work; !r.over && !r.shown() && r.m.Work < end; {
@@ -245,7 +258,7 @@ func (r *run) followUp() (stalled bool) {
 	if r.explore(r.limits.short) {
 		return false
 	}
-	recovered := r.wander(netsim.Benign(r.m.N), 0, max(r.limits.stalled, r.limits.long))
+	recovered := r.wander(engine.Benign(r.m.N), 0, max(r.limits.stalled, r.limits.long))
 	if r.look(); recovered || r.found != nil {
 		return false
 	}

@@ -55,10 +55,10 @@ func (s *Searcher) eventOf(w wish, c netsim.Config) netsim.Event {
 	return s.m.Take(w.kind, w.at, place)
 }
 
-// order lists the nodes from any one on: to the right, to the left or, seldom, at random.
-func (s *Searcher) order(dice *engine.Dice) []int {
+// order lists the nodes from the first on: to the right, to the left or, seldom, at random.
+func (s *Searcher) order(first int, dice *engine.Dice) []int {
 	n := s.m.N
-	nodes, first, step := make([]int, n), dice.IntN(n), anyOf(dice, 1, n-1)
+	nodes, step := make([]int, n), anyOf(dice, 1, n-1)
 	for i := range nodes {
 		nodes[i] = (first + i*step) % n
 	}
@@ -74,7 +74,7 @@ func (s *Searcher) order(dice *engine.Dice) []int {
 // gentle returns a schedule that follows each tick's messages as far as they go, and so
 // hardly ever loses one at a full link.
 func (s *Searcher) gentle(dice *engine.Dice) (wishes schedule) {
-	for _, p := range s.order(dice) {
+	for _, p := range s.order(dice.IntN(s.m.N), dice) {
 		wishes = append(wishes, wish{kind: core.Tick, at: p, times: 1})
 		for side := range s.m.Layout.Sides() {
 			wishes = append(wishes, wish{kind: core.Deliver, at: s.m.LinkFrom(p, side), times: s.m.Layout.Capacity, onward: true})
@@ -84,13 +84,13 @@ func (s *Searcher) gentle(dice *engine.Dice) (wishes schedule) {
 }
 
 // sweep returns a schedule in which the nodes take turns, and each ticks and receives.
-func (s *Searcher) sweep(dice *engine.Dice) (wishes schedule) {
-	m := s.m
+func (s *Searcher) sweep(r recipe) (wishes schedule) {
+	m, dice := s.m, r.dice(sweepTurn)
 	ticks := anyOf(dice, 1, 1, 1, 1, 2, m.Layout.Capacity)
 	deliveries := anyOf(dice, 1, 1, m.Layout.Capacity)
 	tickFirst, inPhases, newest := oneIn(dice, 2), oneIn(dice, 5), oneIn(dice, 4)
 	var later schedule
-	for _, p := range s.order(dice) {
+	for _, p := range s.order(r.dice(sweepAnchor).IntN(m.N), r.dice(sweepOrder)) {
 		turn := schedule{{kind: core.Tick, at: p, times: ticks}}
 		for side := range m.Layout.Sides() {
 			turn = append(turn, wish{kind: core.Deliver, at: m.LinkFrom(side.Opposite().Of(p, m.N), side), times: deliveries, newest: newest})

@@ -6,6 +6,9 @@
 // schedule, which loses nothing, takes the ring back to where it can be upset again.
 // Every event of a case joins one graph, in which package netgraph looks for a violation.
 // So a trap may be made of several episodes, none of which is fair alone.
+//
+// A trap that few starts lead to is found by a climb (climb.go), which edits a start and
+// a schedule for as long as that makes the ring slower to recover.
 package netsearch
 
 import (
@@ -15,7 +18,6 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/model/netsim"
 )
 
@@ -26,8 +28,10 @@ type Searcher struct {
 	limits limits
 	// fired counts the times that each event was taken.
 	fired []int
-	// histories are those from which starts are laid, by direction.
-	histories [2]*history
+	// climbed is the part of the work that went on climbs.
+	climbed int64
+	// histories are those from which starts are laid, by direction and seed.
+	histories [2][historySeeds]*history
 }
 
 // limits bounds the parts of a case. All but lasting are work.
@@ -80,6 +84,8 @@ type Case struct {
 // Outcome is what one case showed.
 type Outcome struct {
 	Witness *engine.Witness
+	// Runs is 1, or more for a climb.
+	Runs int
 	// Premise counts the times that the goal's premise held.
 	Premise int
 	// Tested is set if the run met the premise, Slow if it went on at random, and Stalled
@@ -87,12 +93,15 @@ type Outcome struct {
 	Tested, Slow, Stalled bool
 }
 
-// Run plays a case to its end.
+// Run plays a case to its end. Of the work on cases without a start, half goes on climbs.
 func (s *Searcher) Run(c Case) (Outcome, error) {
 	dice := engine.NewDice(c.Seed)
+	if c.Start == nil && s.m.Goal.RefutedByTrap() && 2*s.climbed < s.m.Work {
+		return s.climb(&dice), s.Err()
+	}
 	start, assumed := s.startOf(c, &dice)
 	if !assumed {
-		return Outcome{}, s.Err()
+		return Outcome{Runs: 1}, s.Err()
 	}
 	r := s.newRun(start, &dice)
 	o, err := r.play(c)
@@ -106,7 +115,7 @@ func (s *Searcher) Run(c Case) (Outcome, error) {
 // inside the assumption if the search can find a way there.
 func (s *Searcher) Start(seed uint64, edit func([]engine.State)) []engine.State {
 	dice := engine.NewDice(seed)
-	states := s.m.States(s.drawStart(&dice))
+	states := s.m.States(s.drawStart(s.drawRecipe(&dice)))
 	edit(states)
 	c, _ := s.startOf(Case{Start: states}, &dice)
 	return s.m.States(c)
@@ -115,27 +124,11 @@ func (s *Searcher) Start(seed uint64, edit func([]engine.State)) []engine.State 
 func (s *Searcher) startOf(c Case, dice *engine.Dice) (_ netsim.Config, assumed bool) {
 	var start netsim.Config
 	if c.Start == nil {
-		start = s.drawStart(dice)
+		start = s.drawStart(s.drawRecipe(dice))
 	} else {
 		start = s.m.ConfigOf(c.Start)
 	}
 	return start, s.m.Assume == nil || s.moveInside(start, s.m.Assume, dice)
-}
-
-// drawStart draws a start that has something to show, if it can.
-func (s *Searcher) drawStart(dice *engine.Dice) (c netsim.Config) {
-	const mostDraws = 8
-	g := s.m.Goal
-	for range mostDraws {
-		c = s.anyStart(dice)
-		if g.HasPremise && dice.IntN(8) > 0 {
-			s.moveInside(c, engine.Both(s.m.Assume, g.From), dice)
-		}
-		if g.Target != goal.Reached || !s.m.Standing(c).Target {
-			break
-		}
-	}
-	return c
 }
 
 // Record returns the first steps of a case. After its picks the events are drawn at random.
@@ -149,7 +142,7 @@ func (s *Searcher) Record(c Case, steps int) (*engine.Witness, error) {
 			return nil, err
 		}
 		if !chosen {
-			event = s.m.Draw(now, netsim.Benign(s.m.N), &dice)
+			event = s.m.Draw(now, engine.Benign(s.m.N), &dice)
 		}
 		s.m.Apply(now, event)
 		run.Trace = append(run.Trace, event)

@@ -5,18 +5,28 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/model/netsim"
 )
 
-// anyStart draws a start, and sometimes a few faults in it.
-func (s *Searcher) anyStart(dice *engine.Dice) netsim.Config {
+// drawStart lays a start, sometimes with a few faults, and mostly inside the goal's premise.
+func (s *Searcher) drawStart(r recipe) netsim.Config {
 	s.m.Spend(8 * s.m.Width)
-	c := s.m.Blank()
+	c, dice := s.m.Blank(), r.dice(startAspect)
 	towards := core.Side(dice.IntN(int(s.m.Layout.Sides())))
-	if !oneIn(dice, 4) || !s.layHistory(c, towards, dice) {
-		s.layValues(c, towards, dice)
+	if !oneIn(dice, 3) || !s.layHistory(c, towards, dice.IntN(historySeeds), r) {
+		s.layValues(c, towards, r)
 	}
+	dice = r.dice(faults)
 	for oneIn(dice, 4) {
+		s.corrupt(c, dice)
+	}
+	g := s.m.Goal
+	if g.HasPremise && !oneIn(dice, 8) {
+		s.moveInside(c, engine.Both(s.m.Assume, g.From), dice)
+	}
+	// A run that begins where it is to end shows nothing.
+	for i := 0; i < s.m.Width && g.Target == goal.Reached && !g.HasPremise && s.m.Standing(c).Target; i++ {
 		s.corrupt(c, dice)
 	}
 	return c
@@ -24,9 +34,9 @@ func (s *Searcher) anyStart(dice *engine.Dice) netsim.Config {
 
 // layValues walks once round the ring in one direction, through each node and then its link
 // from the newest message to the oldest, and gives each field a sequence of values on the way.
-func (s *Searcher) layValues(c netsim.Config, towards core.Side, dice *engine.Dice) {
+func (s *Searcher) layValues(c netsim.Config, towards core.Side, r recipe) {
 	m, layout := s.m, s.m.Layout
-	sequences := drawSequences(slices.Concat(layout.Node, layout.Message), m.N*(1+layout.Capacity), dice)
+	sequences := drawSequences(slices.Concat(layout.Node, layout.Message), s.positions(), r)
 	place := 0
 	valuesOf := func(fields []core.Field, first int) []uint64 {
 		values := make([]uint64, len(fields))
@@ -35,8 +45,9 @@ func (s *Searcher) layValues(c netsim.Config, towards core.Side, dice *engine.Di
 		}
 		return values
 	}
-	along, against, advances := s.drawLengths(dice), s.drawLengths(dice), drawPace(dice)
-	for i, p := 0, dice.IntN(m.N); i < m.N; i, p = i+1, towards.Of(p, m.N) {
+	dice := r.dice(lengths)
+	along, against, advances := s.drawLengths(dice), s.drawLengths(dice), drawPace(r.dice(pace))
+	for i, p := 0, r.dice(startAnchor).IntN(m.N); i < m.N; i, p = i+1, towards.Of(p, m.N) {
 		c[p] = m.Node(p, valuesOf(layout.Node, 0))
 		for left := against(); left > 0 && layout.BothWays; left-- {
 			m.Push(c, m.LinkFrom(p, towards.Opposite()), m.Message(valuesOf(layout.Message, len(layout.Node))))
@@ -49,6 +60,9 @@ func (s *Searcher) layValues(c netsim.Config, towards core.Side, dice *engine.Di
 		place += advances(intoNode)
 	}
 }
+
+// positions is the number of nodes and places in one direction.
+func (s *Searcher) positions() int { return s.m.N * (1 + s.m.Layout.Capacity) }
 
 // intoNode stands for the age of a message in the step from a link to the next node.
 const intoNode = -1
@@ -78,9 +92,10 @@ func (s *Searcher) drawLengths(dice *engine.Dice) func() int {
 
 // drawSequences returns so many offsets for each field. Fields with the same range are
 // likely to be compared, so they often get the same.
-func drawSequences(fields []core.Field, length int, dice *engine.Dice) [][]uint64 {
+func drawSequences(fields []core.Field, length int, r recipe) [][]uint64 {
 	sequences := make([][]uint64, len(fields))
 	for i, f := range fields {
+		dice := r.dice(firstField + aspect(i))
 		var alike [][]uint64
 		for j := range i {
 			if sameRange(fields[j], f) {

@@ -13,22 +13,25 @@ import (
 // protocol's own order, however it numbers them.
 type history struct{ sendings [][]sending }
 
+// historySeeds is how many histories a searcher records in each direction.
+const historySeeds = 8
+
 // sending is a message, with the state of the node that has just sent it.
 type sending struct{ node, message int32 }
 
 // layHistory fills every link towards one side, so that the further a message has come, the
 // earlier it was sent. It reports false if some node sends nothing there.
-func (s *Searcher) layHistory(c netsim.Config, towards core.Side, dice *engine.Dice) bool {
+func (s *Searcher) layHistory(c netsim.Config, towards core.Side, seed int, r recipe) bool {
 	m := s.m
-	if s.histories[towards] == nil || oneIn(dice, 8) {
-		s.histories[towards] = s.recordHistory(towards, dice)
+	if s.histories[towards][seed] == nil {
+		s.histories[towards][seed] = s.recordHistory(towards, r.dice(startAspect))
 	}
-	sendings := s.histories[towards].sendings
+	sendings := s.histories[towards][seed].sendings
 	if slices.ContainsFunc(sendings, func(list []sending) bool { return len(list) == 0 }) {
 		return false
 	}
-	time, advances := s.historyLength(), drawPace(dice)
-	for i, p := 0, dice.IntN(m.N); i < m.N; i, p = i+1, towards.Of(p, m.N) {
+	time, advances := s.positions(), drawPace(r.dice(pace))
+	for i, p := 0, r.dice(startAnchor).IntN(m.N); i < m.N; i, p = i+1, towards.Of(p, m.N) {
 		own := sendings[p]
 		c[p] = own[time%len(own)].node
 		queue := m.Places(c, m.LinkFrom(p, towards))
@@ -41,13 +44,10 @@ func (s *Searcher) layHistory(c netsim.Config, towards core.Side, dice *engine.D
 	return true
 }
 
-// historyLength is the number of nodes and places in one direction.
-func (s *Searcher) historyLength() int { return s.m.N * (1 + s.m.Layout.Capacity) }
-
 func (s *Searcher) recordHistory(towards core.Side, dice *engine.Dice) *history {
 	m := s.m
 	h, c := &history{make([][]sending, m.N)}, m.Blank()
-	s.layValues(c, towards, dice)
+	s.layValues(c, towards, s.drawRecipe(dice))
 	take := func(event netsim.Event) bool {
 		m.Apply(c, event)
 		for _, sent := range m.Sent {
@@ -69,8 +69,8 @@ func (s *Searcher) recordHistory(towards core.Side, dice *engine.Dice) *history 
 		}
 	}
 	// The first stretch lets the ring settle.
-	playUntil(s.historyLength() + 1)
+	playUntil(s.positions() + 1)
 	clear(h.sendings)
-	playUntil(s.historyLength() + 1)
+	playUntil(s.positions() + 1)
 	return h
 }
