@@ -11,9 +11,11 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
 	"github.com/ringcheck/ringcheck/fuzz/ringrapid"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/jobs/cases"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/search"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/internal/testkit/testlog"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
@@ -98,7 +100,8 @@ func TestAStallOnALargeRingLeadsToTheTrapOnASmallOne(t *testing.T) {
 	sample.SkipUnlessWhole(t)
 	testlog.Isolate(t)
 	log, failed := testlog.Run("TestIt", func(tb testing.TB) {
-		d := drive.Begin(tb, tossing(properties.Converges(holding(2)), 2, 20).Erased(), drive.Library{Library: cases.Library{Usual: 100}})
+		suite := tossing(properties.Converges(holding(2)), 2, 20)
+		d := drive.Begin(tb, suite.Erased(), drive.Library{Library: cases.Library{Usual: 100}})
 		defer d.End()
 		onTheLargeRing := d.Generate(func(label string, _ int) int { return map[string]int{"size": 1}[label] })
 		assert.Empty(t, d.Violated(onTheLargeRing))
@@ -106,6 +109,15 @@ func TestAStallOnALargeRingLeadsToTheTrapOnASmallOne(t *testing.T) {
 	assert.True(t, failed)
 	assert.Contains(t, log, "VIOLATED")
 	assert.Contains(t, log, "ring of 2,")
+}
+
+func TestASizeThatALibraryNeverDrawsIsTriedAllTheSame(t *testing.T) {
+	eachDriver(t, func(t driver) {
+		notAtSeven := properties.All("not-at-7", func(v ring.View[int]) bool { return v.N() != 7 })
+		log, failed := check(t, tossing(properties.Always(properties.And[int](), notAtSeven), sizes.Range(2, 9)...), 1)
+		assert.True(t, failed, log)
+		assert.Equal(t, 7, saved(t).Size)
+	})
 }
 
 func TestRapidsShardsMergeOnlyIfTheyDrewTheSameCases(t *testing.T) {

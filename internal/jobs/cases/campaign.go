@@ -29,6 +29,8 @@ type Campaign struct {
 
 	// drawn counts the cases up to the first failure, those of other shards included.
 	drawn int
+	// drawnAt holds the sizes of those cases.
+	drawnAt map[int]bool
 	// failed is the property that the library is shrinking a case for. Its witness is the
 	// last that the library came to, and so the simplest.
 	failed *check.Evidence
@@ -54,7 +56,7 @@ func NewCampaign(ctx context.Context, s *check.Session, replay check.Replay, lib
 		run.Plans[i].Driver = library.Name
 		run.Plans[i].Unseeded = library.Unseeded
 	}
-	return &Campaign{session: s, run: run, library: library, found: map[string]*engine.Witness{}}, nil
+	return &Campaign{session: s, run: run, library: library, drawnAt: map[int]bool{}, found: map[string]*engine.Witness{}}, nil
 }
 
 // Drawn returns the number of cases up to the first failure.
@@ -76,6 +78,7 @@ func (c *Campaign) Violated(ctx context.Context, drawn Case) (string, error) {
 			}
 		}
 		c.drawn++
+		c.drawnAt[len(drawn.Start)] = true
 		if !c.Failed() {
 			return "", nil
 		}
@@ -141,10 +144,45 @@ func (c *Campaign) witnessFor(ctx context.Context, drawn Case) (*engine.Witness,
 	return e.Witness, err
 }
 
+// tryMissedSizes tries a case at each size that the library never drew, since a fault may
+// show at one alone. Every shard has seen the same cases, so the first does it for all.
+func (c *Campaign) tryMissedSizes(ctx context.Context) error {
+	s := c.session
+	for i, n := range s.Supported {
+		if c.drawnAt[n] || c.Failed() || s.Shard.Index > 1 {
+			continue
+		}
+		dice := engine.NewDice(s.Seed, uint64(n))
+		drawn, err := Draw(ctx, s, func(label string, choices int) int {
+			switch label {
+			case "size":
+				return i
+			case "edit":
+				return 0
+			}
+			return dice.IntN(choices)
+		})
+		if err != nil {
+			return err
+		}
+		if err := c.tryAll(ctx, drawn); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Report minimizes and confirms the failure, if there is one. A campaign that was
 // not completed, or that failed, gives no ground to pass any other property.
 func (c *Campaign) Report(ctx context.Context, completed bool) (report.Report, error) {
 	return watch.Run(ctx, func(ctx context.Context) (report.Report, error) {
+		if completed {
+			err := c.tryMissedSizes(ctx)
+			if err != nil && !check.Interrupted(ctx, err) {
+				return report.Report{}, err
+			}
+			completed = err == nil
+		}
 		for _, e := range c.run.Evidence {
 			e.Gaps.CutShort = !completed && !c.Failed()
 			switch {

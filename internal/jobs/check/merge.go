@@ -125,9 +125,7 @@ func mergeShards(shards []report.Result) report.Result {
 	if plan != nil {
 		unproved := sizes.Without(plan.Sizes, total.ProvedSizes)
 		g.allProved = len(unproved) == 0
-		if plan.Driver == "" { // a library need not draw every size
-			g.gaps.Untested = union(gaps.Untested, sizes.Without(unproved, total.SearchedSizes))
-		}
+		g.gaps.Untested = union(gaps.Untested, sizes.Without(unproved, total.SearchedSizes))
 	}
 	g.allVacuous = g.allProved && len(total.VacuousSizes) == len(total.ProvedSizes)
 	total.Verdict, total.Reason = judge(g)
