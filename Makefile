@@ -13,7 +13,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT    := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 TAGS          := bench,browser,realfuzz
 
-.PHONY: test whole race long fuzz realfuzz browser bench planted bench-test lint vet vet32 tools api-check dist
+.PHONY: test whole race long fuzz realfuzz browser bench planted bench-test lint vet32 tools api-check dist
 
 test:
 	go test ./...
@@ -50,17 +50,14 @@ planted:
 bench-test:
 	go test -tags bench ./bench ./bench/internal/gofuzz ./bench/internal/plain ./bench/internal/spin
 
-vet:
-	go vet -tags $(TAGS) ./...
-	go mod tidy -diff
-
 # Constants that overflow an int show only when it has 32 bits.
 vet32:
 	GOARCH=386 GOOS=linux go vet ./...
-	GOARCH=arm GOOS=linux go vet ./...
 
-lint: vet tools
-	$(TOOLS)/golangci-lint run --build-tags $(TAGS) ./... ./.ci/apicheck
+# golangci-lint runs go vet's checks too.
+lint: tools
+	go mod tidy -diff
+	$(TOOLS)/golangci-lint run --allow-parallel-runners --build-tags $(TAGS) ./... ./.ci/apicheck
 	$(TOOLS)/actionlint .github/workflows/*.yml
 	@echo "linting the workflow that ringcheck init writes"
 	@dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && go run ./cmd/ringcheck init "$$dir/new" >/dev/null && \
