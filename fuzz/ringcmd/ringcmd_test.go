@@ -296,3 +296,15 @@ func TestAnInterruptedMeasureKeepsItsRows(t *testing.T) {
 	require.NoError(t, err)
 	assert.Regexp(t, `^size,.*\n3,.*\n4,.*\n$`, string(table), "a run with no row leaves the earlier file")
 }
+
+func TestNoJSONCarriesAWorkflowCommand(t *testing.T) {
+	const name = "a##[error]\u009bb"
+	suite := named(name)
+	p := newProgram(t, ringcmd.For(suite, allZero()))
+	for _, line := range []string{"list", "check", "measure --sizes 3", "worst --size 3", "simulate --size 3"} {
+		var stdout, stderr strings.Builder
+		ringcmd.Run(t.Context(), strings.Fields("mine "+line+" --json"), &stdout, &stderr, p.protocols...)
+		assert.True(t, json.Valid([]byte(stdout.String())), "%s: %s", line, &stderr)
+		assert.NotRegexp(t, "##\\[|\u009b", stdout.String(), line)
+	}
+}

@@ -138,7 +138,7 @@ func printJSON[T any](j *job, result T) {
 		j.fail(err)
 		return
 	}
-	fmt.Fprintf(j.stdout, "%s\n", data)
+	fmt.Fprintf(j.stdout, "%s\n", words.PlainJSON(data))
 }
 
 // drawText reports only failures to draw: Program.Run reports those to write.
