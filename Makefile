@@ -1,4 +1,4 @@
-# docs/contributing.md describes these targets.
+# .ci/run calls most of these targets: see docs/contributing.md.
 
 TOOLS     ?= bin
 FUZZTIME  ?= 20000x
