@@ -113,8 +113,8 @@ func (e *example) confirm() error {
 	return err
 }
 
-// only returns the set of one size.
-func only(n int) Sizes {
+// oneSize returns the set of one size.
+func oneSize(n int) Sizes {
 	listed := make([]bool, n+2)
 	listed[n] = true
 	return Sizes{Step: n, Only: Lengths{Listed: listed, Loop: n + 1}}
@@ -157,7 +157,7 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		{"act for ever", func(e *example) { e.set(0, 0, []State{1, 3}, []State{0, 3}) }},
 		{"act for ever", func(e *example) { e.set(0, 1, []State{0}) }},
 		{"act for ever", func(e *example) { e.set(3, 3, []State{0, 2, 3}) }},
-		{"is terminal", func(e *example) { e.sizes = only(6) }},
+		{"is terminal", func(e *example) { e.sizes = oneSize(6) }},
 		{"is terminal", func(e *example) { e.sizes.Step, e.sizes.Residue = 1, 0 }},
 		{"is not lazy", func(e *example) { e.set(0, 0, []State{3}) }},
 		{"is not lazy", func(e *example) { e.set(0, 0, []State{1, 3}, []State{3}) }},
@@ -224,7 +224,7 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		}},
 		{"leaves its process enabled", fair(func(e *example) { e.set(0, 0, []State{1}, []State{2}) })},
 		{"leaves its process enabled", fair(func(e *example) { e.set(3, 3, []State{0, 1}) })},
-		{"is terminal", fair(func(e *example) { e.sizes = only(4) })},
+		{"is terminal", fair(func(e *example) { e.sizes = oneSize(4) })},
 		{"nothing shows that everybody acts", fair(func(e *example) {
 			e.claim.Prompt = true
 			e.cert.Service = ByDaemon
@@ -254,7 +254,7 @@ func TestCountsAreExact(t *testing.T) {
 		for least := 0; least <= n+1; least++ {
 			for most := 0; most <= n+1; most++ {
 				e := newExample()
-				e.sizes = only(n)
+				e.sizes = oneSize(n)
 				e.claim.Target = Formula{Op: Count, Least: least, Most: most}
 				require.Equal(t, least <= 1 && 1 <= most, e.confirm() == nil, "one of %d in %d..%d", n, least, most)
 
@@ -291,7 +291,7 @@ func TestADeadlockIsFoundAtJustItsSizes(t *testing.T) {
 	}
 	for n := LeastSize; n <= 20; n++ {
 		e.claim.Kind = Fair
-		e.sizes = only(n)
+		e.sizes = oneSize(n)
 		assert.Equal(t, n%3 != 0, e.confirm() == nil, "N=%d", n)
 	}
 }
@@ -349,7 +349,7 @@ func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
 func TestAChangeOfLeaderIsSeenAtEveryProcess(t *testing.T) {
 	// Letters 0 and 1 turn into each other, and 1 leads. Letter 2 never changes.
 	const letters, n = 3, 4
-	c := &sweepChecker{checker: &checker{sizes: only(n), budget: unlimited{}}, cert: &Sweep{Letters: letters}}
+	c := &sweepChecker{checker: &checker{sizes: oneSize(n), budget: unlimited{}}, cert: &Sweep{Letters: letters}}
 	for range letters {
 		c.pairs = append(c.pairs, pair{possible: []Letter{0, 1}}, pair{possible: []Letter{0, 1}, labels: 1}, pair{possible: []Letter{2}})
 	}
