@@ -41,7 +41,7 @@ func TestNoSizeThatASweepOrAPartProvesIsRefuted(t *testing.T) {
 		core.Closed, core.Always, core.NoDeadlock, core.ConvergesIn,
 	}
 	const sweptKinds = 7
-	cases := sample.Size(60, 5000)
+	cases := sample.Size(100, 5000)
 	var untrue, swept, weak, strong, borrowed int
 	for d, daemon := range prooftest.Daemons() {
 		var earlier []verify.Certificate

@@ -69,11 +69,22 @@ func (a *automaton) bytes() int64 {
 
 // trim drops the edges to states from which no word is accepted.
 func (a *automaton) trim(m *proof.Meter) error {
-	before := make([][]int32, len(a.Edges))
+	// The states with an edge to state s are before[begins[s]:begins[s+1]].
+	begins := make([]int32, len(a.Edges)+1)
+	for _, edges := range a.Edges {
+		for _, e := range edges {
+			begins[e.To]++
+		}
+	}
+	for s := range a.Edges {
+		begins[s+1] += begins[s]
+	}
+	before := make([]int32, begins[len(a.Edges)])
 	var live []int32
 	for from, edges := range a.Edges {
 		for _, e := range edges {
-			before[e.To] = append(before[e.To], int32(from))
+			begins[e.To]--
+			before[begins[e.To]] = int32(from)
 		}
 		if a.Accepts[from] {
 			live = append(live, int32(from))
@@ -81,14 +92,14 @@ func (a *automaton) trim(m *proof.Meter) error {
 	}
 	isLive := slices.Clone(a.Accepts)
 	for i := 0; i < len(live); i++ {
-		for _, from := range before[live[i]] {
+		for _, from := range before[begins[live[i]]:begins[live[i]+1]] {
 			if !isLive[from] {
 				isLive[from] = true
 				live = append(live, from)
 			}
 		}
 	}
-	work := stateWork*len(a.Edges) + a.edgeCount()
+	work := lookupWork*len(a.Edges) + len(before)
 	for from, edges := range a.Edges {
 		a.Edges[from] = slices.DeleteFunc(edges, func(e edge) bool { return !isLive[e.To] })
 	}

@@ -51,32 +51,51 @@ func (a *alphabet) moveOthers(m *proof.Meter, set *automaton, move moves) (*auto
 }
 
 // moveFirst returns the words, in normal form, that a set leads to when process 0 moves.
-// It guesses the move, and accepts where the last letter allows it.
+// For each move that it may make, the result has a copy of the set's automaton, which
+// accepts where the last letter allows that move.
 func (a *alphabet) moveFirst(m *proof.Meter, set *automaton, move moves) (*automaton, error) {
-	type position struct {
-		state        int32
-		first, guess letter
-		accepts      int32 // not a bool, since a key without padding hashes faster
-	}
-	step := func(at position, emit func(letter, position)) {
-		for _, e := range set.Edges[at.state] {
-			if at.first == noLetter {
-				for _, guess := range a.guesses(e.Letter, move) {
-					emit(a.normal[guess][guess], position{state: e.To, first: e.Letter, guess: guess})
-				}
-				continue
+	image := &automaton{Accepts: []bool{false}, Edges: [][]edge{nil}}
+	allows := make([]bool, a.size)
+	var bytes int64
+	for _, first := range set.Edges[0] {
+		for _, guess := range a.guesses(first.Letter, move) {
+			for last := range allows {
+				allows[last] = slices.Contains(move(letter(last), first.Letter), guess)
 			}
-			next := at
-			next.state = e.To
-			next.accepts = bit(set.Accepts[e.To] && slices.Contains(move(e.Letter, at.first), at.guess))
-			emit(a.normal[at.guess][e.Letter], next)
+			begins := len(image.Edges)
+			image.Edges[0] = append(image.Edges[0], edge{Letter: a.normal[guess][guess], To: int32(begins)})
+			image.appendCopy(set, first.To, a.normal[guess], allows)
+			added := automaton{Edges: image.Edges[begins:]}
+			bytes += added.bytes()
+			if err := m.Charge(a.size+len(set.Edges)+len(added.Edges)*lookupWork+added.edgeCount(), bytes); err != nil {
+				return nil, err
+			}
 		}
 	}
-	image, err := explore(m, position{first: noLetter}, step, func(at position) bool { return at.accepts == 1 })
-	if err != nil {
-		return nil, err
-	}
 	return image.minimal(m, a.size)
+}
+
+// appendCopy adds the states that one of a set leads to, that one first. The copy renames
+// the letters, and accepts only the words whose last letter was allowed.
+func (a *automaton) appendCopy(set *automaton, from int32, renamed []letter, allowed []bool) {
+	// A state of the set has one copy that accepts, and one that does not.
+	copies := make([][2]int32, len(set.Edges))
+	originals := []int32{from}
+	a.Accepts = append(a.Accepts, false)
+	for i := 0; i < len(originals); i++ {
+		edges := make([]edge, len(set.Edges[originals[i]]))
+		for j, e := range set.Edges[originals[i]] {
+			accepts := set.Accepts[e.To] && allowed[e.Letter]
+			to := &copies[e.To][bit(accepts)]
+			if *to == 0 {
+				*to = int32(len(a.Accepts))
+				a.Accepts = append(a.Accepts, accepts)
+				originals = append(originals, e.To)
+			}
+			edges[j] = edge{Letter: renamed[e.Letter], To: *to}
+		}
+		a.Edges = append(a.Edges, edges)
+	}
 }
 
 // guesses lists the letters that a process may take beside any left neighbour.

@@ -72,11 +72,11 @@ func (c *sweepChecker) checkClosed(set *Automaton, kept uint32) error {
 	type change struct{ before, after Letter }
 	type memory struct {
 		first, last change
-		state       int32 // of set, after the new letters in normal form
-		relabelled  bool
+		state       int32  // of set, after the new letters in normal form
+		relabelled  uint32 // the kept labels that have changed
 	}
-	relabels := func(left, self change) bool {
-		return (c.pair(left.before, self.before).labels^c.pair(left.after, self.after).labels)&kept != 0
+	relabels := func(left, self change) uint32 {
+		return (c.pair(left.before, self.before).labels ^ c.pair(left.after, self.after).labels) & kept
 	}
 	return rejectAny(c, set, reader[memory]{
 		begin: func(before Letter, offer func(memory)) {
@@ -94,13 +94,13 @@ func (c *sweepChecker) checkClosed(set *Automaton, kept uint32) error {
 					first:      m.first,
 					last:       self,
 					state:      set.step(m.state, c.normal[m.first.after][after]),
-					relabelled: m.relabelled || relabels(m.last, self),
+					relabelled: m.relabelled | relabels(m.last, self),
 				})
 			}
 		},
 		spoils: func(m memory) bool {
 			borneOut := slices.Contains(c.pair(m.last.before, m.first.before).possible, m.first.after)
-			return borneOut && (!set.accepts(m.state) || m.relabelled || relabels(m.last, m.first))
+			return borneOut && (!set.accepts(m.state) || m.relabelled|relabels(m.last, m.first) != 0)
 		},
 	}, "a step leaves the last set, or changes who leads")
 }

@@ -60,15 +60,17 @@ func multiply[M comparable](budget Budget, set *Automaton, r reader[M]) (*produc
 	)
 	offer := func(memory M) {
 		to := node{state: edge.To, memory: memory}
-		if index[to] == 0 {
-			index[to] = int32(len(nodes))
+		number, known := index[to]
+		if !known {
+			number = int32(len(nodes))
+			index[to] = number
 			nodes = append(nodes, to)
 		}
-		next = append(next, index[to])
+		next = append(next, number)
 	}
 	for i := 0; i < len(nodes); i++ {
 		from := nodes[i]
-		next = nil
+		next = next[:0]
 		for _, edge = range set.Edges[from.state] {
 			if i == 0 {
 				r.begin(edge.Letter, offer)
@@ -76,7 +78,7 @@ func multiply[M comparable](budget Budget, set *Automaton, r reader[M]) (*produc
 				r.read(from.memory, edge.Letter, offer)
 			}
 		}
-		p.next = append(p.next, next)
+		p.next = append(p.next, slices.Clone(next))
 		p.spoiled = append(p.spoiled, i > 0 && set.Accepts[from.state] && r.spoils(from.memory))
 		bytes += edgeBytes * int64(len(next))
 		if err := cmp.Or(budget.Spend(nodeWork+edgeWork*len(next)), budget.Fit(bytes+nodeBytes*int64(len(nodes)))); err != nil {
