@@ -95,16 +95,18 @@ func (r Run) Where(test func(n int) bool, from, period int) Set {
 		period = LCM(period, LCM(r.Except, r.Step)/r.Step)
 	}
 	var tail Set
-	everyOne := true
+	except := 0 // the greatest number that divides every size which is left out
 	for k := range period {
 		if member := n + k*r.Step; !r.excepts(member) && test(member) {
 			tail = append(tail, Run{From: member, Step: period * r.Step})
-		} else if !r.excepts(member) {
-			everyOne = false
+		} else {
+			except = GCD(GCD(except, member), period*r.Step)
 		}
 	}
-	if everyOne && len(tail) > 0 {
-		tail = Set{{From: tail[0].From, Step: r.Step, Except: r.Except}}
+	whole := Run{Step: r.Step, Except: except}
+	if len(tail) > 0 && !slices.ContainsFunc(tail, func(t Run) bool { return whole.excepts(t.From) }) {
+		whole.From = tail[0].From
+		tail = Set{whole}
 	}
 	return Union(s, tail[:min(len(tail), mostRuns)])
 }

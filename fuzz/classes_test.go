@@ -1,0 +1,274 @@
+package fuzz_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/protocols"
+	"github.com/ringcheck/ringcheck/ring"
+)
+
+type numberView = ring.View[int]
+
+func isSet(v numberView) bool { return v.Self() > 0 }
+
+var noneSet = properties.Exactly(0, "set", isSet)
+
+// fadingSuite claims that every process goes from 1 to 0, in at most N moves.
+func fadingSuite() fuzz.Suite[int] {
+	return fuzz.Suite[int]{
+		Protocol: ring.Protocol[int]{
+			Name: "fading",
+			Max:  func(int) int { return 1 },
+			Actions: []ring.Action[int]{{
+				Name: "fade", Guard: func(v numberView) bool { return v.Self() == 1 }, Do: func(numberView, ring.Coins) int { return 0 },
+			}},
+		},
+		Properties: []properties.Property[int]{fadesWithin(func(n int) int { return n })},
+		Sizes:      []int{2, 3, 4},
+	}
+}
+
+func fadesWithin(moves func(n int) int) properties.Property[int] {
+	return properties.ConvergesIn("bound", noneSet, ring.Moves, moves)
+}
+
+func proveFirst(t *testing.T, s fuzz.Suite[int]) fuzz.Result {
+	t.Helper()
+	r, err := s.Prove(t.Context())
+	require.NoError(t, err)
+	return r.Results[0]
+}
+
+func TestRandomColouringIsProvedForEverySizeByACheck(t *testing.T) {
+	clashes := func(v numberView) bool { return v.Self() == v.Left() || v.Self() == v.Right() }
+	proper := properties.Exactly(0, "clash", clashes)
+	r, err := fuzz.Suite[int]{
+		Protocol: ring.Protocol[int]{Name: "colouring", Max: func(int) int { return 2 }, Actions: []ring.Action[int]{{
+			Name: "redraw", Guard: clashes, Do: func(_ numberView, c ring.Coins) int { return c.IntN(3) },
+		}}},
+		Properties: []properties.Property[int]{properties.Converges(proper), properties.Closed(proper)},
+	}.Run(t.Context())
+	require.NoError(t, err)
+	data, err := json.Marshal(r)
+	require.NoError(t, err)
+	var stored fuzz.Report
+	require.NoError(t, json.Unmarshal(data, &stored))
+	for i, result := range stored.Results {
+		assert.Equal(t, r.Results[i].Coverage, result.Coverage)
+		assert.Equal(t, fuzz.Proved, result.Verdict)
+		assert.Equal(t, "every N", result.Coverage.Text)
+		assert.Equal(t, []bool{false, true, true}, []bool{result.Covers(1), result.Covers(2), result.Covers(math.MaxInt)})
+	}
+	assert.Contains(t, r.String(), "every step lowers the number of processes with self == left")
+}
+
+func TestASizeAtWhichTheProtocolGoesWrongIsNeverCovered(t *testing.T) {
+	const wrong = 840 // the first whose smallest non-divisor is 9
+	stuckWhen := func(stuck func(numberView) bool) func(*fuzz.Suite[int]) {
+		return func(s *fuzz.Suite[int]) {
+			s.Protocol.Actions[0].Guard = func(v numberView) bool { return v.Self() == 1 && !stuck(v) }
+		}
+	}
+	oneIf := func(holds bool) int {
+		if holds {
+			return 1
+		}
+		return 0
+	}
+	for name, c := range map[string]struct {
+		change  func(*fuzz.Suite[int])
+		covered string
+		// obstacle is part of what the report says stood in the way.
+		obstacle string
+	}{
+		"N in a guard": {stuckWhen(func(v numberView) bool { return v.N() == wrong }), "", "reads N"},
+		"N by fmt":     {stuckWhen(func(v numberView) bool { return strings.Contains(fmt.Sprintf("%#v", v), "840") }), "", "reads N"},
+		"a modulus":    {stuckWhen(func(v numberView) bool { return v.NMod(7) == 0 && v.NMod(3) == 0 }), "?", "sizes like N=21"},
+		"the non-divisor": {
+			stuckWhen(func(v numberView) bool { return v.SmallestNonDivisor() == 9 }), "?", "sizes like N=840",
+		},
+		"N in a predicate": {func(s *fuzz.Suite[int]) {
+			s.Properties[0] = properties.Converges(properties.All("clear", func(v numberView) bool { return !isSet(v) && v.N() != wrong }))
+		}, "", "reads N"},
+		"N in a weight": {func(s *fuzz.Suite[int]) {
+			s.Properties[0] = properties.NeverGrows("set", properties.And[int](), func(v numberView) int { return v.Self() * (wrong - 1 - v.N()) })
+		}, "", "reads N"},
+		"N in a test of steps": {func(s *fuzz.Suite[int]) {
+			s.Properties[0] = properties.PreservesEach("small", properties.And[int](), func(_, v numberView) bool { return v.N() != wrong })
+		}, "", "reads N"},
+		"a large count": {func(s *fuzz.Suite[int]) {
+			s.Properties[0] = properties.Closed(properties.Not(properties.Exactly(wrong-1, "set", isSet)))
+			s.Daemon = ring.Central
+		}, "?", ""},
+		"a bound": {func(s *fuzz.Suite[int]) {
+			s.Properties[0] = fadesWithin(func(n int) int { return min(n, wrong-1) })
+		}, "N=2..839", "the bound proved at N=840"},
+		"Max at one size": {func(s *fuzz.Suite[int]) {
+			s.Protocol.Max = func(n int) int { return 1 + oneIf(n == wrong) }
+		}, "N=2..839 and every N from 841", "the domains change"},
+		"Max from one size on": {func(s *fuzz.Suite[int]) {
+			s.Protocol.Max = func(n int) int { return 1 + oneIf(n >= wrong) }
+		}, "N=2..839", "no proof"},
+		"Max that panics": {func(s *fuzz.Suite[int]) {
+			s.Protocol.Max = func(n int) int { return 1 / (1 - oneIf(n == wrong)) }
+		}, "N=2..839 and every N from 841", "the domains change"},
+		"Min": {func(s *fuzz.Suite[int]) {
+			s.Protocol.Min = func(n int) int { return -oneIf(n%wrong == 0) }
+			s.Properties[0] = properties.Converges(properties.All("zero", func(v numberView) bool { return v.Self() == 0 }))
+		}, "any N that is not a multiple of 840", "no proof"},
+		"a role": {func(s *fuzz.Suite[int]) {
+			s.Protocol.Role = func(index, n int) int { return ring.Rooted(index, n) * oneIf(n == wrong) }
+			stuckWhen(func(v numberView) bool { return v.Role() == 1 })(s)
+		}, "", "ring.Rooted"},
+		"a Where": {func(s *fuzz.Suite[int]) {
+			s.Properties[0] = properties.Converges(properties.Where("small", func(c ring.Config[int]) bool { return c.N() != wrong }))
+		}, "", "Where"},
+	} {
+		s := fadingSuite()
+		c.change(&s)
+		r := proveFirst(t, s)
+		assert.Equal(t, fuzz.Proved, r.Verdict, name)
+		assert.False(t, r.Covers(wrong), name)
+		assert.Contains(t, r.Coverage.Obstacle, c.obstacle, name)
+		if c.covered == "?" { // too long to spell out
+			assert.True(t, r.Covers(23) || name == "a large count", name)
+		} else {
+			assert.Equal(t, c.covered, r.Coverage.Text, name)
+		}
+	}
+}
+
+func TestABoundThatFailsPastTheLargestRingIsNotCarriedOn(t *testing.T) {
+	s := fadingSuite()
+	s.Properties[0] = fadesWithin(func(int) int { return 5_000_000 })
+	assert.Equal(t, "N=2..1000000", proveFirst(t, s).Coverage.Text)
+}
+
+func TestACallbackThatIsSlowOnLargeRingsIsNotCalledAtEverySize(t *testing.T) {
+	s := fadingSuite()
+	s.Protocol.Supports = func(n int) bool {
+		for began := time.Now(); n > 2000 && time.Since(began) < 25*time.Microsecond; {
+			continue
+		}
+		return true
+	}
+	r := proveFirst(t, s)
+	assert.False(t, r.Covers(10_000))
+	assert.Contains(t, r.Coverage.Obstacle, "too slow")
+}
+
+func TestClassesGiveTheSameReportOnAnyNumberOfCores(t *testing.T) {
+	s := fadingSuite()
+	s.Sizes = nil
+	s.Protocol.Actions[0].Guard = func(v numberView) bool { return v.Self() == 1 && (v.NMod(2) == 0 || v.NMod(3) < 3) }
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := proveFirst(t, s)
+	runtime.GOMAXPROCS(3)
+	assert.Equal(t, alone, proveFirst(t, s))
+	assert.Equal(t, "every N", alone.Coverage.Text)
+	assert.Len(t, alone.Proof.Classes, 4)
+}
+
+func TestComparingViewsByReflectionGivesNoFalseProof(t *testing.T) {
+	s := fadingSuite()
+	s.Sizes = []int{40}
+	unchanged := func(before, after numberView) bool { return reflect.DeepEqual(before, after) }
+	s.Properties = []properties.Property[int]{
+		properties.PreservesEach("still", properties.And[int](), func(before, after numberView) bool {
+			return before.Self() != after.Self() || before.Left() != after.Left() || unchanged(before, after)
+		}),
+		properties.PreservesEach("at-rest", properties.AtMost(1, "set", isSet), func(before, after numberView) bool {
+			return unchanged(before, after) == (before.Left()+before.Self()+before.Right() == 0)
+		}),
+	}
+	r, err := s.Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Violated, r.Results[0].Verdict)
+	assert.Equal(t, fuzz.Proved, r.Results[1].Verdict)
+}
+
+func TestNeverGrowsIsProvedOrShownToGrow(t *testing.T) {
+	s := fadingSuite()
+	sum := func(name string, weight func(numberView) int) properties.Property[int] {
+		return properties.NeverGrows(name, properties.And[int](), weight)
+	}
+	s.Properties = []properties.Property[int]{
+		sum("set", numberView.Self),
+		sum("clear", func(v numberView) int { return 1 - v.Right() }),
+		sum("huge", func(v numberView) int { return math.MaxInt * v.Self() }),
+	}
+	for _, s.SearchOnly = range []bool{false, true} {
+		s.Sizes, s.Cases = []int{5, 40}, 20
+		r, err := s.Run(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, "never-grows:set", r.Results[0].Property)
+		assert.Equal(t, !s.SearchOnly, r.Results[0].Covers(1001))
+		assert.Equal(t, "the last step raises clear from 4 to 5", r.Results[1].Reason)
+		assert.True(t, r.Results[2].Verdict.Passes(), "sums must not overflow")
+	}
+}
+
+func TestASavedProofIsConfirmedUntilItIsDamagedOrOutdated(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "proof.json")
+	require.NoError(t, proveFirst(t, fadingSuite()).Proof.Save(path))
+	content := read(t, path)
+	verify := func(s fuzz.Suite[int], content string) (fuzz.Result, error) {
+		saved, err := fuzz.LoadProof(write(t, path, content))
+		if err != nil {
+			return fuzz.Result{}, err
+		}
+		return s.Verify(t.Context(), saved)
+	}
+
+	var indented bytes.Buffer
+	require.NoError(t, json.Indent(&indented, []byte(content), "", "\t"))
+	r, err := verify(fadingSuite(), "\uFEFF"+strings.ReplaceAll(indented.String(), "\n", "\r\n"))
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Proved, r.Verdict)
+	assert.Equal(t, "every N", r.Coverage.Text)
+
+	for i := range strings.TrimSpace(content) {
+		_, err := fuzz.LoadProof(write(t, path, content[:i]+string(content[i]^1)+content[i+1:]))
+		require.Error(t, err, "byte %d of %s", i, content)
+	}
+
+	for reason, change := range map[string]func(*fuzz.Suite[int]){
+		"a step may raise": func(s *fuzz.Suite[int]) {
+			s.Protocol.Actions[0].Do = func(v numberView, _ ring.Coins) int { return v.Left() }
+		},
+		"terminal configuration":  func(s *fuzz.Suite[int]) { s.Protocol.Max = func(int) int { return 2 } },
+		"no longer covers N=1001": func(s *fuzz.Suite[int]) { s.Properties[0] = fadesWithin(func(n int) int { return min(n, 1000) }) },
+		"the sizes past 1000000":  func(s *fuzz.Suite[int]) { s.Properties[0] = fadesWithin(func(int) int { return 5_000_000 }) },
+		"false at N=2":            func(s *fuzz.Suite[int]) { s.Properties[0] = fadesWithin(func(n int) int { return 2*n - 3 }) },
+		"no longer covers N=4": func(s *fuzz.Suite[int]) {
+			s.Protocol.Actions[0].Guard = func(v numberView) bool { return v.Self() == 1 && v.NMod(4) > 0 }
+		},
+		"reads N": func(s *fuzz.Suite[int]) {
+			s.Protocol.Actions[0].Guard = func(v numberView) bool { return isSet(v) && v.N() < 99 }
+		},
+		"has no property":  func(s *fuzz.Suite[int]) { s.Properties[0] = properties.Converges(noneSet) },
+		"Role of its own":  func(s *fuzz.Suite[int]) { s.Protocol.Role = func(index, _ int) int { return index } },
+		"is for protocol ": func(s *fuzz.Suite[int]) { s.Protocol = protocols.Colouring() },
+	} {
+		s := fadingSuite()
+		s.Daemon = ring.Central
+		change(&s)
+		_, err := verify(s, content)
+		assert.ErrorIs(t, err, fuzz.ErrOutdated, reason)
+		assert.ErrorContains(t, err, reason)
+	}
+}
