@@ -38,6 +38,11 @@ var (
 
 // proofTasks are the rows of the section.
 var proofTasks = []task{
+	{name: "prove colouring, all sizes", do: tasks.ProofOfAllSizes(protocols.ColouringClaims())},
+	{name: "prove matching, all sizes", do: tasks.ProofOfAllSizes(protocols.MatchingClaims())},
+	{name: "prove herman, all sizes", do: tasks.ProofOfAllSizes(protocols.HermanClaims())},
+	{name: "prove threestate, all sizes", do: tasks.ProofOfAllSizes(protocols.ThreeStateClaims())},
+	{name: "prove fourstate, all sizes", do: tasks.ProofOfAllSizes(protocols.FourStateClaims())},
 	{name: "check dtc ctc ssctc ssle, N=2..64", do: checkFour, scale: 64},
 	{name: "check le, N=2..64", do: tasks.CheckUpTo(tasks.CheckerOf(protocols.LEClaims())), scale: 64},
 	{name: "prove ssle, N=255", do: tasks.ProofOfAll(protocols.SSLEClaims()), scale: 255},

@@ -272,3 +272,43 @@ func TestASavedProofIsConfirmedUntilItIsDamagedOrOutdated(t *testing.T) {
 		assert.ErrorContains(t, err, reason)
 	}
 }
+
+func TestAllSizesAreProvedOnlyIfNoneIsLeftOut(t *testing.T) {
+	moreAt := func(size int) func(int) int {
+		return func(n int) int { return 2 - min(1, max(n-size, size-n)) }
+	}
+	for name, c := range map[string]struct {
+		change func(*fuzz.Suite[int])
+		want   fuzz.Verdict
+	}{
+		"one size is false": {func(s *fuzz.Suite[int]) {
+			s.Protocol.Max, s.Properties[0] = moreAt(70), properties.NoDeadlock[int]()
+			s.Protocol.Actions[0].Guard = func(v numberView) bool { return v.Self() < 2 }
+		}, fuzz.Violated},
+		"one size is proved alone": {func(s *fuzz.Suite[int]) {
+			s.Protocol.Max, s.Properties[0] = moreAt(70), properties.Closed(noneSet)
+		}, fuzz.Proved},
+		"only large sizes are supported": {func(s *fuzz.Suite[int]) { s.Protocol.Supports = func(n int) bool { return n > 500 } }, fuzz.Proved},
+		"N is read": {func(s *fuzz.Suite[int]) {
+			s.Properties[0] = properties.Closed(properties.All("small", func(v numberView) bool { return v.N() > 0 }))
+		}, fuzz.Inconclusive},
+	} {
+		s := fadingSuite()
+		c.change(&s)
+		erased := s.Erased()
+		erased.Sizes, erased.AllSizes = nil, true
+		r, err := erased.Prove(t.Context())
+		require.NoError(t, err, name)
+		assert.Equal(t, c.want, r.Verdict(), "%s:\n%v", name, r)
+	}
+}
+
+// The file is never rewritten: what a release has stored must open in every later one.
+func TestAStoredProofIsStillConfirmed(t *testing.T) {
+	saved, err := fuzz.LoadProof(filepath.Join(testdata, "proofs", "threestate-converges.json"))
+	require.NoError(t, err)
+	converges := properties.Converges(protocols.ThreeStateOnePrivilege())
+	r, err := suiteOf(protocols.ThreeState(), nil, converges).Verify(t.Context(), saved)
+	require.NoError(t, err)
+	assert.Equal(t, "every N from 3", r.Coverage.Text)
+}

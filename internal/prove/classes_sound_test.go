@@ -1,8 +1,10 @@
 package prove
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -146,4 +148,37 @@ func count(holds bool) int {
 		return 1
 	}
 	return 0
+}
+
+// A file may hold any numbers, since its checksum is no secret.
+func TestACertificateWithAnyNumberChangedIsRejectedOrStillTrue(t *testing.T) {
+	number := regexp.MustCompile(`-?\d+`)
+	damaged, rejected := 0, 0
+	for seed := 0; damaged < sample.Of(800); seed++ {
+		dice := rand.New(rand.NewPCG(uint64(seed), 99))
+		generate := []prooftest.Generator{prooftest.AnySize, prooftest.Mutant}[seed%2]
+		drawn := generate(dice, classKinds[seed%len(classKinds)], prooftest.Daemons()[seed%3])
+		claim, _ := drawn.Compile(t)
+		c := &classTrial{t, fmt.Sprintf("seed %d: %v", seed, drawn), min(drawn.N, 5), claim, NewClassProver(drawn.Program), map[int]proof.Answer{}}
+		c.prover.UpTo = 5
+		result, err := c.prover.Prove(t.Context(), claim, class.Allowance{Limits: classLimits, Total: 1})
+		require.NoError(t, err)
+		for _, p := range result.Proofs {
+			text, err := json.Marshal(p.Certificate)
+			require.NoError(t, err)
+			places := number.FindAllIndex(text, -1)
+			for range min(len(places), 30) {
+				at := places[dice.IntN(len(places))]
+				value := []int{-2, -1, 0, 1, 2, 3, 64, 1 << 30}[dice.IntN(8)]
+				var cert verify.Certificate
+				if json.Unmarshal(fmt.Appendf(nil, "%s%d%s", text[:at[0]], value, text[at[1]:]), &cert) != nil {
+					continue
+				}
+				confirmed, err := c.prover.Confirm(t.Context(), claim, p.N, &cert, classLimits)
+				c.requireTrue(confirmed, "by a damaged certificate")
+				damaged, rejected = damaged+1, rejected+count(err != nil)
+			}
+		}
+	}
+	assert.Greater(t, rejected, damaged/5)
 }

@@ -29,6 +29,28 @@ func ProofOfAll[S comparable](claims []properties.Claim[S]) Task {
 	}
 }
 
+// ProofOfAllSizes returns the task of proving the claims about one protocol as
+// prove --sizes all does. It answers with the sizes that the first claim covers, and any
+// bound on its moves.
+func ProofOfAllSizes[S comparable](claims []properties.Claim[S]) Task {
+	return func(ctx context.Context, _ int) (string, error) {
+		suite := suiteOf(claims)
+		erased := suite.Erased()
+		erased.AllSizes = true
+		report, err := erased.Prove(ctx)
+		answer := summary(report.Results)
+		if err != nil || report.Results[0].Coverage == nil {
+			return answer, err
+		}
+		first := report.Results[0].Coverage
+		answer += " for " + first.Sizes.String()
+		if first.MostMoves != "" {
+			answer += ", in at most " + first.MostMoves + " moves"
+		}
+		return answer, nil
+	}
+}
+
 // Worst returns the task of finding the worst expected steps to a predicate.
 func Worst[S comparable](p ring.Protocol[S], d ring.Daemon, to properties.Predicate[S]) Task {
 	return func(ctx context.Context, n int) (string, error) {
