@@ -38,7 +38,8 @@ type Session struct {
 	// Claims has one for each of the program's Specs.
 	Claims []*prove.Claim
 
-	// classes proves whole classes of sizes. A session that is narrowed to one size has none.
+	// classes proves whole classes of sizes. It is nil for a network, and in a session that
+	// is narrowed to one size.
 	classes *class.Prover
 	// keepsProofs is set if results are to carry their certificates.
 	keepsProofs bool
@@ -107,7 +108,11 @@ func open(ctx context.Context, suite Suite, tableViews int) (_ *Session, err err
 		return nil, err
 	}
 	s := &Session{Suite: suite, Compiler: engine.NewCompiler(suite.Program, tableViews), admitted: new(sync.Map)}
-	s.classes = prove.NewClassProver(suite.Program)
+	if suite.Program.Network == nil {
+		s.classes = prove.NewClassProver(suite.Program)
+	} else if suite.AllSizes {
+		return nil, fmt.Errorf("%s is a network, which is proved size by size: name the sizes", suite.Program.Name)
+	}
 	if s.Rules, err = daemon.For(string(suite.Daemon), suite.Program.Network); err != nil {
 		return nil, err
 	}

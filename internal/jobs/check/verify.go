@@ -82,6 +82,8 @@ func (s *Session) confirmSaved(ctx context.Context, saved *report.Proof) (*Evide
 	switch {
 	case saved.Protocol != s.Program.Name:
 		return nil, outdated("it is for protocol %q, not %q", saved.Protocol, s.Program.Name)
+	case s.classes == nil:
+		return nil, outdated("%s is now a network", s.Program.Name)
 	case claim == nil:
 		return nil, outdated("the suite has no property %q", saved.Property)
 	}
