@@ -18,39 +18,75 @@ func (s *shrinker) searchSmaller(ctx context.Context, n int) error {
 	if err != nil {
 		return err
 	}
-	p = p.Scratch()
-	result, err := search.NewRunner(ctx, p).Retry(ctx, search.Plan{Seed: s.task.Seed}, deletions(s.best, larger.Model, p.Model))
-	p.KeepWitness(result.Witness)
-	s.budget -= result.Moves
+	scratch := p.Scratch()
+	result, err := search.NewRunner(ctx, scratch).Retry(ctx, search.Plan{Seed: s.task.Seed}, deletions(s.best, larger.Model, scratch.Model))
+	scratch.KeepWitness(result.Witness)
+	s.charge(p, result)
 	if result.Witness != nil {
 		s.best = result.Witness
 	}
 	if err != nil || result.Witness != nil {
 		return err
 	}
-	return s.search(ctx, n, false)
+	found, err := s.search(ctx, p, s.budget, false)
+	s.offer(p, found)
+	return err
 }
 
-// mostNetworkCases is fewer than for shared memory, since each runs the user's handlers.
-const mostNetworkCases = 200
+const (
+	// trialCases run first, to learn what a case costs.
+	trialCases = 8
+	// mostNetworkCases is fewer than for shared memory, since each runs the user's handlers.
+	mostNetworkCases = 200
+)
 
-func (s *shrinker) search(ctx context.Context, n int, simplest bool) error {
-	numbering, err := s.task.Claim.Compiler.Numbering(ctx, n)
-	if err != nil {
-		return err
-	}
-	task := &search.Task{Problem: s.task.Claim.At, Sizes: []int{n}}
+// search runs fresh cases for about so much work, and returns the first witness or else
+// the simplest. The bulk of the cases is charged before it runs, at the cost of the first few.
+func (s *shrinker) search(ctx context.Context, p *engine.Problem, work int, simplest bool) (*engine.Witness, error) {
 	// Small rings are cheap, and are where a miss would cost most.
-	cases := min(max(200_000/n/n, 100), 3000, 1+s.budget/n/n/8)
-	if s.task.Claim.Daemon.Events {
-		cases = min(cases, mostNetworkCases)
+	wanted := min(max(200_000/p.N/p.N, 100), 3000)
+	if p.Daemon.Events {
+		wanted = mostNetworkCases
 	}
-	err = search.Scheduler{Plan: search.Plan{Seed: ^s.task.Seed, Cases: cases, Simplest: simplest}}.Run(ctx, task)
-	s.budget -= task.Moves + task.Cases*n*trapCost
-	if task.Witness != nil && task.Witness.Compare(s.best, numbering) < 0 {
-		s.best = task.Witness
+	found, cost, err := s.runCases(ctx, p, search.Plan{Seed: s.task.Seed + 1, Cases: trialCases, Simplest: simplest})
+	affordable := (work - cost) / (1 + cost/trialCases)
+	if err != nil || affordable < 1 || found != nil && !simplest {
+		return found, err
 	}
-	return err
+	more, _, err := s.runCases(ctx, p, search.Plan{Seed: ^s.task.Seed, Cases: min(wanted, affordable), Simplest: simplest})
+	if found == nil || more != nil && more.Compare(found, p.Numbering) < 0 {
+		found = more
+	}
+	return found, err
+}
+
+// runCases runs a plan at a problem's size.
+func (s *shrinker) runCases(ctx context.Context, p *engine.Problem, plan search.Plan) (_ *engine.Witness, cost int, _ error) {
+	task := &search.Task{Problem: s.task.Claim.At, Sizes: []int{p.N}}
+	err := search.Scheduler{Plan: plan}.Run(ctx, task)
+	return task.Witness, s.charge(p, task.Result), err
+}
+
+// charge takes the cost of some cases off the budget, and returns it.
+func (s *shrinker) charge(p *engine.Problem, spent search.Result) int {
+	cost := int(min(max(spent.Work, int64(spent.Moves)*int64(moveCost(p))), defaultBudget))
+	s.budget -= cost
+	return cost
+}
+
+// moveCost is the work of one move in a search. Without tables it calls the user's code.
+func moveCost(p *engine.Problem) int {
+	if p.Tabled() {
+		return 1
+	}
+	return directCallCost
+}
+
+// offer takes a witness at a problem's size, if there is one, and it is simpler than the best.
+func (s *shrinker) offer(p *engine.Problem, w *engine.Witness) {
+	if w != nil && w.Compare(s.best, p.Numbering) < 0 {
+		s.best = w
+	}
 }
 
 // deletions returns the cases left by cutting runs of processes out of a witness.

@@ -11,11 +11,8 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
-	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
-	"github.com/ringcheck/ringcheck/internal/search/netsearch"
-	"github.com/ringcheck/ringcheck/internal/search/trap"
 )
 
 // Task is shrinking as ringcheck's own pipeline asks for it: on its compiled tables, and
@@ -30,10 +27,6 @@ const (
 	defaultBudget = 1 << 28
 	// trapCost is what the trap solver's unit of work costs, in moves.
 	trapCost = 32
-	// reduceBudget is the most that making a trap smaller may spend, in those units.
-	reduceBudget = 1 << 17
-	// networkPart is the part of what is left that simplifying a network's witness may spend.
-	networkPart = 8
 )
 
 // Shrunk is the simplest witness that a [Task] found, still to be confirmed.
@@ -112,51 +105,6 @@ func (s *shrinker) prove(ctx context.Context, n int) (settled bool, _ error) {
 		s.shortest = answer.Shortest
 	}
 	return true, nil
-}
-
-// polish simplifies the best witness at its own size.
-func (s *shrinker) polish(ctx context.Context) error {
-	n, given := len(s.best.Start), s.best
-	p, err := s.task.Claim.At(ctx, n)
-	if err != nil {
-		return err
-	}
-	if !s.shortest {
-		if _, err := s.prove(ctx, n); err != nil {
-			return err
-		}
-	}
-	g := &p.Goals[0]
-	hasLongTraces := g.Limit != goal.NoLimit || g.Target == goal.Kept
-	if hasLongTraces && !s.shortest && !atLowerBound(s.best, g) {
-		if err := s.search(ctx, n, true); err != nil {
-			return err
-		}
-	}
-	if p.Layout != nil {
-		s.best, err = netsearch.Simplify(ctx, p, s.best, int64(max(s.budget, 0)/networkPart))
-		s.shortest = s.shortest || atLowerBound(s.best, g)
-		return err
-	}
-	if len(s.best.Trap) > 0 {
-		if s.best, err = trap.Reduce(ctx, p.NewEvaluator(ctx), s.best, min(max(s.budget, 0)/trapCost, reduceBudget)); err != nil {
-			return err
-		}
-	}
-	if len(given.Trap) > 0 && len(given.Trap) < len(s.best.Trap) {
-		s.best = given
-	}
-	if p.Wide() {
-		s.best = lowerClusters(ctx, s.task.Claim.Claim, p.Model, s.best)
-	}
-	err = s.simplifyTrace(ctx, p)
-	s.shortest = s.shortest || atLowerBound(s.best, g)
-	return err
-}
-
-// atLowerBound reports whether a trace is as short as the property allows.
-func atLowerBound(w *engine.Witness, g *engine.Goal) bool {
-	return len(w.Trap) == 0 && len(w.Steps) == g.FewestSteps(g.Bound, g.Unit)
 }
 
 // open says what keeps the best witness from being called minimal.

@@ -30,6 +30,8 @@ type Result struct {
 	// Slow those that went on under the uniform strategy.
 	Cases, Tested, Slow int
 	Moves               int
+	// Work is all that the batch spent, in moves by table or their equivalent.
+	Work int64
 	// Premise counts the times that the goal's premise held.
 	Premise int
 	// Slowest is the cost of the slowest run that a climb against a bound found.
@@ -204,6 +206,7 @@ func (r *Runner) runInto(ctx context.Context, result *Result, c Case) error {
 
 func (r *Runner) countMoves(result *Result) {
 	result.Fired = slices.Clone(r.ring.Fired)
+	result.Work = r.work() - r.budget.setAt
 	result.Moves = 0
 	for _, moves := range result.Fired {
 		result.Moves += moves

@@ -43,6 +43,8 @@ type budget struct {
 	// These are the work of evaluating a view, of a move that the goal must judge, and
 	// of moving a start inside the assumption.
 	lookupCost, moveCost, arrangeCost int64
+	// setAt is the work that the runner had done when a batch was given this budget.
+	setAt int64
 }
 
 // newBudget returns the budget of a case. caseWork is what all the cases of a batch may take.

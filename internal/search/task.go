@@ -76,6 +76,7 @@ func (t *Task) Count(size int, batch Result) {
 	t.Tested += batch.Tested
 	t.Slow += batch.Slow
 	t.Moves += batch.Moves
+	t.Work += batch.Work
 	t.Premise += batch.Premise
 	for action, moves := range batch.Fired {
 		t.Fired[action] += moves

@@ -56,6 +56,7 @@ func (r *Runner) startAfresh(b budget) {
 	r.builder.lookups = 0
 	r.trapSkipped = false
 	clear(r.ring.Fired)
+	r.budget.setAt = r.work()
 }
 
 // tooLargeForTraps reports whether the limits rule out even a trap in which a few
