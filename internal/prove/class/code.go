@@ -126,9 +126,6 @@ var operators = map[core.Op]verify.Op{
 	core.OpCount: verify.Count, core.OpAll: verify.All, core.OpAnd: verify.And, core.OpOr: verify.Or, core.OpNot: verify.Not,
 }
 
-// OpOf returns the checker's name for an operator other than a Where or a Distinct.
-func OpOf(op core.Op) verify.Op { return operators[op] }
-
 func (c *code) formulaOf(p *engine.Predicate) (f verify.Formula, _ error) {
 	if p == nil {
 		return f, nil

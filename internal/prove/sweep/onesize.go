@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/class"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/prove/table"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
@@ -130,27 +130,10 @@ func claimOf(p *engine.Problem) verify.Claim {
 	return verify.Claim{
 		Kind:    class.KindOf(g.Kind),
 		Prompt:  p.Daemon.Everyone || p.Daemon.Bound > 0,
-		Premise: formulaOf(g.From, p.N),
-		Target:  formulaOf(g.To, p.N),
+		Premise: table.Widened(g.From, p.N),
+		Target:  table.Widened(g.To, p.N),
 		Atom:    g.Atom,
 	}
-}
-
-// formulaOf states a formula without mention of n, so that sizes can share a search.
-func formulaOf(f *engine.Formula, n int) verify.Formula {
-	switch {
-	case f == nil:
-		return verify.Formula{}
-	case f.Op == core.OpCount && f.Least == n && f.Most >= n:
-		return verify.Formula{Op: verify.All, Atom: f.Atom}
-	case f.Op == core.OpCount && f.Most >= n:
-		return verify.Formula{Op: verify.Count, Atom: f.Atom, Least: f.Least, Most: math.MaxInt}
-	}
-	stated := verify.Formula{Op: class.OpOf(f.Op), Atom: f.Atom, Least: f.Least, Most: f.Most}
-	for _, part := range f.Parts {
-		stated.Parts = append(stated.Parts, formulaOf(part, n))
-	}
-	return stated
 }
 
 // readProtocol copies the engine's table, which is one-way. The checker trusts the copy.
@@ -160,23 +143,23 @@ func readProtocol(m *proof.Meter, e *engine.Evaluator) (*remembered, error) {
 	if err := m.Charge(states*states, bytes); err != nil {
 		return nil, err
 	}
-	table := &verify.Table{States: states, Labels: make([]uint32, states*states), Rule: make([]int32, states*states)}
+	read := &verify.Table{States: states, Labels: make([]uint32, states*states), Rule: make([]int32, states*states)}
 	ruleOf := map[uint32]int32{} // by the half of a cell that names its rules
-	for i := range table.Rule {
+	for i := range read.Rule {
 		view := e.NthView(uint64(i), false)
 		cell := e.Cell(view)
 		rule, known := ruleOf[uint32(cell)]
 		if !known {
-			rule = int32(len(table.Rules))
+			rule = int32(len(read.Rules))
 			ruleOf[uint32(cell)] = rule
 			actions := readActions(e, view, cell)
-			table.Rules = append(table.Rules, actions)
+			read.Rules = append(read.Rules, actions)
 			bytes += actionBytes * int64(len(actions))
 		}
-		table.Rule[i] = rule
-		table.Labels[i] = cell.Labels()
+		read.Rule[i] = rule
+		read.Labels[i] = cell.Labels()
 	}
-	return &remembered{protocol: newProtocol(table, e.Variables), bytes: bytes}, nil
+	return &remembered{protocol: newProtocol(read, e.Variables), bytes: bytes}, nil
 }
 
 func readActions(e *engine.Evaluator, view engine.View, cell engine.Cell) (actions []verify.Action) {

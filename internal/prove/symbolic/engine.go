@@ -50,15 +50,8 @@ func (s Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (
 	}
 	e := p.NewEvaluator(ctx)
 	g := &p.Goals[0]
-	a := attempt{
-		eval: e, goal: g, atom: table.Atom(g.Atom), trapBudget: int(min(mostTrapBudget, l.Work/workPerSuccessor)),
-		assume: table.FormulaOf(e, p.Assume), from: table.FormulaOf(e, g.From), to: table.FormulaOf(e, g.To),
-	}
-	if err := e.Err(); err != nil {
-		return proof.Answer{}, err
-	}
-	if opaque := table.And(a.from, a.to).Opaque(); len(opaque) > 0 {
-		return proof.Decline("%s", opaque[0].Unseen()), nil
+	if why := table.Unseen(g.From, g.To); why != "" {
+		return proof.Decline("%s", why), nil
 	}
 	if leastPasses*float64(p.N)*float64(p.States)*float64(p.States) > l.Work {
 		return proof.Answer{Status: proof.GaveUp, Why: fmt.Sprintf("cannot afford %d local states at this size", p.States)}, nil
@@ -72,7 +65,10 @@ func (s Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (
 	if s.tidy {
 		slack = 0
 	}
-	a.space = newSpace(t, table.DaemonOf(p), slack, meter)
+	a := attempt{
+		space: newSpace(t, table.DaemonOf(p), slack, meter), eval: e, goal: g,
+		trapBudget: int(min(mostTrapBudget, l.Work/workPerSuccessor)),
+	}
 	answer, err := a.decide(ctx)
 	if err := cmp.Or(err, e.Err(), ctx.Err()); err != nil {
 		return proof.Answer{}, err

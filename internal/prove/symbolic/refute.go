@@ -46,8 +46,8 @@ func (a *attempt) refute(ctx context.Context, left suspects) (proof.Answer, erro
 		}
 	}
 	open := proof.Answer{Status: proof.GaveUp, Why: "found that an unfair daemon may " + failures[a.goal.Kind]}
-	if opaque := a.assume.Opaque(); len(opaque) > 0 {
-		open.Why = opaque[0].Unseen()
+	if a.eval.Assume.IsOpaque() {
+		open.Why = table.Unseen(a.eval.Assume)
 		return open, nil
 	}
 	exact := a.isExact()
@@ -90,7 +90,7 @@ func (a *attempt) guilty(left mdd.Node) mdd.Node {
 	case core.Always: // a way out of the assumption is no way out of the predicate
 		reached := a.reachable(a.starts, a.assumed)
 		escapes := a.forest.Or(a.starts, a.successors(reached, movers{}))
-		return a.forest.Without(escapes, a.satisfying(a.to))
+		return a.forest.Without(escapes, a.where(a.goal.To))
 	case core.Stabilizes:
 		return a.meeting(a.astray())
 	case core.EventuallyUnique:
@@ -111,10 +111,10 @@ func (a *attempt) meeting(set mdd.Node) mdd.Node {
 // withoutLastingLeader returns Empty unless some trap has a configuration without exactly
 // one leader, or a process that leads only at times.
 func (a *attempt) withoutLastingLeader() mdd.Node {
-	unique := a.satisfying(table.Count(a.atom, 1, 1))
+	unique := a.satisfying(table.Exactly(1, a.goal.Atom))
 	found := a.meeting(a.forest.Without(a.assumed, unique))
 	for p := 0; p < a.unlikeProcesses() && found == mdd.Empty && !a.meter.Stopped(); p++ {
-		leads := a.labelled(p, a.atom)
+		leads := a.labelled(p, a.goal.Atom)
 		found = a.recurring(a.assumed, leads, a.outside(leads))
 	}
 	return found

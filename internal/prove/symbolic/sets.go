@@ -3,6 +3,7 @@ package symbolic
 import (
 	"github.com/ringcheck/ringcheck/internal/prove/mdd"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
 // A reader accepts or rejects a configuration from its letters and rows, process by
@@ -80,14 +81,14 @@ func endIf(condition bool) mdd.Node {
 	return mdd.Empty
 }
 
-// satisfying returns the configurations in which a formula without opaque parts holds.
-func (s *space) satisfying(f table.Formula) mdd.Node {
+// satisfying returns the configurations in which a formula holds.
+func (s *space) satisfying(f verify.Formula) mdd.Node {
 	switch f.Op {
-	case table.OpCount:
-		return s.counted(f.Counter(s.n))
-	case table.OpNot:
+	case verify.Count, verify.All:
+		return s.counted(table.CounterOf(f, s.n))
+	case verify.Not:
 		return s.outside(s.satisfying(f.Parts[0]))
-	case table.OpOr:
+	case verify.Or:
 		result := mdd.Empty
 		for _, part := range f.Parts {
 			result = s.forest.Or(result, s.satisfying(part))
@@ -116,11 +117,11 @@ func (s *space) counted(c table.Counter) mdd.Node {
 	return accepted(s, reader[int32]{read: read, accepts: accepts}, 0)
 }
 
-// labelled returns the configurations in which one given process has a label.
-func (s *space) labelled(process int, label table.Labels) mdd.Node {
+// labelled returns the configurations in which one given process has an atom.
+func (s *space) labelled(process, atom int) mdd.Node {
 	type none struct{}
 	read := func(p int, _ none, _ table.Letter, row *table.Row, rest func(none) mdd.Node) mdd.Node {
-		if p == process && row.Labels&label == 0 {
+		if p == process && row.Labels&table.Atom(atom) == 0 {
 			return mdd.Empty
 		}
 		return rest(none{})

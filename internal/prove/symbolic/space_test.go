@@ -160,12 +160,12 @@ func TestTrapsAreLeftExactlyIfThereAreAny(t *testing.T) {
 		for atom := range min(2, g.Evaluator.Atoms) {
 			for count := range g.Case.N + 1 {
 				region := w.where(func(c int) bool { return g.Count(c, atom) == count })
-				require.Equal(t, region, w.flags(s.satisfying(table.Count(table.Atom(atom), count, count))), g.Case)
+				require.Equal(t, region, w.flags(s.satisfying(table.Exactly(count, atom))), g.Case)
 				check(region, true)
 			}
 			p := w.dice.IntN(g.Case.N)
 			region := w.where(func(c int) bool { return g.Cell(c, p).Has(atom) })
-			require.Equal(t, region, w.flags(s.labelled(p, table.Atom(atom))), g.Case)
+			require.Equal(t, region, w.flags(s.labelled(p, atom)), g.Case)
 			check(region, false)
 		}
 	})

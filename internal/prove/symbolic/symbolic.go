@@ -22,13 +22,9 @@ import (
 // attempt is the work on one goal.
 type attempt struct {
 	*space
-	eval *engine.Evaluator
-	goal *engine.Goal
-	// from always holds if the goal has no premise, and assume if there is no assumption.
-	// Only assume may have opaque parts.
-	assume, from, to table.Formula
-	atom             table.Labels
-	trapBudget       int
+	eval       *engine.Evaluator
+	goal       *engine.Goal
+	trapBudget int
 
 	// assumed holds the configurations of the assumption, and starts those of the premise too.
 	assumed, starts mdd.Node
@@ -37,8 +33,8 @@ type attempt struct {
 // decide proves or refutes the goal. Unless it is refuted, a meter that has stopped
 // overrules the answer.
 func (a *attempt) decide(ctx context.Context) (proof.Answer, error) {
-	a.assumed = a.satisfying(a.assume.Widened())
-	a.starts = a.forest.And(a.assumed, a.satisfying(a.from))
+	a.assumed = a.where(a.eval.Assume)
+	a.starts = a.forest.And(a.assumed, a.where(a.goal.From))
 	if a.starts == mdd.Empty {
 		return proof.Answer{Status: proof.Proved, Vacuous: a.goal.HasPremise}, nil
 	}
@@ -56,8 +52,11 @@ type suspects struct {
 	victim int
 }
 
+// where returns the configurations of a formula, and more if it has opaque parts.
+func (a *attempt) where(f *engine.Formula) mdd.Node { return a.satisfying(table.Widened(f, a.n)) }
+
 // astray returns the assumed configurations outside the target.
-func (a *attempt) astray() mdd.Node { return a.forest.Without(a.assumed, a.satisfying(a.to)) }
+func (a *attempt) astray() mdd.Node { return a.forest.Without(a.assumed, a.where(a.goal.To)) }
 
 // suspects looks for them. No counterexample goes on from a configuration that is not assumed.
 func (a *attempt) suspects() suspects {
@@ -76,17 +75,17 @@ func (a *attempt) suspects() suspects {
 	case core.Stabilizes: // a trap that meets a closed set lies within it
 		return suspects{set: a.trapped(a.forest.Without(a.assumed, a.core(target)), true)}
 	case core.EventuallyUnique:
-		return suspects{set: a.trapped(a.forest.Without(a.assumed, a.elected(a.atom, a.assumed)), true)}
+		return suspects{set: a.trapped(a.forest.Without(a.assumed, a.elected(a.goal.Atom, a.assumed)), true)}
 	case core.Circulates:
-		return a.starved(a.atom, a.assumed)
+		return a.starved(a.goal.Atom, a.assumed)
 	default:
 		return suspects{set: a.assumed} // nothing is proved
 	}
 }
 
 // elected returns those of some configurations in which one process leads, and always will.
-func (s *space) elected(leader table.Labels, among mdd.Node) mdd.Node {
-	unique := s.forest.And(among, s.satisfying(table.Count(leader, 1, 1)))
+func (s *space) elected(leader int, among mdd.Node) mdd.Node {
+	unique := s.forest.And(among, s.satisfying(table.Exactly(1, leader)))
 	result := mdd.Empty
 	scope := s.forest.Scope(s.slack)
 	for p := 0; p < s.n && !s.meter.Stopped(); p++ {
@@ -98,7 +97,7 @@ func (s *space) elected(leader table.Labels, among mdd.Node) mdd.Node {
 }
 
 // starved is trapped for the regions in which some one process is not a holder.
-func (s *space) starved(holder table.Labels, among mdd.Node) suspects {
+func (s *space) starved(holder int, among mdd.Node) suspects {
 	scope := s.forest.Scope(s.slack)
 	for p := 0; p < s.unlikeProcesses() && !s.meter.Stopped(); p++ {
 		left := s.trapped(s.forest.Without(among, s.labelled(p, holder)), false)

@@ -56,23 +56,3 @@ func rowOf(actions []verify.Action, labels uint32) Row {
 	row.Next = sortedSet(slices.Concat(row.Actions...))
 	return row
 }
-
-// ForAnySize translates a formula of a class, for a ring of [AnySize].
-func ForAnySize(f verify.Formula) Formula {
-	var parts []Formula
-	for _, part := range f.Parts {
-		parts = append(parts, ForAnySize(part))
-	}
-	switch f.Op {
-	case verify.Count:
-		return Count(Atom(f.Atom), f.Least, f.Most)
-	case verify.All:
-		return Count(Atom(f.Atom), AnySize, AnySize)
-	case verify.Or:
-		return Or(parts...)
-	case verify.Not:
-		return Not(parts[0])
-	default:
-		return And(parts...)
-	}
-}

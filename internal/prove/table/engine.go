@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 )
@@ -75,35 +74,6 @@ func States(letters []Letter) []engine.State {
 
 // Atom returns the label of an atom's bit.
 func Atom(bit int) Labels { return 1 << bit }
-
-// FormulaOf translates a formula of a problem that has a table. A nil one always holds.
-func FormulaOf(e *engine.Evaluator, f *engine.Formula) Formula {
-	if f == nil {
-		return And()
-	}
-	var parts []Formula
-	for _, part := range f.Parts {
-		parts = append(parts, FormulaOf(e, part))
-	}
-	switch f.Op {
-	case core.OpCount:
-		return Count(Atom(f.Atom), f.Least, f.Most)
-	case core.OpAnd:
-		return And(parts...)
-	case core.OpOr:
-		return Or(parts...)
-	case core.OpNot:
-		return Not(parts[0])
-	case core.OpDistinct:
-		keys := make([]int, e.States)
-		for state := range e.States {
-			keys[state] = e.Key(f, state)
-		}
-		return Formula{Op: OpOpaque, Name: f.Name, Keys: keys}
-	default:
-		return Formula{Op: OpOpaque, Name: f.Name}
-	}
-}
 
 // DaemonOf returns the rule for the picks of a problem.
 func DaemonOf(p *engine.Problem) Daemon {

@@ -1,114 +1,99 @@
 package table
 
-import "fmt"
+import (
+	"fmt"
+	"math"
 
-// Op is the operator at the root of a [Formula].
-type Op uint8
-
-// The operators.
-const (
-	OpAnd Op = iota
-	OpOr
-	OpNot
-	// OpCount holds when between Least and Most processes have Label.
-	OpCount
-	// OpOpaque is user code on whole configurations, of which a table knows nothing.
-	OpOpaque
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
-// Formula is a predicate on configurations. The zero value always holds.
-type Formula struct {
-	Op          Op
-	Parts       []Formula
-	Label       Labels
-	Least, Most int
-	// Name is set for OpOpaque. Keys is set if that says no two processes share a key,
-	// and gives the key of each state.
-	Name string
-	Keys []int
+// Widened states a formula of a ring of n in the form that all provers take, which does not
+// mention n. A Where or a Distinct is left out, in such a way that the result holds wherever
+// f does. A nil formula always holds.
+func Widened(f *engine.Formula, n int) verify.Formula { return withoutOpaque(f, n, true) }
+
+// withoutOpaque gives the opaque parts a value, or its opposite under a negation.
+func withoutOpaque(f *engine.Formula, n int, value bool) verify.Formula {
+	if f == nil {
+		return verify.Formula{}
+	}
+	switch f.Op {
+	case core.OpCount, core.OpAll:
+		return count(f, n)
+	case core.OpNot:
+		return withoutOpaque(f.Parts[0], n, !value).Not()
+	case core.OpAnd, core.OpOr:
+		joined := verify.Formula{Op: verify.And}
+		if f.Op == core.OpOr {
+			joined.Op = verify.Or
+		}
+		for _, part := range f.Parts {
+			joined.Parts = append(joined.Parts, withoutOpaque(part, n, value))
+		}
+		return joined
+	default:
+		if value {
+			return verify.Formula{}
+		}
+		return Never()
+	}
 }
 
-// And holds when all of its parts do.
-func And(parts ...Formula) Formula { return Formula{Op: OpAnd, Parts: parts} }
-
-// Or holds when any of its parts does.
-func Or(parts ...Formula) Formula { return Formula{Op: OpOr, Parts: parts} }
-
-// Not holds when f does not.
-func Not(f Formula) Formula { return Formula{Op: OpNot, Parts: []Formula{f}} }
-
-// Count holds when between least and most processes have a label.
-func Count(label Labels, least, most int) Formula {
-	return Formula{Op: OpCount, Label: label, Least: least, Most: most}
+func count(f *engine.Formula, n int) verify.Formula {
+	switch {
+	case f.Most < n:
+		return verify.Formula{Op: verify.Count, Atom: f.Atom, Least: f.Least, Most: f.Most}
+	case f.Least == n:
+		return verify.Formula{Op: verify.All, Atom: f.Atom}
+	}
+	return verify.Formula{Op: verify.Count, Atom: f.Atom, Least: f.Least, Most: math.MaxInt}
 }
 
-// Terminal holds when nobody is enabled.
-func Terminal() Formula { return Count(Enabled, 0, 0) }
+// Unseen says why the first opaque part of some formulas stops a prover that works from the
+// table, or returns "" if they have none.
+func Unseen(formulas ...*engine.Formula) string {
+	for _, f := range formulas {
+		switch {
+		case !f.IsOpaque():
+		case len(f.Parts) > 0:
+			return Unseen(f.Parts...)
+		case f.Op == core.OpDistinct:
+			return fmt.Sprintf("cannot see into the Distinct %q", f.Name)
+		default:
+			return fmt.Sprintf("cannot see into %q: state it with Exactly, All, AtMost and AtLeast", f.Name)
+		}
+	}
+	return ""
+}
 
-// Labels returns those that the formula counts.
-func (f Formula) Labels() Labels {
-	labels := f.Label
+// Never is the formula that never holds.
+func Never() verify.Formula { return verify.Formula{Op: verify.Or} }
+
+// Exactly holds when k processes have an atom.
+func Exactly(k, atom int) verify.Formula {
+	return verify.Formula{Op: verify.Count, Atom: atom, Least: k, Most: k}
+}
+
+// Terminal holds when nobody is enabled. Only a [Table] has the label that it counts.
+func Terminal() verify.Formula { return Exactly(0, enabledBit) }
+
+// LabelsOf returns those that a formula counts.
+func LabelsOf(f verify.Formula) (labels Labels) {
+	if IsCount(f) {
+		return Atom(f.Atom)
+	}
 	for _, part := range f.Parts {
-		labels |= part.Labels()
+		labels |= LabelsOf(part)
 	}
 	return labels
 }
 
-// Opaque lists the opaque parts.
-func (f Formula) Opaque() []Formula {
-	if f.Op == OpOpaque {
-		return []Formula{f}
-	}
-	var opaque []Formula
-	for _, part := range f.Parts {
-		opaque = append(opaque, part.Opaque()...)
-	}
-	return opaque
-}
+// IsCount reports whether a formula is a Count or an All.
+func IsCount(f verify.Formula) bool { return f.Op == verify.Count || f.Op == verify.All }
 
-// Conjuncts lists formulas, none an And, that all hold exactly when f does.
-func (f Formula) Conjuncts() []Formula {
-	if f.Op != OpAnd {
-		return []Formula{f}
-	}
-	var conjuncts []Formula
-	for _, part := range f.Parts {
-		conjuncts = append(conjuncts, part.Conjuncts()...)
-	}
-	return conjuncts
-}
-
-// Unseen says, for an opaque part, why it stops a prover that works from the table.
-func (f Formula) Unseen() string {
-	if f.Keys != nil {
-		return fmt.Sprintf("cannot see into the Distinct %q", f.Name)
-	}
-	return fmt.Sprintf("cannot see into %q: state it with Exactly, All, AtMost and AtLeast", f.Name)
-}
-
-// Widened returns a formula without opaque parts that holds wherever f does.
-func (f Formula) Widened() Formula { return f.replaceOpaque(And(), Or()) }
-
-// replaceOpaque puts even for the opaque parts under an even number of negations, and
-// odd for the others.
-func (f Formula) replaceOpaque(even, odd Formula) Formula {
-	switch f.Op {
-	case OpOpaque:
-		return even
-	case OpNot:
-		return Not(f.Parts[0].replaceOpaque(odd, even))
-	case OpCount:
-		return f
-	case OpAnd, OpOr:
-	}
-	replaced := Formula{Op: f.Op}
-	for _, part := range f.Parts {
-		replaced.Parts = append(replaced.Parts, part.replaceOpaque(even, odd))
-	}
-	return replaced
-}
-
-// Counter decides an OpCount on a ring of some size, while counting no higher than it
+// Counter decides a count on a ring of some size, while counting no higher than it
 // must. "All of N" becomes "none without the label", which needs no more than 1.
 type Counter struct {
 	label       Labels
@@ -118,15 +103,18 @@ type Counter struct {
 	ceiling int
 }
 
-// Counter returns the counter of an OpCount on a ring of n.
-func (f Formula) Counter(n int) Counter {
+// CounterOf returns the counter of a Count or an All on a ring of n.
+func CounterOf(f verify.Formula, n int) Counter {
+	if f.Op == verify.All {
+		f.Least, f.Most = n, n
+	}
 	least := max(f.Least, 0)
 	most := min(f.Most, n)
 	if least > most {
 		return Counter{most: -1}
 	}
-	having := Counter{label: f.Label, least: least, most: most}.withCeiling(n)
-	lacking := Counter{label: f.Label, lacking: true, least: n - most, most: n - least}.withCeiling(n)
+	having := Counter{label: Atom(f.Atom), least: least, most: most}.withCeiling(n)
+	lacking := Counter{label: Atom(f.Atom), lacking: true, least: n - most, most: n - least}.withCeiling(n)
 	if lacking.ceiling < having.ceiling {
 		return lacking
 	}

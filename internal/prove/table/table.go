@@ -17,7 +17,9 @@ type Letter = uint16
 type Labels uint64
 
 // Enabled labels the views in which a guard holds.
-const Enabled Labels = 1 << 32
+const Enabled Labels = 1 << enabledBit
+
+const enabledBit = 32
 
 // View is what a process sees. Class numbers its role.
 type View struct {

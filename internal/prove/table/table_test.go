@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -59,11 +60,10 @@ func TestAShiftMustKeepWhoMayStandStill(t *testing.T) {
 }
 
 func TestACounterAgreesWithCounting(t *testing.T) {
-	const label = table.Labels(1)
 	for n := 2; n <= 6; n++ {
 		for least := 0; least <= n+1; least++ {
 			for most := 0; most <= n+1; most++ {
-				c := table.Count(label, least, most).Counter(n)
+				c := table.CounterOf(verify.Formula{Op: verify.Count, Least: least, Most: most}, n)
 				for holders := range 1 << n {
 					count, plain := 0, 0
 					for p := range n {

@@ -33,7 +33,7 @@ func findSafety(meter *proof.Meter, task class.Task) (class.Finding, error) {
 	cert := new(verify.Safety)
 	var failing []verify.Lengths
 	// One form serves all the questions, since the certificate names only one.
-	c.labels = table.ForAnySize(task.Claim.Assume.And(premise, target)).Labels()
+	c.labels = table.LabelsOf(task.Claim.Assume.And(premise, target))
 	switch task.Claim.Kind {
 	case verify.NoDeadlock:
 		c.labels |= table.Enabled
@@ -96,23 +96,23 @@ func NewClass(meter *proof.Meter, task class.Task) *Class {
 	return &Class{task: task, solver: &solver{table: t, daemon: d, meter: meter}, labels: everyLabel}
 }
 
-func (c *Class) assumed(f verify.Formula) table.Formula {
-	return table.ForAnySize(c.task.Claim.Assume.And(f))
+func (c *Class) assumed(f verify.Formula) verify.Formula {
+	return c.task.Claim.Assume.And(f)
 }
 
 // Configurations asks for a configuration that satisfies a formula.
 func (c *Class) Configurations(f verify.Formula) verify.Lengths {
-	return c.lengths(query{before: c.assumed(f)}, c.assumed(f).Labels())
+	return c.lengths(query{before: c.assumed(f)}, table.LabelsOf(c.assumed(f)))
 }
 
 // Terminal asks for a terminal configuration that satisfies a formula.
 func (c *Class) Terminal(f verify.Formula) verify.Lengths {
-	return c.lengths(query{before: table.And(c.assumed(f), table.Terminal())}, c.labels)
+	return c.lengths(query{before: c.assumed(f).And(table.Terminal())}, c.labels)
 }
 
 // Steps asks for a step between two formulas.
 func (c *Class) Steps(before, after verify.Formula) verify.Lengths {
-	return c.lengths(query{before: c.assumed(before), step: true, after: table.ForAnySize(after)}, c.labels)
+	return c.lengths(query{before: c.assumed(before), step: true, after: after}, c.labels)
 }
 
 // leaving asks for a step out of a formula. If the hidden variables may have made one up, it

@@ -14,13 +14,6 @@ import (
 // to compare two tables would cost about as much as to walk one.
 type Prover struct{}
 
-var kinds = map[core.Kind]kind{
-	core.Closed:        closed,
-	core.PreservesEach: preservesEach,
-	core.Always:        always,
-	core.NoDeadlock:    noDeadlock,
-}
-
 // Supports lists the features that the walk handles. Of a Preserves or an Attracts it
 // can tell only that the premise is empty. No first step depends on fairness or a bound.
 func (Prover) Supports() []engine.Feature {
@@ -41,23 +34,13 @@ func (Prover) Decide(ctx context.Context, p *engine.Problem, l proof.Limits) (pr
 		return meter.Finish(proof.Answer{})
 	}
 	a := attempt{
-		claim: claim{
-			kind:       kinds[goal.Kind],
-			assume:     table.FormulaOf(e, p.Assume),
-			from:       table.FormulaOf(e, goal.From),
-			to:         table.FormulaOf(e, goal.To),
-			hasPremise: goal.HasPremise,
-			each:       &userCondition{goal: goal, newEvaluator: func() *engine.Evaluator { return p.NewEvaluator(ctx) }},
-		},
+		eval: e, goal: goal, premise: engine.Both(p.Assume, goal.From),
 		solver: &solver{table: t, daemon: table.DaemonOf(p), meter: meter},
-		user:   userCode{evaluator: e, goal: goal},
+		each:   &userCondition{goal: goal, newEvaluator: func() *engine.Evaluator { return p.NewEvaluator(ctx) }},
 	}
 	answer := a.decide()
 	if err := e.Err(); err != nil {
 		return proof.Answer{}, err
-	}
-	if answer.Status == proof.Declined && goal.Kind == core.Preserves {
-		answer.Why = "cannot see into a Preserves: state it with PreservesEach, if one process's views can tell"
 	}
 	return meter.Finish(answer)
 }
@@ -87,26 +70,22 @@ func (u *userCondition) allows(before, after table.View) bool {
 
 func (u *userCondition) readRight() bool { return u.sawRight }
 
-// userCode is the user of a goal.
-type userCode struct {
-	evaluator *engine.Evaluator
-	goal      *engine.Goal
+// isStart reports whether a configuration satisfies the assumption and the premise, opaque
+// parts and all.
+func (a *attempt) isStart(configuration []table.Letter) bool {
+	return !a.premise.IsOpaque() || table.Satisfies(a.eval, a.premise, table.States(configuration))
 }
 
-func (u userCode) starts(configuration []table.Letter) bool {
-	e := u.evaluator
-	return table.Satisfies(e, engine.Both(e.Assume, u.goal.From), table.States(configuration))
-}
-
-func (u userCode) refutation(found *example) proof.Answer {
+// refutation returns the answer of which an example is the witness.
+func (a *attempt) refutation(found *example) proof.Answer {
 	w := &engine.Witness{Start: table.States(found.before)}
-	if u.goal.Kind == core.PreservesEach {
-		u.evaluator.Allows(u.goal, w.Start, table.States(found.after)) // to raise a panic that it meets
+	if a.goal.Kind == core.PreservesEach {
+		a.eval.Allows(a.goal, w.Start, table.States(found.after)) // to raise a panic that it meets
 	}
 	var step []engine.Move
 	for p, moved := range found.moved {
 		if moved {
-			step = append(step, u.move(w.Start, p, engine.State(found.after[p])))
+			step = append(step, a.move(w.Start, p, engine.State(found.after[p])))
 		}
 	}
 	if len(step) > 0 {
@@ -116,10 +95,10 @@ func (u userCode) refutation(found *example) proof.Answer {
 }
 
 // move finds the first action by which a process reaches a state.
-func (u userCode) move(states []engine.State, p int, next engine.State) engine.Move {
-	view := u.evaluator.ViewOf(states, p)
+func (a *attempt) move(states []engine.State, p int, next engine.State) engine.Move {
+	view := a.eval.ViewOf(states, p)
 	move := engine.Move{Process: p, Next: next}
-	for _, rule := range u.evaluator.Rules(view, u.evaluator.Cell(view)) {
+	for _, rule := range a.eval.Rules(view, a.eval.Cell(view)) {
 		move.Action = rule.Action
 		if slices.ContainsFunc(rule.Branches, func(b engine.Branch) bool { return b.Next == next }) {
 			break

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -21,8 +22,8 @@ func decidesAll(t *testing.T, r prooftest.Result) {
 	if r.Case.Opaque() {
 		return
 	}
-	kind := kinds[r.Case.Program.Query.Kind]
-	if r.Truth.Vacuous || kind != always && kind != other {
+	decided := []core.Kind{core.Closed, core.PreservesEach, core.NoDeadlock}
+	if r.Truth.Vacuous || slices.Contains(decided, r.Case.Program.Query.Kind) {
 		require.Equal(t, r.Truth.Status, r.Answer.Status, "%v: %s", r.Case, r.Answer.Why)
 	}
 }

@@ -85,7 +85,7 @@ type grapher struct {
 // Graph returns the steps that a question asks for, or nil if the meter stops.
 func (c *Class) Graph(q Question) *Graph {
 	s := c.solver
-	walked := query{before: c.assumed(q.Before), step: true, after: table.ForAnySize(q.After), twoWay: q.TwoWay, anySize: true}
+	walked := query{before: c.assumed(q.Before), step: true, after: q.After, twoWay: q.TwoWay, anySize: true}
 	g := &grapher{
 		stepper: newStepper(walked, s.table, s.daemon, s.meter), Question: q, task: c.task.Table, atom: table.Atom(c.task.Claim.Atom),
 		changes: c.changes(), graph: new(Graph), positions: make([]position, Sink+1),

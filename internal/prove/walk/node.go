@@ -3,15 +3,16 @@ package walk
 import (
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
 // query asks for a configuration, or for a step from one. Its formulas have no opaque parts.
 type query struct {
 	// before is what the configuration must satisfy.
-	before table.Formula
+	before verify.Formula
 	// If step is set, a legal step must lead from there to one that satisfies after.
 	step  bool
-	after table.Formula
+	after verify.Formula
 	// If breaks is set, it must also hold for the views of some process before and after.
 	breaks func(before, after table.View) bool
 	// twoWay says that breaks may read the right neighbour, even if the table does not.
@@ -78,7 +79,7 @@ type choice struct {
 
 func newStepper(q query, t *table.Table, d table.Daemon, meter *proof.Meter) *stepper {
 	s := &stepper{query: q, table: t, daemon: d, meter: meter, twoWay: t.TwoWay || q.twoWay, choices: map[table.View][]choice{}}
-	read := q.before.Labels() | q.after.Labels()
+	read := table.LabelsOf(q.before) | table.LabelsOf(q.after)
 	var marks []table.Labels
 	numbers := map[table.Labels]int32{}
 	for _, row := range t.Rows {

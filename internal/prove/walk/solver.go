@@ -3,6 +3,7 @@ package walk
 import (
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
 // solver answers queries about one table, in as small a form of it as will do. Its
@@ -54,8 +55,8 @@ func (s *solver) ask(q query, f form) *example {
 }
 
 // configuration returns one that satisfies a formula.
-func (s *solver) configuration(wanted table.Formula) *example {
-	f := s.form(wanted.Labels())
+func (s *solver) configuration(wanted verify.Formula) *example {
+	f := s.form(table.LabelsOf(wanted))
 	found := s.ask(query{before: wanted}, f)
 	if found != nil {
 		found.rename(f.projection.State)
@@ -64,9 +65,9 @@ func (s *solver) configuration(wanted table.Formula) *example {
 }
 
 // step returns a step between configurations that satisfy two formulas.
-func (s *solver) step(before, after table.Formula) *example {
+func (s *solver) step(before, after verify.Formula) *example {
 	q := query{before: before, step: true, after: after}
-	f := s.form(before.Labels() | after.Labels())
+	f := s.form(table.LabelsOf(before) | table.LabelsOf(after))
 	outline := s.ask(q, f)
 	if outline == nil || !f.projection.Hides() {
 		return outline
@@ -91,7 +92,7 @@ type condition interface {
 
 // breach returns a step, from a configuration that satisfies a formula, at some process
 // of which a condition fails.
-func (s *solver) breach(before table.Formula, c condition) *example {
+func (s *solver) breach(before verify.Formula, c condition) *example {
 	f := s.form(everyLabel)
 	verdicts := &shiftedCondition{condition: c, shifts: f.shifts, meter: s.meter, known: map[[2]table.View]bool{}}
 	q := query{before: before, step: true, breaks: verdicts.breaks}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
@@ -51,7 +52,7 @@ func TestEveryChangeOfACountIsFoundExactlyIfAStepMakesIt(t *testing.T) {
 		}
 		for before := range g.Case.N + 1 {
 			for after := range g.Case.N + 1 {
-				found := s.step(table.Count(table.Atom(atom), before, before), table.Count(table.Atom(atom), after, after))
+				found := s.step(table.Exactly(before, atom), table.Exactly(after, atom))
 				require.Equal(t, occurs[[2]int{before, after}], found != nil, "%v: from %d to %d", g.Case, before, after)
 				if found != nil {
 					step := ends(g, found)
@@ -109,7 +110,7 @@ func TestAChangeOfOneViewIsFoundExactlyIfAStepMakesIt(t *testing.T) {
 				step[1] = dice.IntN(len(g.Configurations))
 			}
 			condition := &forbidden{views: views(step, dice.IntN(g.Case.N))}
-			found := s.breach(table.And(), condition)
+			found := s.breach(verify.Formula{}, condition)
 			require.Equal(t, occurs[condition.views], found != nil, "%v: %v", g.Case, condition.views)
 			if found != nil {
 				require.True(t, steps[ends(g, found)], g.Case)

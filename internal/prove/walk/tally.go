@@ -6,6 +6,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
 // standing is what the processes so far mean for a formula: a number for their counts.
@@ -19,11 +20,11 @@ const (
 	unknown standing = -1
 )
 
-// tally follows a formula without opaque parts, process by process. It is an automaton
+// tally follows a formula, process by process. It is an automaton
 // whose states are made as they are reached.
 type tally struct {
-	formula  table.Formula
-	counters []table.Counter // one for each OpCount, depth first
+	formula  verify.Formula
+	counters []table.Counter // one for each count, depth first
 	marks    []table.Labels
 	meter    *proof.Meter
 
@@ -35,7 +36,7 @@ type tally struct {
 }
 
 // newTally follows a formula on a ring of n, whose processes each have one of the marks.
-func newTally(f table.Formula, n int, marks []table.Labels, meter *proof.Meter) *tally {
+func newTally(f verify.Formula, n int, marks []table.Labels, meter *proof.Meter) *tally {
 	t := &tally{formula: f, marks: marks, meter: meter, known: map[string]standing{}}
 	t.counts = make([][]int, open)
 	t.next = make([][]standing, open)
@@ -45,9 +46,9 @@ func newTally(f table.Formula, n int, marks []table.Labels, meter *proof.Meter) 
 	return t
 }
 
-func (t *tally) addCounters(f table.Formula, n int) {
-	if f.Op == table.OpCount {
-		t.counters = append(t.counters, f.Counter(n))
+func (t *tally) addCounters(f verify.Formula, n int) {
+	if table.IsCount(f) {
+		t.counters = append(t.counters, table.CounterOf(f, n))
 	}
 	for _, part := range f.Parts {
 		t.addCounters(part, n)
@@ -99,17 +100,17 @@ func (t *tally) standing(counts []int) standing {
 type verdict struct{ holds, settled bool }
 
 // judge evaluates a formula whose counters begin at first, and says where they end.
-func (t *tally) judge(f table.Formula, counts []int, first int) (v verdict, end int) {
+func (t *tally) judge(f verify.Formula, counts []int, first int) (v verdict, end int) {
 	switch f.Op {
-	case table.OpCount:
+	case verify.Count, verify.All:
 		c := t.counters[first]
 		return verdict{holds: c.Holds(counts[first]), settled: c.Settled(counts[first])}, first + 1
-	case table.OpNot:
+	case verify.Not:
 		v, end = t.judge(f.Parts[0], counts, first)
 		return verdict{holds: !v.holds, settled: v.settled}, end
 	default: // an And or an Or
 	}
-	decisive := f.Op == table.OpOr // the value of a part that decides the whole
+	decisive := f.Op == verify.Or // the value of a part that decides the whole
 	v = verdict{holds: !decisive, settled: true}
 	decided := false
 	end = first

@@ -10,85 +10,78 @@ package walk
 import (
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/table"
+	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
-// kind is the form of a property, as far as the walk tells them apart.
-type kind uint8
-
-const (
-	// other is any kind that the walk can prove only by finding its premise empty.
-	other kind = iota
-	closed
-	preservesEach
-	always
-	noDeadlock
-)
-
-// claim is a goal in terms of its table.
-type claim struct {
-	kind kind
-	// from always holds if the goal has no premise, and assume if there is no assumption.
-	assume, from, to table.Formula
-	hasPremise       bool
-	each             condition
-}
-
-// user is the code that the table does not cover.
-type user interface {
-	// starts reports whether a configuration satisfies the assumption and the premise.
-	starts(configuration []table.Letter) bool
-	// refutation returns the answer of which an example is the witness.
-	refutation(e *example) proof.Answer
-}
-
-// attempt is the work on one claim.
+// attempt is the work on one goal, at one size.
 type attempt struct {
-	claim  claim
-	solver *solver
-	user   user
+	eval *engine.Evaluator
+	goal *engine.Goal
+	// premise includes the assumption.
+	premise *engine.Formula
+	each    condition
+	solver  *solver
 }
-
-const oneStepOnly = "covers only Closed, PreservesEach, Always, NoDeadlock and empty premises"
 
 func (a *attempt) decide() proof.Answer {
-	c := a.claim
-	premise := table.And(c.assume, c.from)
+	starts := a.starts()
 	var start *example
-	if c.hasPremise {
-		start = a.solver.configuration(a.widened(premise))
-		if start == nil {
+	if a.goal.HasPremise {
+		if start = a.solver.configuration(starts); start == nil {
 			return proof.Answer{Status: proof.Proved, Vacuous: true}
 		}
 	}
 	var answer proof.Answer
-	switch c.kind {
-	case noDeadlock:
-		answer = a.conclude(a.solver.configuration(table.And(a.widened(premise), table.Terminal())))
-	case closed:
-		answer = a.keeps(premise, c.from)
-	case preservesEach:
-		answer = a.conclude(a.solver.breach(a.widened(premise), c.each))
-	case always:
-		answer = a.always(premise)
-	case other:
-		return proof.Decline(oneStepOnly)
+	switch a.goal.Kind {
+	case core.NoDeadlock:
+		answer = a.conclude(a.solver.configuration(starts.And(table.Terminal())))
+	case core.Closed:
+		answer = a.closed(starts)
+	case core.PreservesEach:
+		answer = a.conclude(a.solver.breach(starts, a.each))
+	case core.Always:
+		answer = a.always(starts)
+	case core.Preserves:
+		return proof.Decline("cannot see into a Preserves: state it with PreservesEach, if one process's views can tell")
+	default:
+		return proof.Decline("covers %s only where its premise is empty", engine.Kinds(a.goal.Kind)[0])
 	}
-	// The start that was found may fail a Where or a Distinct.
-	answer.MaybeVacuous = answer.Status == proof.Proved && start != nil && len(premise.Opaque()) > 0 && !a.user.starts(start.before)
+	answer.MaybeVacuous = answer.Status == proof.Proved && start != nil && !a.isStart(start.before)
 	return answer
 }
 
-// widened returns a formula without opaque parts that holds wherever a premise does.
-func (a *attempt) widened(premise table.Formula) table.Formula {
-	for _, part := range premise.Conjuncts() {
-		keys := slices.Compact(slices.Sorted(slices.Values(part.Keys)))
-		if part.Keys != nil && len(keys) < a.solver.table.N() {
-			return table.Or() // too few keys to go round
+func (a *attempt) widened(f *engine.Formula) verify.Formula { return table.Widened(f, a.eval.N) }
+
+// starts returns a formula without opaque parts that holds wherever the premise does.
+func (a *attempt) starts() verify.Formula {
+	for _, keys := range a.distinctKeys() {
+		if len(slices.Compact(slices.Sorted(slices.Values(keys)))) < a.eval.N {
+			return table.Never() // too few keys to go round
 		}
 	}
-	return premise.Widened()
+	return a.widened(a.premise)
+}
+
+// distinctKeys lists, for each Distinct that the premise requires, the key of every state.
+func (a *attempt) distinctKeys() (all [][]int) {
+	for _, part := range a.premise.Conjuncts() {
+		if part.Op == core.OpDistinct {
+			all = append(all, a.keys(part))
+		}
+	}
+	return all
+}
+
+func (a *attempt) keys(distinct *engine.Formula) []int {
+	keys := make([]int, a.eval.States)
+	for state := range a.eval.States {
+		keys[state] = a.eval.Key(distinct, state)
+	}
+	return keys
 }
 
 // conclude turns the search for a counterexample into an answer.
@@ -96,51 +89,56 @@ func (a *attempt) conclude(found *example) proof.Answer {
 	if found == nil || a.solver.meter.Stopped() { // the meter then overrules the answer
 		return proof.Answer{Status: proof.Proved}
 	}
-	opaque := table.And(a.claim.assume, a.claim.from).Opaque()
-	if len(opaque) > 0 && !a.user.starts(found.before) {
-		return proof.Decline("%s", opaque[0].Unseen())
+	if !a.isStart(found.before) {
+		return proof.Decline("%s", table.Unseen(a.premise))
 	}
-	return a.user.refutation(found)
+	return a.refutation(found)
 }
 
-// keeps decides whether every step from a premise ends in a target.
-func (a *attempt) keeps(premise, target table.Formula) proof.Answer {
-	target = a.withoutIdentifiers(target, premise)
-	if opaque := target.Opaque(); len(opaque) > 0 {
-		return proof.Decline("%s", opaque[0].Unseen())
+// closed decides whether every step from the premise ends in it.
+func (a *attempt) closed(starts verify.Formula) proof.Answer {
+	kept := a.withoutIdentifiers(a.goal.From)
+	if kept.IsOpaque() {
+		return proof.Decline("%s", table.Unseen(kept))
 	}
-	return a.conclude(a.solver.step(a.widened(premise), table.Not(target)))
+	return a.conclude(a.solver.step(starts, a.widened(kept).Not()))
 }
 
 // always looks for a counterexample of no steps, then for an invariant between the
 // premise and the target, then for a counterexample of one step.
-func (a *attempt) always(premise table.Formula) proof.Answer {
-	c := a.claim
-	target := a.withoutIdentifiers(c.to, premise)
-	if opaque := target.Opaque(); len(opaque) > 0 {
-		return proof.Decline("%s", opaque[0].Unseen())
+func (a *attempt) always(starts verify.Formula) proof.Answer {
+	kept := a.withoutIdentifiers(a.goal.To)
+	if kept.IsOpaque() {
+		return proof.Decline("%s", table.Unseen(kept))
 	}
-	if found := a.solver.configuration(table.And(a.widened(premise), table.Not(target))); found != nil {
+	target := a.widened(kept)
+	if found := a.solver.configuration(starts.And(target.Not())); found != nil {
 		return a.conclude(found)
 	}
-	for _, invariant := range []table.Formula{target, table.And(c.from.Widened(), target)} {
-		if a.solver.step(table.And(c.assume.Widened(), invariant), table.Not(invariant)) == nil {
+	for _, invariant := range []verify.Formula{target, a.widened(a.goal.From).And(target)} {
+		if a.solver.step(a.widened(a.eval.Assume).And(invariant), invariant.Not()) == nil {
 			return proof.Answer{Status: proof.Proved}
 		}
 	}
-	if found := a.solver.step(a.widened(premise), table.Not(target)); found != nil {
+	if found := a.solver.step(starts, target.Not()); found != nil {
 		return a.conclude(found)
 	}
 	return proof.Answer{Status: proof.GaveUp, Why: "needs the premise or the predicate to be closed: widen the premise to a closed set"}
 }
 
-// withoutIdentifiers drops the conjuncts of a target that hold in every run from a
+// withoutIdentifiers drops the conjuncts of a target that hold in every run from the
 // premise: those that say, as the premise does, that keys which never change are distinct.
-func (a *attempt) withoutIdentifiers(target, premise table.Formula) table.Formula {
-	given := premise.Conjuncts()
-	holds := func(part table.Formula) bool {
-		same := func(f table.Formula) bool { return slices.Equal(f.Keys, part.Keys) }
-		return part.Keys != nil && slices.ContainsFunc(given, same) && a.solver.table.Keeps(part.Keys, a.solver.meter)
+func (a *attempt) withoutIdentifiers(target *engine.Formula) (rest *engine.Formula) {
+	given := a.distinctKeys()
+	alwaysHolds := func(distinct *engine.Formula) bool {
+		keys := a.keys(distinct)
+		isGiven := slices.ContainsFunc(given, func(other []int) bool { return slices.Equal(other, keys) })
+		return isGiven && a.solver.table.Keeps(keys, a.solver.meter)
 	}
-	return table.And(slices.DeleteFunc(target.Conjuncts(), holds)...)
+	for _, part := range target.Conjuncts() {
+		if part.Op != core.OpDistinct || !alwaysHolds(part) {
+			rest = engine.Both(rest, part)
+		}
+	}
+	return rest
 }
