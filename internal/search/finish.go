@@ -22,6 +22,9 @@ func (r *Runner) Finish(ctx context.Context, plan Plan) (Outcome, error) {
 // TrapsOutOfReach reports whether only a trap could refute the goal, on a ring so large
 // that a batch with some effort would not follow one.
 func (r *Runner) TrapsOutOfReach(effort int) bool {
+	if r.network != nil {
+		return false
+	}
 	r.budget = newBudget(r.ring.Problem, max(1, effort), mostWorkOnCases)
 	return r.goal.RefutedByTrap() && r.tooLargeForTraps()
 }

@@ -124,17 +124,13 @@ func (d Numbering) Scratch() Numbering {
 	return d.withTable(&stateTable{width: d.table.width, base: d.table})
 }
 
-// Keep makes a state of a scratch numbering known to the lasting one that it comes from, and
+// Keep makes a state of a scratch numbering known to the one that it was made from, and
 // returns its number there.
 func (d Numbering) Keep(state uint64) uint64 {
 	if !d.Wide() || d.table.base == nil {
 		return state
 	}
-	lasting := d.table
-	for lasting.base != nil {
-		lasting = lasting.base
-	}
-	return lasting.numberOf(d.table.offsetsOf(state))
+	return d.table.base.numberOf(d.table.offsetsOf(state))
 }
 
 // Held returns how many states a scratch numbering has added, and 0 for any other.

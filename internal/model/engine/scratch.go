@@ -39,8 +39,8 @@ func (c *Caller) Scratch() (*Model, *Caller) {
 	return m, m.newCaller(c.probe)
 }
 
-// KeepWitness makes a witness of a scratch problem one that its compiler can read. It may
-// be nil.
+// KeepWitness makes a witness of a scratch problem one of the problem that it was made
+// from. It may be nil.
 func (m *Model) KeepWitness(w *Witness) {
 	if w != nil && m.Wide() {
 		*w = *w.Mapped(m.Keep)

@@ -22,8 +22,6 @@ const (
 	libraryCopy = "third_party/ringcheck"
 	// copyVersion is what a project requires, as the copy has no version.
 	copyVersion = "v0.0.0"
-	// newestPackage is the last that a project came to import, so an older copy lacks it.
-	newestPackage = "fuzz/ringcmd"
 )
 
 var (

@@ -20,19 +20,25 @@ type place struct {
 	goMod *modfile.File
 	// goWork is the file of the workspace that the go command would use, or "".
 	goWork string
+	// newestPackage is the last that such a project came to import, so an older copy lacks it.
+	newestPackage string
 }
 
-func locate(dir, modulePath string) (place, error) {
+func locate(dir string, o Options) (place, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return place{}, err
 	}
 	at := place{dir: dir, module: enclosing(dir, "go.mod"), repository: enclosing(dir, ".git"), goWork: findGoWork(dir)}
+	at.newestPackage = "fuzz/ringcmd"
+	if o.Network {
+		at.newestPackage = "ring/network"
+	}
 	if isClone(at.module) {
 		// A first try from within the clone is a project of its own, not part of ringcheck.
 		at.module, at.repository = "", ""
 	}
-	if at.module == "" || modulePath != "" {
+	if at.module == "" || o.Module != "" {
 		at.module = dir
 	} else if at.goMod, err = readGoMod(at.module); err != nil {
 		return place{}, err
@@ -100,7 +106,7 @@ func (at place) needsCopy() bool {
 	if r == nil {
 		return requiredVersion(at.goMod) == ""
 	}
-	return modfile.IsDirectoryPath(r.New.Path) && !exists(filepath.Join(resolve(at.module, r.New.Path), newestPackage))
+	return modfile.IsDirectoryPath(r.New.Path) && !exists(filepath.Join(resolve(at.module, r.New.Path), at.newestPackage))
 }
 
 // setup returns the commands that fit the project into its module and workspace.

@@ -26,12 +26,16 @@ type Options struct {
 	From string
 	// Module, if set, makes the project a module with this path wherever it is.
 	Module string
+	// Network writes a node that sends messages, in place of a protocol with its command.
+	Network bool
 }
 
 // Project is what was written, and where. Its fields fill the templates.
 type Project struct {
 	// Dir is as the user gave it.
 	Dir string
+	// Network is as in Options.
+	Network bool
 	// Name is the protocol's.
 	Name                string
 	Package, ImportPath string
@@ -73,11 +77,11 @@ func folderWord(dir string) string {
 
 // Create writes a project in dir. It writes nothing if any of its files is there.
 func Create(dir string, o Options) (*Project, error) {
-	at, err := locate(dir, o.Module)
+	at, err := locate(dir, o)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Dir: dir, FromRepository: relative(at.repository, at.dir), ToRepository: relative(at.dir, at.repository)}
+	p := &Project{Dir: dir, Network: o.Network, FromRepository: relative(at.repository, at.dir), ToRepository: relative(at.dir, at.repository)}
 	p.Name = protocolName(filepath.Base(at.dir))
 	p.Package = packageName(p.Name)
 	if err := p.chooseImportPath(at, o.Module); err != nil {
@@ -113,8 +117,11 @@ func (p *Project) addSources(files tree) error {
 		"suite.go":                        "suite.go.tmpl",
 		path.Join(p.Command(), "main.go"): "main.go.tmpl",
 		"protocol_test.go":                "protocol_test.go.tmpl",
-		workflowFile:                      "workflow.yml.tmpl",
 	}
+	if p.Network {
+		sources = map[string]string{"node.go": "node.go.tmpl", "node_test.go": "node_test.go.tmpl"}
+	}
+	sources[workflowFile] = "workflow.yml.tmpl"
 	if p.Module != "" {
 		sources["go.mod"] = "go.mod.tmpl"
 	}

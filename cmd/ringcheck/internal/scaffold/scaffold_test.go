@@ -66,6 +66,34 @@ func TestANewModuleStandsAlone(t *testing.T) {
 	}
 }
 
+// The example's tests plant bugs in it, and so vouch for what init writes.
+func TestANetworkProjectIsTheExample(t *testing.T) {
+	start(t, nil)
+	advice := mustCreate(t, "turns", Options{Network: true})
+	assert.Contains(t, advice, "cd turns\n  go test -v -run TestNode\n")
+	assert.NotContains(t, advice, "protocol.go")
+	files := snapshot(t)
+	for _, name := range []string{"node.go", "node_test.go"} {
+		example, err := os.ReadFile(filepath.Join(clone, "examples", "turns", name))
+		require.NoError(t, err)
+		assert.Equal(t, string(example), string(files["turns/"+name]))
+	}
+	assert.NotContains(t, string(files["turns/node.go"]), libraryModule)
+	assert.Contains(t, files, "turns/"+workflowFile)
+	assert.NotContains(t, files, "turns/cmd")
+}
+
+func TestANetworkProjectNeedsALibraryThatHasNetworks(t *testing.T) {
+	start(t, tree{
+		"go.mod":                  []byte("module example.com/m\ngo 1.22\nreplace " + libraryModule + " => ./old\n"),
+		"old/fuzz/ringcmd/doc.go": []byte("package ringcmd\n"),
+	})
+	mustCreate(t, "p", Options{})
+	mustCreate(t, "n", Options{Network: true})
+	assert.NoDirExists(t, filepath.Join("p", libraryCopy))
+	assert.DirExists(t, filepath.Join("n", libraryCopy, "ring", "network"))
+}
+
 func TestInsideAModuleNothingElseChanges(t *testing.T) {
 	start(t, tree{".git/HEAD": nil, "service/go.mod": []byte("module example.com/service\n\ngo 1.22\n")})
 	before := snapshot(t)
