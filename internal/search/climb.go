@@ -47,6 +47,8 @@ type climber struct {
 	stuck bool
 	// metCoins is set once a move has had more than one branch.
 	metCoins bool
+	// screening is set while runs end early if many processes fall idle.
+	screening bool
 	// runs counts the attempts played.
 	runs int
 
@@ -84,6 +86,8 @@ func (c *climber) climb(ctx context.Context, first *Case) (*engine.Witness, erro
 	exploreUntil := c.end
 	if c.unit != "" {
 		exploreUntil -= (c.end - c.runner.work()) / 3
+	} else {
+		c.screen(ctx, c.runner.work()+(c.end-c.runner.work())/4)
 	}
 	for c.mayContinue(ctx, exploreUntil) {
 		c.restart(first)
@@ -94,6 +98,30 @@ func (c *climber) climb(ctx context.Context, first *Case) (*engine.Witness, erro
 		c.refineBest(ctx)
 	}
 	return c.witness, c.err
+}
+
+// screen tries fresh starts, each with a few strategies, and drops a run as soon as an eighth
+// of the enabled processes have fallen idle. A wave that is to last for ever loses none, and
+// it needs a start and a strategy that suit each other exactly, which an ascent tries too few of.
+func (c *climber) screen(ctx context.Context, end int64) {
+	const strategiesPerStart = 4
+	c.screening = true
+	for tried := 0; c.mayContinue(ctx, end); tried++ {
+		if tried%strategiesPerStart == 0 {
+			c.restart(nil)
+		} else {
+			anchor := c.next.strategy.Victim
+			c.next.seed = c.dice.Uint64()
+			c.drawStrategy()
+			c.next.strategy.Victim = anchor
+		}
+		if oneIn(c.dice, 2) {
+			// Moves that go against the flow overwrite nothing that is still to be passed on.
+			c.next.strategy.preference.rightward = !c.runner.builder.downstream(c.dice)
+		}
+		c.play(ctx)
+	}
+	c.screening = false
 }
 
 // restart draws a strategy, and a start for it.

@@ -17,7 +17,8 @@ func (c *climber) play(ctx context.Context) {
 	c.cycle.begin(r.ring)
 	a.moves = a.moves[:0]
 	end := max(c.end, r.work()+r.budget.lastRunWork)
-	for c.witness == nil && c.holdsOut() {
+	leastEnabled := count(c.screening) * (len(r.ring.Enabled())*7/8 - 1)
+	for c.witness == nil && c.holdsOut() && len(r.ring.Enabled()) >= leastEnabled {
 		if r.ring.Moves >= c.longestRun() || r.pollDue() && (r.work() >= end || ctx.Err() != nil) {
 			c.searchEndlessRun(ctx)
 			break

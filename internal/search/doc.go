@@ -47,7 +47,8 @@
 //   - explore.go goes back to where a run last showed something new, and tries other ways on.
 //     explore_measure.go says what counts as new, and explore_path.go keeps the way there.
 //   - survey.go sorts views by what the protocol does in them, so that rare ones get cases.
-//     survey_shared.go lets all sizes draw on one large survey.
+//     survey_kinds.go says what makes two views alike, and survey_shared.go lets all sizes
+//     draw on one large survey.
 //   - start_solve.go solves for rings whose views all behave alike.
 //
 // # Networks

@@ -147,6 +147,10 @@ func (r *Runner) strategy(dice *engine.Dice, tactics []Tactic) Strategy {
 		s.Starve = !s.Starve
 	}
 	s.preference = anyOf(dice, preferences)
+	if len(r.ring.Actions) > 1 && oneIn(dice, 4) {
+		s.preference = preference{everyAction: true}
+	}
 	s.preference.rightward = oneIn(dice, 2)
+	s.preference.victimFirst = oneIn(dice, 2)
 	return s
 }

@@ -46,8 +46,8 @@ const (
 	// workAtOneSize the most of it that one size gets.
 	sharedWork, workAtOneSize = 1 << 25, 1 << 24
 	// sharedCaseWork is what the cases that run to their end get, over all sizes and
-	// batches alike, and mostWorkOnCases the most of it that one batch gets.
-	sharedCaseWork  = 1 << 28
+	// batches alike. One size gets at most half of it, and one batch mostWorkOnCases.
+	sharedCaseWork  = 1 << 27
 	mostWorkOnCases = 1 << 24
 	// fullShareUpTo is the size past which shares shrink: a climb on a larger ring gets
 	// less far for the same work, and most faults show on a small one too.
@@ -65,9 +65,9 @@ func (plan Plan) at(p *engine.Problem, task *Task) Plan {
 		return plan
 	}
 	plan.Cases = DefaultCases(task.Sizes...)
-	plan.caseWork = min(sharedCaseWork/int64(len(task.Sizes)*Batches(plan.Cases)), mostWorkOnCases)
+	plan.caseWork = min(sharedCaseWork/int64(max(2, len(task.Sizes))*Batches(plan.Cases)), mostWorkOnCases)
 	if !p.Tabled() {
-		plan.caseWork /= 4 // a long run meets views that no cache has, which cost more than is counted
+		plan.caseWork /= 2 // a long run meets views that no cache has, which cost more than is counted
 	}
 	plan.firstCaseWork = max(plan.caseWork, shareByRank(mostWorkOnCases, p.N, task.Sizes))
 	var boosts int64
@@ -90,7 +90,7 @@ const (
 	solvingWork                       = 1 << 23
 	rareViewWork                      = 1 << 22
 	// mostEvenShare bounds one size's part of the work that is shared evenly.
-	mostEvenShare = 1 << 20
+	mostEvenShare = 1 << 19
 )
 
 // deepShare returns what one of some sizes may spend on the deep search. A ring may close up
@@ -163,9 +163,9 @@ func boostOf(batch int) int { return 1 << min(bits.TrailingZeros(uint(batch+1))&
 // guidedWork returns what a batch may spend on the guided search, once its cases have
 // taken some work. Under the default budget they come out of the same share, so a
 // protocol with short runs gets many more of them: the batch gets its share less twice
-// what the cases took, and at least a quarter of it.
+// what the cases took, and at least half of it.
 func (plan Plan) guidedWork(p *engine.Problem, batch int, taken int64) int64 {
-	const leastPart = 4
+	const leastPart = 2
 	scale := int64(plan.casesIn(batch)*boostOf(batch)) * plan.effort()
 	if !plan.byWork() {
 		return scale * workPerCase(p)

@@ -232,10 +232,10 @@ func (r *Runner) reset(c Case, mode engine.CoinMode) {
 	r.ring.CoinMode = mode
 	r.player = player{
 		ring: r.ring, Strategy: c.Strategy, legitimate: r.legitimate, salt: c.Seed << 24, last: c.Strategy.Victim,
-		wish: r.player.wish, ranks: r.player.ranks,
+		wish: r.player.wish, ranks: r.player.ranks, choices: r.player.choices[:0],
 	}
 	if c.Strategy.Tactic == roundRobin {
-		r.player.rankActions()
+		r.player.beginRoundRobin()
 	}
 	r.current = c
 	r.picks = c.Picks

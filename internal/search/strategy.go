@@ -58,6 +58,10 @@ type player struct {
 	last int
 	// ranks orders the actions for a round robin.
 	ranks []int
+	// nextRank is one more than the rank of its last move, and 0 before the first.
+	nextRank int
+	// choices is by process, or empty if none are kept.
+	choices []knownChoice
 }
 
 // pick returns the next legal pick. Somebody must be enabled.

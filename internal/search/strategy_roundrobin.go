@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
@@ -16,14 +17,26 @@ const roundRobin = Tactics
 type preference struct {
 	// rightward is the direction, for Lockstep too.
 	rightward bool
+	// victimFirst begins at the victim, and not next to it.
+	victimFirst bool
 	// keepMovesEnabled puts off the moves that leave fewer moves enabled.
 	keepMovesEnabled bool
 	// byActionRank puts off an action for as long as one of a better rank is enabled anywhere.
 	byActionRank bool
+	// everyAction stays at a process until it has taken each enabled action once, by rank.
+	everyAction bool
 }
 
-// rankActions orders the actions at random, for one run.
-func (p *player) rankActions() {
+// beginRoundRobin sets where a run begins, and orders the actions at random for it.
+func (p *player) beginRoundRobin() {
+	if p.preference.victimFirst {
+		p.last = neighbour(p.ring.Model, p.Victim, !p.preference.rightward)
+	}
+	const mostKeptChoices = 1 << 12
+	if p.preference.keepMovesEnabled && p.ring.N <= mostKeptChoices {
+		p.choices = slices.Grow(p.choices, p.ring.N)[:p.ring.N]
+		clear(p.choices)
+	}
 	dice := engine.NewDice(p.salt)
 	p.ranks = p.ranks[:0]
 	for action := range p.ring.Actions {
@@ -41,9 +54,28 @@ type choice struct {
 
 // nextRoundRobinMove returns the nearest of the moves with the least penalty.
 func (p *player) nextRoundRobinMove() daemon.Mover {
-	best := p.nearestChoice()
+	best, stays := p.laterAction()
+	if !stays {
+		best = p.nearestChoice().Mover
+	}
 	p.last = best.Process
-	return best.Mover
+	p.nextRank = p.ranks[best.Action] + 1
+	return best
+}
+
+// laterAction returns the last mover's next action, if the round robin is to stay there.
+func (p *player) laterAction() (next daemon.Mover, stays bool) {
+	if !p.preference.everyAction || p.nextRank == 0 || p.starves(p.last) || !p.ring.CellOf(p.last).Enabled() {
+		return next, false
+	}
+	rules := p.ring.RulesOf(p.last)
+	for i := range rules {
+		if action := rules[i].Action; p.ranks[action] >= p.nextRank && (!stays || p.ranks[action] < p.ranks[next.Action]) {
+			next = daemon.Mover{Process: p.last, Action: action}
+			stays = true
+		}
+	}
+	return next, stays
 }
 
 func (p *player) nearestChoice() choice {
@@ -88,8 +120,29 @@ func (p *player) nearestOfFew(enabled []int) choice {
 	return best
 }
 
-// choiceAt returns the move of an enabled process with the least penalty.
+// knownChoice is a process's choice, with all the states that it depends on.
+type knownChoice struct {
+	choice
+	window [5]engine.State
+	known  bool
+}
+
+// choiceAt returns the move of an enabled process with the least penalty. Looking ahead is
+// costly, and a move changes the answer only within two places, so answers are kept.
 func (p *player) choiceAt(q int) choice {
+	if len(p.choices) == 0 {
+		return p.bestChoice(q)
+	}
+	states, left, right := p.ring.Config(), p.ring.Left(q), p.ring.Right(q)
+	window := [...]engine.State{states[p.ring.Left(left)], states[left], states[q], states[right], states[p.ring.Right(right)]}
+	kept := &p.choices[q]
+	if !kept.known || kept.window != window {
+		*kept = knownChoice{p.bestChoice(q), window, true}
+	}
+	return kept.choice
+}
+
+func (p *player) bestChoice(q int) choice {
 	const victimPenalty = 1 << 30
 	best := choice{penalty: math.MaxInt}
 	rules := p.ring.RulesOf(q)

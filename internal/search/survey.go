@@ -27,13 +27,6 @@ type survey struct {
 	index map[uint64]int
 }
 
-// viewKind is a set of views that the protocol treats alike.
-type viewKind struct {
-	example engine.View
-	// met counts its views among those tried.
-	met int
-}
-
 const (
 	uniformViews = 64
 	// mostDrawnValues is the most values of which random views are to meet every one.
@@ -197,28 +190,6 @@ func (s *survey) viewsWanted() int {
 	return int(wanted)
 }
 
-// sampleUniformly fills in uniform and, by majority vote (Boyer and Moore, 1991), usual.
-func (s *survey) sampleUniformly() {
-	s.usual = make([]uint64, len(s.eval.Variables))
-	leads := make([]int, len(s.usual))
-	for range uniformViews {
-		view := s.fitted(engine.View{Class: s.eval.Class[s.dice.IntN(s.eval.N)], Left: s.anyState(), Self: s.anyState(), Right: s.anyState()})
-		s.uniform = append(s.uniform, view)
-		next := s.builder.nextState(view, s.dice)
-		for i := range s.usual {
-			v := &s.eval.Variables[i]
-			switch value := v.Get(next); {
-			case value == v.Get(view.Self):
-			case leads[i] == 0 || value == s.usual[i]:
-				s.usual[i] = value
-				leads[i]++
-			default:
-				leads[i]--
-			}
-		}
-	}
-}
-
 func (s *survey) anyState() engine.State { return s.eval.RandomState(s.dice) }
 
 // fitted makes a view possible on a ring of 2, where both neighbours are one process.
@@ -269,18 +240,23 @@ func moved(v *core.Variable, s engine.State, by uint64) engine.State {
 	return v.Set(s, v.Add(v.Get(s), by))
 }
 
-// varied keeps one state of a view, which may be what makes it rare, and redraws the others.
+// varied keeps part of a view, which may be what makes it rare: one of its states, or all
+// but one of its variables.
 func (s *survey) varied(v engine.View) engine.View {
-	switch s.dice.IntN(3) {
+	switch s.dice.IntN(5) {
 	case 0:
 		v.Self = s.neighbourOf(v.Left)
 		v.Right = s.neighbourOf(v.Self)
 	case 1:
 		v.Self = s.neighbourOf(v.Right)
 		v.Left = s.neighbourOf(v.Self)
-	default:
+	case 2:
 		v.Left = s.neighbourOf(v.Self)
 		v.Right = s.neighbourOf(v.Self)
+	default:
+		variable := &s.eval.Variables[s.dice.IntN(len(s.eval.Variables))]
+		wanted := anyOf(s.dice, []uint64{zeroOf(variable), variable.Last, variable.Wrap(boundary(variable, s.dice))})
+		return s.movedView(v, anyOf(s.dice, []places{atSelf, everywhere}), variable, variable.Sub(wanted, variable.Get(v.Self)))
 	}
 	return s.fitted(v)
 }
@@ -318,92 +294,4 @@ func (s *survey) bisect(base engine.View, v core.Variable) {
 	// Two processes may disagree by one on where a threshold lies, so its sides are kinds too.
 	s.file(hashOf(lowKind, highKind), at(low))
 	s.file(hashOf(highKind, lowKind), at(high))
-}
-
-// add files a view under its kind, and returns that.
-func (s *survey) add(v engine.View) (kind uint64) {
-	kind = s.kindOf(v)
-	s.file(kind, v)
-	return kind
-}
-
-func (s *survey) file(kind uint64, v engine.View) {
-	at, known := s.index[kind]
-	if !known {
-		at = len(s.kinds)
-		s.index[kind] = at
-		s.kinds = append(s.kinds, viewKind{})
-	}
-	k := &s.kinds[at]
-	k.met++
-	if oneIn(s.dice, k.met) {
-		k.example = v
-	}
-}
-
-// kindOf hashes a view's role and labels, its actions, and where each variable's next
-// value comes from. For a disabled view it hashes which values it shares with its
-// neighbours, and whether they could rest too.
-func (s *survey) kindOf(v engine.View) uint64 {
-	cell := s.eval.Cell(v)
-	kind := uint64(v.Class)<<32 | uint64(cell.Labels())
-	s.builder.lookups += int64(scansPerMove + len(s.eval.Variables) - 1)
-	if !cell.Enabled() {
-		class := s.eval.Class[s.eval.Right(s.builder.reference())]
-		left := s.builder.enabled(s.fitted(engine.View{Class: class, Left: v.Left, Self: v.Left, Right: v.Self}))
-		right := s.builder.enabled(s.fitted(engine.View{Class: class, Left: v.Self, Self: v.Right, Right: v.Right}))
-		return hashOf(kind, uint64(count(left)+2*count(right)), s.equalities(v))
-	}
-	rules := s.eval.RulesOnce(v, cell)
-	for i := range rules {
-		rule := &rules[i]
-		s.builder.lookups += int64(scansPerMove * rule.Outcomes())
-		var branches uint64 // a sum, since their order depends on the numbering
-		for _, b := range rule.Branches[:min(len(rule.Branches), mostRuleBranches)] {
-			branches += s.sourcesOf(v, b.Next)
-		}
-		kind = hashOf(kind, uint64(rule.Action), branches)
-	}
-	return kind
-}
-
-// equalities hashes which wide variables have the same value at each neighbour.
-func (s *survey) equalities(view engine.View) (hash uint64) {
-	for i := range s.builder.wide {
-		v := &s.builder.wide[i]
-		self := v.Get(view.Self)
-		hash = hashOf(hash, uint64(count(self == v.Get(view.Left))+2*count(self == v.Get(view.Right))))
-	}
-	return hash
-}
-
-// sourcesOf hashes how each variable of a next state relates to the view.
-func (s *survey) sourcesOf(view engine.View, next engine.State) (hash uint64) {
-	for i := range s.eval.Variables {
-		v := &s.eval.Variables[i]
-		value, self, left := v.Get(next), v.Get(view.Self), v.Get(view.Left)
-		source := count(value == self) + 2*count(value == left)
-		if source == 0 {
-			right, before := v.Get(view.Right), v.Sub(value, 1)
-			for j, matches := range [...]bool{value == right, before == self, before == left, before == right, value+1 == self, value == s.usual[i]} {
-				if matches {
-					source = 4 + j
-					break
-				}
-			}
-		}
-		hash = hashOf(hash, uint64(source))
-	}
-	return hash
-}
-
-// drawKind draws a kind, and favours those that were seldom met.
-func (s *survey) drawKind() viewKind {
-	rarest := anyOf(s.dice, s.kinds)
-	for range s.dice.IntN(4) {
-		if other := anyOf(s.dice, s.kinds); other.met < rarest.met {
-			rarest = other
-		}
-	}
-	return rarest
 }

@@ -43,6 +43,7 @@ func (r *Runner) unfold(ctx context.Context, work int64) (nodes []engine.Node) {
 	defer func() { r.err = cmp.Or(r.err, ring.Err()) }()
 	follower := r.player
 	follower.ring = ring
+	follower.preference.everyAction = false // a node must decide its pick
 	nodeWork := int64(ring.N)*r.budget.lookupCost + r.budget.moveCost
 	most := int(min(work/nodeWork, int64(mostTrapStates/ring.N)))
 	open := []place{{slices.Clone(r.ring.Config()), 0, r.player.last}}

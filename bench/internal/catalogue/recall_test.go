@@ -60,6 +60,23 @@ func TestFaultsAreFoundHoweverTheyAreSpelled(t *testing.T) {
 	}
 }
 
+func TestDeepFaultsAreFoundAsWrittenAndInDisguise(t *testing.T) {
+	for _, name := range []string{
+		"lap-2500", "one-pattern", "queues-fill", "slip-stabilizes", "half-apart", "half-apart-1000", "gap-in-window",
+		"phases-13", "phases-37-advancing", "fibonacci-at-rest", "read-write", "bound-one-short",
+	} {
+		t.Run(name, func(t *testing.T) {
+			e, err := catalogue.Named("deep-" + name)
+			require.NoError(t, err)
+			for _, d := range []disguise.Disguise{{}, disguised(2)} {
+				report, err := e.Claim.Run(t.Context(), catalogue.Settings{Sizes: e.Large[:1], SearchOnly: !e.NeedsProvers, Disguise: d})
+				require.NoError(t, err)
+				assert.Equal(t, fuzz.Violated, report.Verdict(), "%+v", d)
+			}
+		})
+	}
+}
+
 // The trap at N=9 is a block that can be repeated.
 func TestARepeatedBlockIsFoundOnALargeRing(t *testing.T) {
 	e, err := catalogue.Named("a-b-c")
