@@ -48,9 +48,9 @@ func findBySuite(ctx context.Context, j job, e catalogue.Entry) (o outcome, err 
 		return o, err
 	}
 	o.record(report.Results[0].Counterexample)
-	if !o.Found && e.OrWarns && report.Verdict() == fuzz.Passed && len(report.Warnings) > 0 {
+	if !o.Found && e.OrInconclusive && report.Verdict() == fuzz.Inconclusive {
 		o.Found = true
-		o.Warned = true
+		o.Inconclusive = true
 	}
 	return o, nil
 }

@@ -53,10 +53,10 @@ type job struct {
 // outcome is what a job measured.
 type outcome struct {
 	// Found is set if a failure showed, After that long, or if a warning is a right
-	// answer and the suite Warned. Size and Steps are the failure's after shrinking.
-	Found, Warned bool
-	After         time.Duration
-	Size, Steps   int
+	// answer and the suite Inconclusive. Size and Steps are the failure's after shrinking.
+	Found, Inconclusive bool
+	After               time.Duration
+	Size, Steps         int
 	// Answer or Figure is the result of any other job.
 	Answer string
 	Figure float64

@@ -79,6 +79,7 @@ func (r *Runner) recordHistory(from []engine.State, dice *engine.Dice) {
 			h.rests = append(h.rests, state)
 		}
 	}
+	r.unobserved = ring.Steps
 	h.usesLeft = min(mostHistoryUses, ring.Moves/(4*ring.N))
 }
 

@@ -116,6 +116,7 @@ func (r *Runner) usualViews(s *survey) (views []engine.View) {
 		met.add(ring.ViewOf(ring.Config(), pick[0].Process))
 		ring.Step(pick)
 	}
+	r.unobserved = ring.Steps
 	if len(ring.Enabled()) == 0 {
 		met.add(ring.ViewOf(ring.Config(), s.dice.IntN(ring.N)))
 	}

@@ -28,8 +28,8 @@ type Entry struct {
 	Violated, Holds []int
 	// Large lists sizes at which it is violated, past those that a check exhausts.
 	Large []int
-	// OrWarns is set if a warning that the search was cut short is a right answer too.
-	OrWarns bool
+	// OrInconclusive is set if saying that the ring is too large is a right answer too.
+	OrInconclusive bool
 	// NeedsProvers is set if it takes a whole check to find it, and not the search alone.
 	NeedsProvers bool
 	Claim        Claim

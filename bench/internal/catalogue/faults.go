@@ -36,7 +36,7 @@ func hard() []Entry {
 		Name: "wide-sign-bit", Violated: at(2), Large: at(24),
 		Claim: stallsOn(func(left, self uint32) bool { return self == 1<<31-1 && left == 1<<31 }),
 	}, {
-		Name: "ctc-huge", Large: at(5001), OrWarns: true,
+		Name: "ctc-huge", Large: at(5001), OrInconclusive: true,
 		Claim: converges(protocols.CTC(), ring.Distributed, protocols.CTCOnePrivilege()),
 	}, {
 		Name: "kstate-holding-8", Holds: at(2, 3, 4), Large: at(9, 24),
