@@ -126,7 +126,7 @@ func tally(outcomes []outcome) string {
 	note("minimal", func(o outcome) bool { return o.Minimal })
 	note("not minimal", func(o outcome) bool { return o.NotMinimal })
 	note("false", func(o outcome) bool { return o.FalseAlarm })
-	note("by a warning", func(o outcome) bool { return o.Inconclusive })
+	note("as inconclusive", func(o outcome) bool { return o.Inconclusive })
 	note("timed out", func(o outcome) bool { return o.TimedOut })
 	return text
 }
