@@ -52,8 +52,8 @@ type job struct {
 
 // outcome is what a job measured.
 type outcome struct {
-	// Found is set if a failure showed, After that long, or if a warning is a right
-	// answer and the verdict Inconclusive. Size and Steps are the failure's after shrinking.
+	// Found is set if a failure showed, After that long, or if no verdict is a right
+	// answer and the check was Inconclusive. Size and Steps are the failure's after shrinking.
 	Found, Inconclusive bool
 	After               time.Duration
 	Size, Steps         int

@@ -60,7 +60,11 @@ func TestFaultsAreFoundHoweverTheyAreSpelled(t *testing.T) {
 	}
 }
 
-func TestDeepFaultsAreFoundAsWrittenAndInDisguise(t *testing.T) {
+func TestDeepFaultsAreFoundInDisguise(t *testing.T) {
+	disguises := []disguise.Disguise{disguised(2)}
+	if sample.Long() {
+		disguises = append(disguises, disguise.Disguise{}, disguised(1))
+	}
 	for _, name := range []string{
 		"lap-2500", "one-pattern", "queues-fill", "slip-stabilizes", "half-apart", "half-apart-1000", "gap-in-window",
 		"phases-13", "phases-37-advancing", "fibonacci-at-rest", "read-write", "bound-one-short",
@@ -68,7 +72,7 @@ func TestDeepFaultsAreFoundAsWrittenAndInDisguise(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			e, err := catalogue.Named("deep-" + name)
 			require.NoError(t, err)
-			for _, d := range []disguise.Disguise{{}, disguised(2)} {
+			for _, d := range disguises {
 				report, err := e.Claim.Run(t.Context(), catalogue.Settings{Sizes: e.Large[:1], SearchOnly: !e.NeedsProvers, Disguise: d})
 				require.NoError(t, err)
 				assert.Equal(t, fuzz.Violated, report.Verdict(), "%+v", d)
