@@ -77,7 +77,7 @@ func TestPicturesOfASimulationShowItsViolation(t *testing.T) {
 	s.Properties = append(s.Properties, properties.Closed(properties.Exactly(2, "peak", is(1))))
 	sim := simulate(t, s, fuzz.Scenario[int]{Start: []int{1, 0, 0, 0, 0}, Steps: 100, Check: true, Record: true})
 	assertPicturesSay(t, sim.Transcript, "VIOLATED  spread: closed:two-peak", "shrunk counterexample", "step 2 breaks closed:two-peak")
-	assert.Equal(t, map[string]int{"violation": 1}, momentRows(t, sim.Transcript))
+	assert.Equal(t, map[string]int{"violation": 1, "unrecovered-1": 2}, momentRows(t, sim.Transcript))
 	assert.Contains(t, drawing(t, sim.Transcript.WriteHTML), `id="counterexample"`)
 }
 

@@ -2,7 +2,9 @@ package fuzz_test
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,7 +65,22 @@ func TestASimulationShowsRecoveryFromFaults(t *testing.T) {
 func TestASimulationThatEndsTooSoonHasNotRecovered(t *testing.T) {
 	sim := simulate(t, levelling(1), fuzz.Scenario[int]{Start: []int{1, 0, 0}, Steps: 1, Check: true})
 	assert.Equal(t, []fuzz.Recovery{{Predicate: "all-level"}}, sim.Recoveries)
-	assert.Contains(t, sim.String(), "not yet   all-level")
+	assert.Contains(t, sim.String(), "unreached all-level: the ring had not recovered by step 1, when the run ended")
+}
+
+func TestASimulationSaysWhatItsFaultsDidToItsRecoveries(t *testing.T) {
+	scenario := fuzz.Scenario[int]{Start: []int{1, 0, 0, 0}, Steps: 50, Faults: []fuzz.Fault{{Step: 1, Processes: 1}, {Step: 40, Processes: 1}}, Check: true, Record: true}
+	sim := simulate(t, levelling(1), scenario)
+	require.Len(t, sim.Faults, 2)
+	require.Less(t, sim.Faults[1].Step, 40)
+	var page strings.Builder
+	require.NoError(t, sim.Transcript.WriteHTML(&page))
+	for _, text := range []string{sim.String(), page.String()} {
+		assert.Contains(t, text, "unreached all-level: the ring had not recovered by step 1, when a fault cut its recovery short")
+		assert.Contains(t, text, fmt.Sprintf("the fault for step 40 came after step %d, as the ring was terminal", sim.Faults[1].Step))
+		assert.NotContains(t, text, "fault for step 1 ")
+	}
+	assert.Contains(t, page.String(), `{"kind":"unrecovered","row":1,"text":"had not recovered to all-level by step 1"`)
 }
 
 func TestASimulationEndsAtAViolation(t *testing.T) {

@@ -22,6 +22,8 @@ type Simulation struct {
 	// ended the run.
 	Terminal bool `json:"terminal"`
 	CutShort bool `json:"cut_short,omitempty"`
+	// Faults has the faults that came, in order.
+	Faults []Hit `json:"faults,omitempty"`
 	// Recoveries has, with Check, an entry for each Converges property after the
 	// start and after each fault.
 	Recoveries []Recovery `json:"recoveries,omitempty"`
@@ -32,6 +34,13 @@ type Simulation struct {
 	Inconclusive *Result `json:"inconclusive,omitempty"`
 	// Transcript is set with Record.
 	Transcript *Transcript `json:"-"`
+}
+
+// Hit is a fault that came once Step steps had been taken. That is fewer than were
+// Asked for if the ring was terminal by then.
+type Hit struct {
+	Asked int `json:"asked"`
+	Step  int `json:"step"`
 }
 
 // Recovery is how long a predicate took to reach.
@@ -55,12 +64,18 @@ func (s Simulation) String() string {
 		fmt.Sprintf("%s on a ring of %d under the %s daemon, seed %d", s.Protocol, s.Size, s.Daemon, s.Seed),
 		fmt.Sprint("steps     ", s.Steps), fmt.Sprint("moves     ", s.Moves), fmt.Sprint("rounds    ", s.Rounds),
 	}
-	for _, r := range s.Recoveries {
-		if r.Reached {
-			lines = append(lines, fmt.Sprintf("reached   %s %s after step %d (%s, %s)",
-				r.Predicate, words.Count(r.Steps, "step"), r.From, words.Count(r.Moves, "move"), words.Count(r.Rounds, "round")))
-		} else {
-			lines = append(lines, fmt.Sprintf("not yet   %s, from step %d", r.Predicate, r.From))
+	perStretch := len(s.Recoveries) / (len(s.Faults) + 1)
+	for i := range len(s.Faults) + 1 {
+		end := fmt.Sprintf("step %d, when the run ended", s.Steps)
+		if i < len(s.Faults) {
+			end = fmt.Sprintf("step %d, when a fault cut its recovery short", s.Faults[i].Step)
+		}
+		for _, r := range s.Recoveries[i*perStretch:][:perStretch] {
+			lines = append(lines, r.line(end))
+		}
+		if i < len(s.Faults) && s.Faults[i].Step < s.Faults[i].Asked {
+			lines = append(lines, fmt.Sprintf("early     the fault for step %d came after step %d, as the ring was terminal",
+				s.Faults[i].Asked, s.Faults[i].Step))
 		}
 	}
 	if s.Terminal {
@@ -70,4 +85,13 @@ func (s Simulation) String() string {
 		lines = append(lines, "the run was cut short")
 	}
 	return words.PlainLines(lines)
+}
+
+// line tells a recovery. end says when the ring was no longer watched.
+func (r Recovery) line(end string) string {
+	if !r.Reached {
+		return fmt.Sprintf("unreached %s: the ring had not recovered by %s", r.Predicate, end)
+	}
+	return fmt.Sprintf("reached   %s %s after step %d (%s, %s)",
+		r.Predicate, words.Count(r.Steps, "step"), r.From, words.Count(r.Moves, "move"), words.Count(r.Rounds, "round"))
 }

@@ -5,6 +5,9 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/jobs/document"
 )
 
 func (a *app) show() *cobra.Command {
@@ -28,10 +31,13 @@ func (j *job) showFile(ctx context.Context, path string) error {
 	}
 	o := &j.output
 	t.Whole = o.whole
+	if o.html.wanted() {
+		j.explain(t)
+	}
 	if o.wantsText() && (o.whole || !o.svg.wanted() && !o.html.wanted()) {
-		options := j.stdout.textOptions(o.whole)
-		writeText := func(w io.Writer) error { return t.WriteText(w, options) }
-		if err := j.showAs(ctx, &file{path: "-"}, writeText); err != nil {
+		// Whole text can be far larger than its file, so it is not collected first.
+		err := t.WriteText(untilDone{ctx, j.stdout}, j.stdout.textOptions(o.whole))
+		if err != nil && j.stdout.err == nil { // Program.Run reports a failure to write
 			return err
 		}
 	}
@@ -39,6 +45,34 @@ func (j *job) showFile(ctx context.Context, path string) error {
 		return err
 	}
 	return j.showAs(ctx, &o.html, t.WriteHTML)
+}
+
+// explain gives a page the words of a protocol that the command knows, which no file holds.
+func (j *job) explain(t *report.Transcript) {
+	p, err := j.protocol(t.Protocol)
+	if err != nil {
+		return
+	}
+	suite, err := p.SuiteFor(t.Property)
+	if t.Kind == report.Sample {
+		suite, err = p.Suite()
+	}
+	if content, noContent := report.Content(t); err == nil && noContent == nil {
+		content.Document.Glossary = document.Glossary(suite.Program, t.Property)
+	}
+}
+
+// untilDone is a writer that fails once a context has ended.
+type untilDone struct {
+	ctx context.Context
+	to  io.Writer
+}
+
+func (u untilDone) Write(data []byte) (int, error) {
+	if err := u.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return u.to.Write(data)
 }
 
 // showAs is writeFile, but gives up on an interrupt: the file can be drawn again.

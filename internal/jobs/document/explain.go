@@ -28,13 +28,17 @@ type failure struct {
 // explain returns the reason, and gives the steps their notes.
 func (f failure) explain() string {
 	d, s := f.doc, f.spec
+	last := "the last step"
+	if d.Network != nil {
+		last = "the last event"
+	}
 	switch s.Kind {
 	case core.Closed:
-		return "the last step leaves " + s.From.Name
+		return last + " leaves " + s.From.Name
 	case core.Preserves:
-		return fmt.Sprintf("the last step starts in %s and breaks the property's condition", s.From.Name)
+		return fmt.Sprintf("%s starts in %s and breaks the property's condition", last, s.From.Name)
 	case core.PreservesEach:
-		return fmt.Sprintf("the last step starts in %s and breaks the property's condition at p%d", s.From.Name, f.culprit)
+		return fmt.Sprintf("%s starts in %s and breaks the property's condition at p%d", last, s.From.Name, f.culprit)
 	case core.NeverGrows:
 		sum := strings.TrimPrefix(s.Name, "never-grows:")
 		return fmt.Sprintf("the last step raises %s from %d to %d", sum, f.sums[0], f.sums[1])

@@ -45,7 +45,8 @@ func annotate(sim report.Simulation, run Result, checked bool) error {
 	return nil
 }
 
-// recoveryMoments finds the row of each recovery. Step counts alone would not do,
+// recoveryMoments finds the row of each recovery or, failing that, the last row before
+// the next fault or the end. Step counts alone would not do,
 // as a ring may recover, be hit and recover again without taking a step.
 func recoveryMoments(s report.Simulation, run Result, rows []record.Step) (moments []render.Moment) {
 	perStretch := len(s.Recoveries) / len(run.Stretches)
@@ -55,10 +56,17 @@ func recoveryMoments(s report.Simulation, run Result, rows []record.Step) (momen
 			start++
 		}
 		for _, r := range s.Recoveries[i*perStretch:][:perStretch] {
-			if r.Reached {
-				text := fmt.Sprintf("reached %s %s after step %d", r.Predicate, words.Count(r.Steps, "step"), r.From)
-				moments = append(moments, render.Moment{Kind: render.Recovery, Row: start + r.Steps, Text: text})
+			moment := render.Moment{
+				Kind: render.Recovery, Row: start + r.Steps,
+				Text: fmt.Sprintf("reached %s %s after step %d", r.Predicate, words.Count(r.Steps, "step"), r.From),
 			}
+			if !r.Reached {
+				moment = render.Moment{
+					Kind: render.Unrecovered, Row: start + len(stretch.Steps),
+					Text: fmt.Sprintf("had not recovered to %s by step %d", r.Predicate, r.From+len(stretch.Steps)),
+				}
+			}
+			moments = append(moments, moment)
 		}
 		start += len(stretch.Steps)
 	}

@@ -68,7 +68,7 @@ func (scenario Scenario) play(ctx context.Context, s *check.Session) (sim report
 func summary(s *check.Session, run Result) report.Simulation {
 	sim := report.Simulation{
 		Protocol: s.Program.Name, Daemon: s.DaemonName(), Size: s.Supported[0], Seed: s.Seed,
-		Steps: run.Steps, Moves: run.Moves, Rounds: run.Rounds, Terminal: run.Terminal,
+		Steps: run.Steps, Moves: run.Moves, Rounds: run.Rounds, Terminal: run.Terminal, Faults: run.Faults,
 	}
 	for _, r := range run.Recoveries {
 		sim.Recoveries = append(sim.Recoveries, report.Recovery{

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/search/start"
@@ -35,6 +36,7 @@ type Result struct {
 	// Stretches holds the run from the start and from each fault, if recorded.
 	Stretches  []*engine.Witness
 	Recoveries []Recovery
+	Faults     []report.Hit
 	// Violation, if set, ended the run. It breaks the goal with the index Goal.
 	Violation *engine.Witness
 	Goal      int
@@ -82,6 +84,7 @@ func Run(ctx context.Context, p *engine.Problem, o Options) (Result, error) {
 		if err := s.stretch(ctx, states, f.Step); err != nil || s.result.Violation != nil || s.result.TooLong {
 			return s.result, err
 		}
+		s.result.Faults = append(s.result.Faults, report.Hit{Asked: f.Step, Step: s.result.Steps})
 		states = Corrupt(s.ring.Config(), f.Processes, assumption, &dice)
 	}
 	err := s.stretch(ctx, states, o.Steps)

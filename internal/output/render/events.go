@@ -87,7 +87,7 @@ func (p *picture) eventWords(f *frame, limit int) []string {
 		if e.Kind != record.TickAll {
 			effects = own
 		} else if len(own) > 0 {
-			effects = append(effects, processName(node)+" "+strings.Join(own, ", "))
+			effects = append(effects, fmt.Sprintf("%s (%s)", processName(node), strings.Join(own, ", ")))
 		}
 	}
 	if len(effects) == 0 && e.Kind != record.Lose {
@@ -214,8 +214,10 @@ func (p *picture) networkStory() string {
 		story += ", if those of a configuration come in turn"
 	}
 	switch {
-	case losses > 0:
-		story += ", losing a message in " + words.Grouped(losses)
+	case losses == 1:
+		story += ", and one of them loses a message"
+	case losses > 1:
+		story += ", and " + words.Grouped(losses) + " of them lose a message"
 	case !p.Network.Reliable:
 		story += ", and none loses a message"
 	}

@@ -10,9 +10,9 @@ import (
 const maxSpelledNodes = 8
 
 // events prints a network's rows as a list of events, with the configuration before the
-// first and after the last. A whole drawing gives every configuration of a trap.
+// first, after a fault and after the last. A whole drawing gives every configuration of a trap.
 func (s *screen) events(rows frames, inTrap bool) {
-	first := true
+	first, afterFault := true, false
 	for f := range rows {
 		if s.stopped {
 			return
@@ -23,6 +23,8 @@ func (s *screen) events(rows frames, inTrap bool) {
 			continue // the trap begins with it
 		case first && !inTrap:
 			s.configuration("start", f)
+		case afterFault && !f.isEnd() && f.skippedSteps+f.skippedFaults == 0:
+			s.configuration("", f)
 		case first || inTrap && s.options.Whole && !f.laterPick:
 			s.configuration(f.label, f)
 		}
@@ -32,7 +34,7 @@ func (s *screen) events(rows frames, inTrap bool) {
 		} else {
 			s.phrases(f.label, s.p.remarks(f, s.limit(2*maxRemarkItems), false))
 		}
-		first = false
+		first, afterFault = false, f.step != nil && f.step.Fault
 	}
 }
 
