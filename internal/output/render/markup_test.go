@@ -178,7 +178,7 @@ func TestLargeDocumentsAreDrawnWithinLimits(t *testing.T) {
 
 	trap := farApart(5000)
 	trap.Trap = slices.Repeat(trap.Trap[:1], 200)
-	assert.ErrorIs(t, whole(drawers["svg"])(io.Discard, trap), errTooLarge)
+	assert.ErrorIs(t, Figure{Document: trap, Whole: true}.WriteSVG(io.Discard), errTooLarge)
 	assert.NoError(t, drawers["svg"](io.Discard, trap))
 }
 
