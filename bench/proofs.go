@@ -29,6 +29,7 @@ var (
 
 	worstSSCTC  = tasks.Worst(protocols.SSCTC(), ring.Central, protocols.SSCTCOnePrivilege())
 	worstHerman = tasks.Worst(protocols.Herman(), ring.Synchronous, protocols.HermanOnePrivilege())
+	faultKState = tasks.AfterAFault(protocols.KState(), ring.Central, protocols.KStateOnePrivilege())
 
 	checkFour = tasks.CheckUpTo(
 		tasks.CheckerOf(protocols.DTCClaims()), tasks.CheckerOf(protocols.CTCClaims()),
@@ -62,6 +63,11 @@ var proofTasks = []task{
 	{name: "K-state converges, distributed: N=16", do: proveKState, scale: 16},
 	{name: "SSCTC worst expected steps, central: N=9", do: worstSSCTC, scale: 9, peerSeconds: 7.1},
 	{name: "Herman worst expected steps: N=17", do: worstHerman, scale: 17, peerSeconds: 41},
+	{name: "K-state after one fault, central: N=12", do: faultKState, scale: 12},
+	{name: "K-state after one fault, central: N=18", do: faultKState, scale: 18},
+	{name: "Herman after one fault: N=31", do: tasks.AfterAFault(protocols.Herman(), ring.Synchronous, protocols.HermanOnePrivilege()), scale: 31},
+	{name: "Election, a leader in one lap: N=5", do: tasks.ElectInOneLap, scale: 5},
+	{name: "Election, a leader in one lap: N=16", do: tasks.ElectInOneLap, scale: 16},
 }
 
 // prismCap is the CPU seconds after which PRISM was stopped.

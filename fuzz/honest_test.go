@@ -95,8 +95,10 @@ func TestRunningOutOfTimeIsNotBlamedOnAPremise(t *testing.T) {
 	}
 }
 
-func TestAProofNamesTheSizesThatItPutOff(t *testing.T) {
-	report, err := opaqueLevelling(3, 2, 13, 50).Prove(t.Context())
-	require.NoError(t, err)
-	assert.Regexp(t, "no proof at N=50 .*; N=13 was not attempted", report.Results[0].Reason)
+func TestAPassSaysWhyItIsNoProof(t *testing.T) {
+	s := opaqueLevelling(3, 2, 40, 50)
+	s.Cases = 5
+	r := run(t, s).Results[0]
+	assert.Regexp(t, "^at N=40, .*exhaustion has 40 processes", r.WhyNotProved)
+	assert.Contains(t, r.String(), "- not proved: at N=40")
 }

@@ -40,7 +40,7 @@ func TestProveSaysWhyEachMethodFailed(t *testing.T) {
 	require.NoError(t, err)
 	r := report.Results[0]
 	assert.Equal(t, fuzz.Inconclusive, r.Verdict)
-	assert.Regexp(t, `^no proof at N=5001 \(.*sweep does not cover .*exhaustion has 5001 processes`, r.Reason)
+	assert.Regexp(t, `^stopped with no proof at N=5001 \(.*sweep does not cover .*exhaustion has 5001 processes`, r.Reason)
 }
 
 func TestALargeCounterexampleIsMinimalOnceTheSmallerRingsAreProved(t *testing.T) {

@@ -197,13 +197,12 @@ func TestProveNeverSearches(t *testing.T) {
 	assert.NotContains(t, report.String(), "fired")
 }
 
-func TestProveSpendsLittleWhereItCannotSucceed(t *testing.T) {
-	s := opaqueDTC(2, 21, 63, 64)
+func TestProveGoesAsFarUpAsItCan(t *testing.T) {
+	s := opaqueDTC(2, 13, 63, 64)
 	report, err := s.Prove(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, []int{2}, report.Results[0].ProvedSizes, "N=21 fits, but is not cheap")
-	assert.Regexp(t, `no proof at N=64 \(.*exhaustion has 64 processes`, report.Results[0].Reason)
-	assert.Contains(t, report.Results[0].Reason, "N=21, 63 was not attempted")
+	assert.Equal(t, []int{2, 13}, report.Results[0].ProvedSizes, "N=13 fits, but is not cheap")
+	assert.Regexp(t, `^stopped with no proof at N=63 \(.*exhaustion has 63 processes.*; N=64 failed too`, report.Results[0].Reason)
 
 	report, err = trappedCTC().Prove(t.Context())
 	require.NoError(t, err)

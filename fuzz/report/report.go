@@ -75,6 +75,8 @@ type Result struct {
 	SearchedSizes     []int `json:"searched_sizes,omitempty"`
 	// ProvedBy sorts the ProvedSizes by the method that proved them, such as "exhaustion".
 	ProvedBy map[string][]int `json:"proved_by,omitempty"`
+	// WhyNotProved says, if the verdict is Passed, what kept the least open size from a proof.
+	WhyNotProved string `json:"why_not_proved,omitempty"`
 	// Coverage says what is proved beyond the suite's sizes, or what stood in the way. It is
 	// nil if that was not tried. See also [Result.Covers].
 	Coverage *Coverage `json:"coverage,omitempty"`

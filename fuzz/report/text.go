@@ -138,6 +138,9 @@ func (r Result) details() (lines []string) {
 		}
 		lines = append(lines, line)
 	}
+	if r.WhyNotProved != "" {
+		lines = append(lines, "not proved: "+r.WhyNotProved)
+	}
 	lines = append(lines, r.Coverage.inTheWay()...)
 	if r.Proof != nil && r.Proof.File != "" {
 		lines = append(lines, "certificate: "+r.Proof.File)

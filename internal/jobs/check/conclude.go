@@ -37,6 +37,9 @@ func (s *Session) Conclude(ctx context.Context, e *Evidence) (report.Result, err
 	}
 	r := s.tally(e)
 	r.Verdict, r.Reason = judge(s.grounds(e))
+	if r.Verdict == report.Passed {
+		r.WhyNotProved = s.whyNotProved(e)
+	}
 	if described != nil {
 		r.Reason = described.Reason
 		r.Counterexample = report.NewTranscript(described)

@@ -27,6 +27,8 @@ type Evidence struct {
 
 	// proofs holds the attempt at each size that was proved.
 	proofs map[int]prove.Attempt
+	// whyNot says, for each size at which they failed, what stopped the provers.
+	whyNot map[int]string
 	// classes is what is proved for whole classes of sizes. incomplete is set if all sizes
 	// were asked for, and too many are in none of those.
 	classes    class.Result
@@ -49,6 +51,7 @@ func NewEvidence(claim *prove.Claim) *Evidence {
 		Search: search.Task{Problem: claim.At},
 		Gaps:   report.Gaps{CutShort: true},
 		proofs: map[int]prove.Attempt{},
+		whyNot: map[int]string{},
 		fired:  make([]int, len(claim.Compiler.Program.Actions)),
 	}
 }

@@ -129,6 +129,9 @@ func mergeShards(shards []report.Result) report.Result {
 	}
 	g.allVacuous = g.allProved && len(total.VacuousSizes) == len(total.ProvedSizes)
 	total.Verdict, total.Reason = judge(g)
+	if total.Verdict != report.Passed {
+		total.WhyNotProved = ""
+	}
 
 	if winner != nil {
 		cx := *winner.Counterexample

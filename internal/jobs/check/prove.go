@@ -1,16 +1,15 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ringcheck/ringcheck/fuzz/report"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/prove/class"
-	"github.com/ringcheck/ringcheck/internal/prove/exact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 )
 
@@ -78,8 +77,11 @@ func (s *Session) proveSize(ctx context.Context, e *Evidence, n int, allowed pro
 	s.Tell(report.Progress{Stage: report.Proving, Subject: e.Claim.Spec.Name, Size: n})
 	attempt, err := e.Claim.Decide(ctx, n, allowed)
 	switch {
-	case err != nil || !attempt.Settled():
+	case err != nil:
 		return attempt, err
+	case !attempt.Settled():
+		e.whyNot[n] = cmp.Or(strings.Join(attempt.WhyNot, "; "), "no method applies")
+		return attempt, nil
 	case attempt.Status == proof.Proved:
 		e.proofs[n] = attempt
 	case attempt.Witness != nil:
@@ -135,58 +137,80 @@ func (s *Session) proveThoroughly(ctx context.Context, all []*Evidence) error {
 	return nil
 }
 
-// proveRest tries the sizes that are still open. Those past exhaustion go first,
-// from the largest down: if one of them fails there is no proof to be had, and the
-// user should not have to wait for the others.
+// failedProof is the work that was spent in vain on a ring with so many local states.
+type failedProof struct {
+	size   int
+	states uint64
+	work   float64
+}
+
+// wastedShare is how much of one size's work may go in vain before harder sizes are left alone.
+const wastedShare = 0.05
+
+// proveRest tries the sizes that are still open, from the smallest up. Once it has failed at
+// some cost, it goes on only with larger rings that have fewer local states, and so may be easier.
 func (s *Session) proveRest(ctx context.Context, e *Evidence, limits proof.Limits) error {
 	if e.Witness != nil || e.incomplete {
 		return nil
 	}
-	var large, small, failed []int
+	var failures []failedProof
 	for _, n := range s.unproved(e) {
 		numbering, err := s.Compiler.Numbering(ctx, n)
 		if err != nil {
 			return err
 		}
-		if exact.Hopeless(numbering.States, n, limits) {
-			large = append(large, n)
-		} else {
-			small = append(small, n)
+		if wastedUpTo(numbering.States, failures) >= wastedShare*limits.Work {
+			continue
 		}
-	}
-	slices.Reverse(large)
-	var whyNot []string // of the first that failed
-	for i, n := range slices.Concat(large, small) {
 		attempt, err := s.proveSize(ctx, e, n, prove.Thoroughly(limits))
 		if err != nil || e.Witness != nil {
 			return err
 		}
-		if attempt.Settled() {
-			continue
-		}
-		if failed == nil {
-			whyNot = attempt.WhyNot
-		}
-		failed = append(failed, n)
-		if i < len(large) {
-			break
+		if attempt.Status != proof.Proved {
+			failures = append(failures, failedProof{n, numbering.States, attempt.Work})
 		}
 	}
-	if failed != nil {
-		e.Gaps.Other = whyUnproved(failed, whyNot, sizes.Without(s.unproved(e), failed))
+	if failures != nil {
+		e.Gaps.Other = s.whereItStopped(e, failures)
 	}
 	return nil
 }
 
-func whyUnproved(failed []int, whyNot []string, notAttempted []int) string {
-	why := strings.Join(whyNot, "; ")
+// wastedUpTo adds up the failures on rings with no more than some local states.
+func wastedUpTo(states uint64, failures []failedProof) (work float64) {
+	for _, f := range failures {
+		if f.states <= states {
+			work += f.work
+		}
+	}
+	return work
+}
+
+func (s *Session) whereItStopped(e *Evidence, failures []failedProof) string {
+	var failed []int
+	for _, f := range failures {
+		failed = append(failed, f.size)
+	}
+	reason := fmt.Sprintf("stopped with no proof at N=%d (%s)", failed[0], e.whyNot[failed[0]])
 	if len(failed) > 1 {
-		why = fmt.Sprintf("at N=%d, %s", failed[0], why)
+		reason += "; N=" + sizes.Format(failed[1:]) + " failed too"
 	}
-	reason := fmt.Sprintf("no proof at N=%s (%s): narrow the sizes, raise the effort or the memory limit, or search them with a check",
-		sizes.Format(failed), why)
-	if len(notAttempted) > 0 {
-		reason += "; N=" + sizes.Format(notAttempted) + " was not attempted, and may fit if asked for alone"
+	if skipped := sizes.Without(s.unproved(e), failed); len(skipped) > 0 {
+		reason += "; N=" + sizes.Format(skipped) + " would be no easier, and got only a quick try"
 	}
-	return reason
+	return reason + ": narrow the sizes, raise the effort or the memory limit, or search them with a check"
+}
+
+// whyNotProved says why the least open size of a property that passed was not proved.
+func (s *Session) whyNotProved(e *Evidence) string {
+	open := s.unproved(e)
+	switch {
+	case len(open) == 0:
+		return ""
+	case s.SearchOnly:
+		return "the provers are turned off"
+	case e.whyNot[open[0]] == "":
+		return "" // a driver that only searches
+	}
+	return fmt.Sprintf("at N=%d, %s", open[0], e.whyNot[open[0]])
 }

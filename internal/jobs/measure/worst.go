@@ -273,9 +273,12 @@ func (j *job) illustrate(ctx context.Context, sample *engine.Witness, w *worstCa
 	if !w.Exact {
 		figure.Moments[0].Text = "the slowest start found"
 	}
-	if w.SampleArrived {
-		text := fmt.Sprintf("reached %s after %s", w.To, words.Count(w.SampleTime, strings.TrimSuffix(string(w.Unit), "s")))
-		figure.Moments = append(figure.Moments, render.Moment{Kind: render.Recovery, Row: w.Sample.Steps, Text: text})
+	time := words.Count(w.SampleTime, strings.TrimSuffix(string(w.Unit), "s"))
+	last := render.Moment{Kind: render.Recovery, Row: w.Sample.Steps, Text: fmt.Sprintf("reached %s after %s", w.To, time)}
+	if !w.SampleArrived {
+		last.Kind = render.Unrecovered
+		last.Text = fmt.Sprintf("had not reached %s after %s", w.To, time)
 	}
+	figure.Moments = append(figure.Moments, last)
 	return end.Err()
 }
