@@ -67,7 +67,7 @@ var proofTasks = []task{
 	{name: "K-state after one fault, central: N=18", do: faultKState, scale: 18},
 	{name: "Herman after one fault: N=31", do: tasks.AfterAFault(protocols.Herman(), ring.Synchronous, protocols.HermanOnePrivilege()), scale: 31},
 	{name: "Election, a leader in one lap: N=5", do: tasks.ElectInOneLap, scale: 5},
-	{name: "Election, a leader in one lap: N=16", do: tasks.ElectInOneLap, scale: 16},
+	{name: "Election, a leader in one lap: N=12", do: tasks.ElectInOneLap, scale: 12},
 }
 
 // prismCap is the CPU seconds after which PRISM was stopped.

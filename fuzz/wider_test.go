@@ -207,7 +207,7 @@ func TestRoundsAreBoundedUnderAFairDaemonWhereStepsAreNot(t *testing.T) {
 
 	rounds, err := s.WorstIn(t.Context(), ring.Rounds, 3, done)
 	require.NoError(t, err)
-	assert.Contains(t, rounds.String(), ": 1 rounds in the worst case")
+	assert.Contains(t, rounds.String(), ": 1 round in the worst case")
 	data, err := json.Marshal(rounds)
 	require.NoError(t, err)
 	assert.Contains(t, string(data), `"unit":"rounds","expected":1,"exact":true`)
