@@ -1,0 +1,180 @@
+package network_test
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/nettest"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
+	"github.com/ringcheck/ringcheck/properties"
+	"github.com/ringcheck/ringcheck/ring"
+	"github.com/ringcheck/ringcheck/ring/network"
+)
+
+type suite = fuzz.Suite[network.State]
+
+func suiteFor(claim nettest.Claim, sizes ...int) suite {
+	return suite{Protocol: claim.Protocol, Properties: []properties.Property[network.State]{claim.Property}, Sizes: sizes}
+}
+
+func result(t *testing.T, s suite) fuzz.Result {
+	t.Helper()
+	report, err := s.Run(t.Context())
+	require.NoError(t, err)
+	return report.Results[len(report.Results)-1]
+}
+
+func TestACounterOneTooSmallIsFoundAtEachSizeAlone(t *testing.T) {
+	type ringOf struct{ n, capacity int }
+	for _, c := range sample.Some([]ringOf{{5, 1}, {4, 1}, {6, 1}, {7, 1}, {8, 1}, {3, 2}, {4, 2}}) {
+		k := c.n*(c.capacity+1) - 2
+		plain := flushing(k, network.Links{Capacity: c.capacity})
+		disguised := plain
+		disguised.Mirrored, disguised.Root = true, c.n/2
+		disguised.Next = func(number uint64) uint64 { // the even numbers, and then the odd
+			if int(number)+2 < k {
+				return number + 2
+			}
+			return (number + 1) % 2
+		}
+		for _, protocol := range sample.Either([]nettest.Flushing{plain}, []nettest.Flushing{plain, disguised}) {
+			r := result(t, suiteFor(protocol.Stabilizes(), c.n))
+			require.Equal(t, fuzz.Violated, r.Verdict, "%+v, mirrored %t", c, protocol.Mirrored)
+			assert.LessOrEqual(t, r.Counterexample.Nodes, 2*c.n*k, "each number goes once round the ring")
+		}
+	}
+}
+
+func TestARealCounterPasses(t *testing.T) {
+	s := suiteFor(nettest.Flushing{Greatest: math.MaxUint64}.Stabilizes())
+	s.Cases = sample.Either(2, 50)
+	r := result(t, s)
+	assert.Equal(t, fuzz.Passed, r.Verdict)
+	assert.Equal(t, []int{2, 3, 4, 5, 6, 7, 8}, r.SearchedSizes)
+	assert.Equal(t, "counter-flushing: stabilizes:at-most-one-token on a network "+
+		"(capacity 1, one way, lossy, no duplicates, in order, ticks at any time)", r.Claim())
+}
+
+// stuckAtTheTop is counter flushing whose 64-bit number does not wrap round.
+func stuckAtTheTop() nettest.Claim {
+	saturating := func(number uint64) uint64 { return max(number, number+1) }
+	return nettest.Flushing{Greatest: math.MaxUint64, Next: saturating}.Circulates()
+}
+
+func TestAWideCounterexampleIsShrunkSavedAndReplayed(t *testing.T) {
+	s := suiteFor(stuckAtTheTop(), 5)
+	found := result(t, s)
+	require.Equal(t, fuzz.Violated, found.Verdict)
+	s.Sizes = nil
+	shrunk, err := s.Shrink(t.Context(), found.Counterexample)
+	require.NoError(t, err)
+	assert.Equal(t, 2, shrunk.Counterexample.Size)
+	assert.True(t, shrunk.Counterexample.Minimal)
+
+	path := filepath.Join(t.TempDir(), "stuck.json")
+	require.NoError(t, shrunk.Counterexample.Save(path))
+	saved, err := fuzz.LoadTranscript(path)
+	require.NoError(t, err)
+	claim, cx, err := s.Certificate(t.Context(), saved)
+	require.NoError(t, err)
+	require.NoError(t, claim.Confirm(cx))
+	assert.Contains(t, cx.Start[0].String(), "{number=18446744073709551615 holding=")
+
+	_, err = suiteFor(nettest.Flushing{Greatest: math.MaxUint64}.Circulates()).Replay(t.Context(), saved)
+	assert.ErrorIs(t, err, fuzz.ErrStale)
+}
+
+func TestAWideTraceIsShrunkToTheLeastValuesThatFail(t *testing.T) {
+	r := nettest.Flushing{Greatest: math.MaxUint64}.Ring()
+	small := properties.All("small", r.Node(func(n *nettest.Node) bool { return n.Value <= 1<<40 }))
+	s := suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: properties.Closed(small)})
+	_, cx, err := s.Certificate(t.Context(), result(t, s).Counterexample)
+	require.NoError(t, err)
+	assert.Contains(t, []string{
+		"[{number=0 holding=0 right.len=1 right[0].number=1099511627777} {number=0 holding=0 right.len=0 right[0].number=0}]",
+		"[{number=1099511627776 holding=1 right.len=0 right[0].number=0} {number=0 holding=0 right.len=0 right[0].number=0}]",
+	}, fmt.Sprint(cx.Start))
+}
+
+func TestTheSearchDoesNotDependOnTheCores(t *testing.T) {
+	s := suiteFor(nettest.Flushing{Greatest: math.MaxUint64}.Circulates(), 3)
+	s.Cases = 30
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := result(t, s)
+	runtime.GOMAXPROCS(4)
+	assert.Equal(t, alone, result(t, s))
+}
+
+func TestARunThatNeverRecoversAndNeverRepeatsIsNoPass(t *testing.T) {
+	r := nettest.Flushing{Greatest: math.MaxUint64}.Ring()
+	r.OnTick = func(n *nettest.Node) { n.Value++ }
+	s := suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: properties.Converges(properties.Or[network.State]())}, 2)
+	s.Cases = 1
+	assert.Equal(t, fuzz.Inconclusive, result(t, s).Verdict)
+}
+
+func TestADrawnCaseIsALegalRun(t *testing.T) {
+	s := suiteFor(flushing(5, network.Links{Capacity: 2, BothWays: true, Reorder: true}).Circulates(), 2, 3)
+	runner, err := s.Runner()
+	require.NoError(t, err)
+	for seed := range 4 {
+		c, err := runner.Generate(func(string, int) int { seed = seed*31%1009 + 1; return seed })
+		require.NoError(t, err)
+		trial, err := runner.Try(c)
+		require.NoError(t, err)
+		assert.Empty(t, trial.Violated)
+		assert.NotEmpty(t, trial.Steps)
+	}
+}
+
+func TestASimulationTakesLegalEvents(t *testing.T) {
+	for _, lockstep := range []bool{false, true} {
+		r := nettest.Flushing{Greatest: 9, Links: network.Links{Capacity: 2, Duplicate: true, Reorder: true}}.Ring()
+		r.Lockstep = lockstep
+		notNine := properties.All("not-nine", r.Node(func(n *nettest.Node) bool { return n.Value != 9 }))
+		s := suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: properties.Closed(notNine)})
+		sim, err := s.Simulate(t.Context(), fuzz.Scenario[network.State]{Size: 3, Steps: 2000, Check: true, Record: true})
+		require.NoError(t, err)
+		assert.NotNil(t, sim.Violation)
+	}
+}
+
+func TestWhatCannotHandleANetworkSaysSo(t *testing.T) {
+	claim, ctx := flushing(3, network.Links{}).Stabilizes(), t.Context()
+	s, anywhere := suiteFor(claim, 2), properties.And[network.State]()
+	changed := func(change func(*suite)) error {
+		other := suiteFor(flushing(3, network.Links{}).Stabilizes(), 2)
+		change(&other)
+		_, err := other.Run(ctx)
+		return err
+	}
+	assert.ErrorContains(t, changed(func(s *suite) { s.Daemon = ring.Distributed }), "a network takes no daemon")
+	assert.ErrorContains(t, changed(func(s *suite) { s.Protocol.Actions = s.Protocol.Actions[:1] }), "cannot be changed")
+	assert.ErrorContains(t, changed(func(s *suite) { s.Protocol.Role = ring.Rooted }), "cannot be changed")
+	assert.ErrorContains(t, changed(func(s *suite) { s.Protocol.Actions[0].Guard = func(ring.View[network.State]) bool { return false } }), "cannot be changed")
+	bound := func(int) int { return 5 }
+	for _, p := range []properties.Property[network.State]{
+		properties.NoDeadlock[network.State](), properties.Fair[network.State]("five", bound),
+		properties.ConvergesWithin("five", anywhere, bound), properties.ConvergesIn("five", anywhere, ring.Rounds, bound),
+	} {
+		assert.ErrorContains(t, changed(func(s *suite) { s.Properties[0] = p }), "cannot be checked on a network")
+	}
+	_, err := s.Mutate(ctx)
+	assert.ErrorContains(t, err, "is a network")
+	_, err = fuzz.Diff(ctx, claim.Protocol, claim.Protocol)
+	assert.ErrorContains(t, err, "networks cannot be compared")
+	_, err = s.Worst(ctx, 2, anywhere)
+	assert.ErrorContains(t, err, "network")
+	_, err = s.Measure(ctx, ring.Steps, anywhere)
+	assert.ErrorContains(t, err, "network")
+	_, err = s.LeastProbability(ctx, 2, anywhere, anywhere, 1)
+	assert.ErrorContains(t, err, "network")
+	assert.ErrorContains(t, ring.Crossover(claim.Protocol, claim.Protocol).Validate(2), "a network cannot be part of a cross-over")
+}
