@@ -64,9 +64,10 @@ var sections = map[string]func(*bench, context.Context) error{
 	"find": (*bench).find, "recall": (*bench).recall, "provable": (*bench).provable, "drivers": (*bench).driversBesideTest,
 	"worst": (*bench).worst, "baselines": (*bench).baselines, "shrinking": (*bench).shrinking, "alarms": (*bench).alarms,
 	"throughput": (*bench).throughput, "proofs": (*bench).proofs, "peers": (*bench).peers, "scale": (*bench).scale,
+	"networks": (*bench).networks,
 }
 
-var wholePass = []string{"recall", "provable", "drivers", "worst", "baselines", "shrinking", "alarms", "throughput", "proofs", "peers", "scale"}
+var wholePass = []string{"recall", "provable", "drivers", "worst", "baselines", "shrinking", "alarms", "throughput", "proofs", "peers", "scale", "networks"}
 
 type bench struct {
 	options

@@ -27,7 +27,7 @@ func (t task) run(ctx context.Context, scale, cores int) (outcome, error) {
 }
 
 func doTask(ctx context.Context, j job) (o outcome, err error) {
-	for _, t := range slices.Concat(proofTasks, []task{closure}, scaleTasks) {
+	for _, t := range slices.Concat(proofTasks, []task{closure}, scaleTasks, networkTasks) {
 		if t.name == j.Subject {
 			o.Answer, err = t.do(ctx, j.Scale)
 			return o, err

@@ -25,6 +25,7 @@ type server struct {
 	levels  []int8
 	peers   map[string]*peer
 	started time.Time
+	buffer  [512]byte
 	log     []string
 	failure error
 	count   func() int
@@ -169,6 +170,7 @@ func TestAFaultyNodeGetsAnErrorThatSaysWhy(t *testing.T) {
 
 		{"OnTick changes field levels[1] of the node, which State neither lists nor ignores", onTick(func(s *server) { s.levels[1]++ })},
 		{"OnTick changes field levels of the node", onTick(func(s *server) { s.levels = append(s.levels, 0) })},
+		{"OnTick changes field buffer of the node", onTick(func(s *server) { s.buffer[511]++ })},
 		{"OnTick changes field peers of the node", onTick(func(s *server) { s.peers["right"].seen++ })},
 		{"OnTick changes field started.", onTick(func(s *server) { s.started = s.started.Add(time.Hour) })},
 		{"OnTick changes field failure of the node", onTick(func(s *server) { s.failure = errors.New("late") })},

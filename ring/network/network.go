@@ -32,6 +32,8 @@ type Ring[N, M any] struct {
 	// Lockstep makes all nodes tick at once, and only when every link is empty. That is
 	// how to say that a timeout outlasts a message. Otherwise a node may tick at any time.
 	Lockstep bool
+	// Description, if set, is a few sentences on what the nodes do. Pages show it.
+	Description string
 }
 
 // Links says how messages travel. The zero value carries one message at a time, to the
@@ -84,7 +86,9 @@ func (r Ring[N, M]) Protocol() ring.Protocol[State] {
 		Capacity: r.Links.Capacity, BothWays: r.Links.BothWays, Reliable: r.Links.Reliable,
 		Duplicate: r.Links.Duplicate, Reorder: r.Links.Reorder, Lockstep: r.Lockstep,
 	}
-	return newProtocol(r.Name, links, r.missing(), r.erased())
+	p := newProtocol(r.Name, links, r.missing(), r.erased())
+	p.Description = r.Description
+	return p
 }
 
 // Node turns a test of one node into a predicate for package properties.

@@ -102,6 +102,10 @@ func (s *snapshot) isIgnored(v reflect.Value) bool {
 	return false
 }
 
+func (s *snapshot) ignoresByte() bool {
+	return slices.ContainsFunc(s.ignored, func(field reflect.Value) bool { return field.Kind() == reflect.Uint8 })
+}
+
 func (s *snapshot) walkStruct(v reflect.Value) bool {
 	for i := range v.NumField() {
 		if !s.walk(v.Field(i)) {
@@ -113,6 +117,10 @@ func (s *snapshot) walkStruct(v reflect.Value) bool {
 }
 
 func (s *snapshot) walkElements(v reflect.Value) bool {
+	if v.Type().Elem().Kind() == reflect.Uint8 && (v.CanAddr() || v.Kind() == reflect.Slice) && !s.ignoresByte() {
+		s.bytes = append(s.bytes, v.Bytes()...) // a buffer is too long to walk
+		return len(s.bytes) <= s.limit
+	}
 	for i := range v.Len() {
 		if !s.walk(v.Index(i)) {
 			s.path = fmt.Sprintf("[%d]%s", i, s.path)

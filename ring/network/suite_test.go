@@ -36,15 +36,7 @@ func TestACounterOneTooSmallIsFoundAtEachSizeAlone(t *testing.T) {
 	for _, c := range sample.Some([]ringOf{{5, 1}, {4, 1}, {6, 1}, {7, 1}, {8, 1}, {3, 2}, {4, 2}}) {
 		k := c.n*(c.capacity+1) - 2
 		plain := flushing(k, network.Links{Capacity: c.capacity})
-		disguised := plain
-		disguised.Mirrored, disguised.Root = true, c.n/2
-		disguised.Next = func(number uint64) uint64 { // the even numbers, and then the odd
-			if int(number)+2 < k {
-				return number + 2
-			}
-			return (number + 1) % 2
-		}
-		for _, protocol := range sample.Either([]nettest.Flushing{plain}, []nettest.Flushing{plain, disguised}) {
+		for _, protocol := range sample.Either([]nettest.Flushing{plain}, []nettest.Flushing{plain, plain.Disguised(c.n)}) {
 			r := result(t, suiteFor(protocol.Stabilizes(), c.n))
 			require.Equal(t, fuzz.Violated, r.Verdict, "%+v, mirrored %t", c, protocol.Mirrored)
 			assert.LessOrEqual(t, r.Counterexample.Nodes, 2*c.n*k, "each number goes once round the ring")
@@ -58,6 +50,7 @@ func TestARealCounterPasses(t *testing.T) {
 	r := result(t, s)
 	assert.Equal(t, fuzz.Passed, r.Verdict)
 	assert.Equal(t, []int{2, 3, 4, 5, 6, 7, 8}, r.SearchedSizes)
+	assert.Nil(t, r.Coverage, "no prover of classes covers a network")
 	assert.Equal(t, "counter-flushing: stabilizes:at-most-one-token on a network "+
 		"(capacity 1, one way, lossy, no duplicates, in order, ticks at any time)", r.Claim())
 }

@@ -80,6 +80,19 @@ func (c Flushing) Ring() Ring {
 	}
 }
 
+// Disguised returns the same protocol for a ring of n, mirrored, with its root in the middle,
+// and with the even numbers before the odd.
+func (c Flushing) Disguised(n int) Flushing {
+	c.Mirrored, c.Root = true, n/2
+	c.Next = func(number uint64) uint64 {
+		if number+2 <= c.Greatest {
+			return number + 2
+		}
+		return (number + 1) % 2
+	}
+	return c
+}
+
 func flagged(n *Node) bool { return n.Flag }
 
 // Stabilizes claims that in the end at most one node holds the token.
