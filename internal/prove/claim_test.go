@@ -160,3 +160,22 @@ func TestARefutationWithoutAWitnessIsNeverLost(t *testing.T) {
 	_, err = after(proof.Answer{Status: proof.Proved})
 	assert.ErrorContains(t, err, "second proves closed:one-privilege at N=3, and first refutes it")
 }
+
+func TestAGuardThatOftenAgreesWithItselfIsCaught(t *testing.T) {
+	// In one view the guard fails at every twelfth call.
+	newClaim := func() *engine.Claim {
+		var asked atomic.Int32
+		claim := blink(properties.NoDeadlock[int]())
+		claim.Protocol.Max = func(int) int { return 63 }
+		claim.Protocol.Actions[0].Guard = func(v ring.View[int]) bool { return v.Left() != 17 || v.Self() != 20 || asked.Add(1)%12 != 0 }
+		return enginetest.Claim(t, claim, engine.TableViews)
+	}
+	_, err := NewClaim(newClaim()).Decide(t.Context(), 8, Quickly)
+	assert.ErrorContains(t, err, "is impure")
+
+	claim := newClaim()
+	result, err := NewClassProver(claim.Compiler.Program).Prove(t.Context(), claim, ClassesQuickly([]int{8}))
+	require.NoError(t, err)
+	assert.Empty(t, result.Proofs)
+	assert.Contains(t, result.Obstacle, "is impure")
+}

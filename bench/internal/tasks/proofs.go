@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
@@ -49,6 +50,13 @@ func ProofOfAllSizes[S comparable](claims []properties.Claim[S]) Task {
 		}
 		return answer, nil
 	}
+}
+
+// WithoutPreserves drops the claims of a Preserves, which only exhaustion can see into.
+func WithoutPreserves[S comparable](claims []properties.Claim[S]) []properties.Claim[S] {
+	return slices.DeleteFunc(claims, func(c properties.Claim[S]) bool {
+		return core.SpecOf(core.Property[S](c.Property)).Kind == core.Preserves
+	})
 }
 
 // Worst returns the task of finding the worst expected steps to a predicate.

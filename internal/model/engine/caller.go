@@ -21,7 +21,7 @@ type Caller struct {
 
 	tape        core.Tape
 	enabled     []int
-	again       []Rule // scratch of expectRules
+	again       []Rule // scratch of ExpectRules
 	opaqueCalls int
 	twice       bool // see [Problem.EvaluatingTwice]
 	err         error

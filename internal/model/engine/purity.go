@@ -35,7 +35,7 @@ func (p *Problem) EvaluatingTwice() *Problem {
 // returns an error if the user's code has changed its mind. A proof needs it.
 func (c *Compiler) Recheck(ctx context.Context, p *Problem) error {
 	user := p.newCaller(watch.ProbeOf(ctx))
-	c.recheck(ctx, user, p.table, func(v View, cell Cell) { user.expectRules(v, p.rulesOf(cell)) })
+	c.recheck(ctx, user, p.table, func(v View, cell Cell) { user.ExpectRules(v, p.rulesOf(cell)) })
 	c.recheck(ctx, user, p.views, func(v View, cell Cell) { user.expectLabels(v, p.atoms, cell.Labels()) })
 	return cmp.Or(user.err, ctx.Err())
 }
@@ -66,7 +66,7 @@ func (c *Caller) CheckPurity() {
 	for i, calls := 0, 0; i < purityViews && calls < purityCalls && c.err == nil; i++ {
 		v := m.RandomView(&dice)
 		rules = c.Rules(v, rules)
-		c.expectRules(v, rules)
+		c.ExpectRules(v, rules)
 		if m.table != nil {
 			c.compareRules(v, rules, m.rulesOf(m.table.at(v)))
 		}
@@ -76,8 +76,8 @@ func (c *Caller) CheckPurity() {
 	}
 }
 
-// expectRules evaluates a view, and blames an action unless it has the known rules.
-func (c *Caller) expectRules(v View, known []Rule) {
+// ExpectRules evaluates a view, and blames an action unless it has the known rules.
+func (c *Caller) ExpectRules(v View, known []Rule) {
 	c.again = c.Rules(v, c.again)
 	c.compareRules(v, known, c.again)
 }
@@ -147,6 +147,18 @@ func (c *Caller) checkAtoms(atoms []watchedAtom, t *table) {
 			c.compareLabels(v, atoms, labels, t.at(v).Labels())
 		}
 	}
+}
+
+// HoldsSteadily is [Caller.Holds], and blames the atom unless it gives the same answer some
+// more times.
+func (c *Caller) HoldsSteadily(a *Atom, v View, repeats int) bool {
+	holds := c.Holds(a, v)
+	for range repeats {
+		if c.Holds(a, v) != holds {
+			c.impure(fmt.Sprintf("predicate %q", a.Name), c.code.ViewText(v))
+		}
+	}
+	return holds
 }
 
 // expectLabels evaluates a view, and blames a predicate unless it has the known labels.

@@ -106,7 +106,7 @@ func (e *Evaluator) cachedRules(v View, cell Cell) []Rule {
 		c.weight += len(rules[i].paths) + ruleWeight
 	}
 	if e.twice {
-		e.user.expectRules(v, rules)
+		e.user.ExpectRules(v, rules)
 	}
 	c.rules[v] = rules
 	return rules

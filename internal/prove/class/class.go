@@ -42,6 +42,7 @@ func (p *Prover) tabulate(ctx context.Context, meter *proof.Meter, claim *engine
 	if c.code, err = newCode(ctx, p.compiler, n, claim.Spec); err != nil {
 		return nil, err
 	}
+	c.code.repeatOften(p)
 	if c.task.Claim, err = c.code.claimOf(claim); err != nil {
 		return nil, err
 	}
@@ -81,6 +82,7 @@ func (p *Prover) actionsAt(ctx context.Context, meter *proof.Meter, n int, inPar
 	if err != nil {
 		return actions{}, err
 	}
+	code.repeatOften(p)
 	var shared actions
 	before, roles := meter.Work(), p.compiler.Program.Role != nil
 	switch {

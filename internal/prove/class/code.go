@@ -22,6 +22,9 @@ type code struct {
 	spec  *engine.Spec
 	atoms []*engine.Atom
 
+	// repeats is how many more times each view is evaluated, whenever it is asked for.
+	repeats int
+
 	rules   []engine.Rule
 	actions []verify.Action
 }
@@ -31,6 +34,20 @@ func newCode(ctx context.Context, compiler *engine.Compiler, n int, spec *engine
 	return &code{model: model, user: user, spec: spec}, err
 }
 
+// repeatOften has a protocol's first class evaluated up to 16 times, if its table is not
+// large. A callback that answers at random may well agree with itself once.
+func (c *code) repeatOften(p *Prover) {
+	const mostRepeats, affordableCalls, fewViews = 7, 1 << 17, 1 << 10
+	for n := verify.LeastSize; n < c.model.N; n++ {
+		if safely(p.supports, n) {
+			return
+		}
+	}
+	if views := c.model.Views(false); views > fewViews { // the checker itself repeats smaller ones
+		c.repeats = int(min(mostRepeats, affordableCalls/views))
+	}
+}
+
 func (c *code) view(v verify.View) engine.View {
 	process := [...]int{verify.First: 0, verify.Middle: 1, verify.Last: c.model.N - 1}[v.Place]
 	return engine.View{Class: c.model.Class[process], Left: engine.State(v.Left), Self: engine.State(v.Self), Right: engine.State(v.Right)}
@@ -38,6 +55,9 @@ func (c *code) view(v verify.View) engine.View {
 
 func (c *code) Actions(v verify.View) []verify.Action {
 	c.rules = c.user.Rules(c.view(v), c.rules)
+	for range c.repeats {
+		c.user.ExpectRules(c.view(v), c.rules)
+	}
 	c.actions = slices.Grow(c.actions[:0], len(c.rules))[:len(c.rules)]
 	for i := range c.rules {
 		action := &c.actions[i]
@@ -51,7 +71,7 @@ func (c *code) Actions(v verify.View) []verify.Action {
 
 func (c *code) Labels(v verify.View) (labels uint32) {
 	for bit, atom := range c.atoms {
-		if c.user.Holds(atom, c.view(v)) {
+		if c.user.HoldsSteadily(atom, c.view(v), c.repeats) {
 			labels |= 1 << bit
 		}
 	}

@@ -46,11 +46,18 @@ func (p *Prover) partOf(ctx context.Context, claim *engine.Claim, n int) verify.
 // which may be far too large.
 func (p *Prover) attemptParts(ctx context.Context, claim *engine.Claim, n int, methods []Method, limits proof.Limits) attempt {
 	part := p.partOf(ctx, claim, n)
-	a := p.attemptOn(ctx, claim, n, part, methods, limits)
-	// Only the weak part's table has steps that the whole may lack.
-	if part != verify.Weak || a.obstacle == "" || a.stopped {
+	if part != verify.Weak {
+		return p.attemptOn(ctx, claim, n, part, methods, limits)
+	}
+	suited := slices.DeleteFunc(slices.Clone(methods), func(m Method) bool { return m.NeedsProgress })
+	if len(suited) == 0 {
+		return p.attemptOn(ctx, claim, n, verify.Whole, methods, limits)
+	}
+	a := p.attemptOn(ctx, claim, n, part, suited, limits)
+	if a.obstacle == "" || a.stopped {
 		return a
 	}
+	// The weak part's table has steps that the whole may lack.
 	whole := p.attemptOn(ctx, claim, n, verify.Whole, methods, limits)
 	a.work += whole.work
 	whole.work = a.work
@@ -63,6 +70,11 @@ func (p *Prover) attemptParts(ctx context.Context, claim *engine.Claim, n int, m
 // tabulateParts has the checker fill the tables of both parts.
 func tabulateParts(code *code, roles bool, meter *proof.Meter) (*verify.Parts, error) {
 	weak, strong := code.model.Parts()
+	// Each call runs both parts, and a guard for each pair of actions.
+	const extraWork = 6 * verify.CallWork
+	if err := meter.Charge(extraWork*int(min(weak.States, mostStates)*min(weak.States, mostStates)), 0); err != nil {
+		return nil, err
+	}
 	return verify.TabulateParts(code, int(weak.States), int(strong.States), roles, meter.Budget())
 }
 

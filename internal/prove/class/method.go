@@ -25,6 +25,9 @@ type Method struct {
 	Supports []engine.Feature
 	// Share, unless 0, is its part of a large allowance, since it seldom succeeds late.
 	Share float64
+	// NeedsProgress is set if it can prove nothing where a process may act to no effect, as
+	// it may in the table of the weak part of a cross-over.
+	NeedsProgress bool
 	// Find returns a certificate, as yet unconfirmed. The error is a NoProof, or a fault in
 	// user code. If the meter has stopped, what it returns is ignored.
 	Find func(meter *proof.Meter, task Task) (Finding, error)

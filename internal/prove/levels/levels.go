@@ -20,7 +20,8 @@ import (
 // Method is the search for levels. It ignores what a fair or bounded daemon promises, which
 // only takes runs away. A bound on moves is also one on steps and rounds.
 var Method = class.Method{
-	Name: "levels",
+	Name:          "levels",
+	NeedsProgress: true,
 	Supports: append(
 		engine.Kinds(
 			core.Converges, core.Attracts, core.ConvergesWithin, core.ConvergesIn,
