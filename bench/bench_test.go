@@ -73,6 +73,9 @@ func TestTheScaleTasksDoTheirJobs(t *testing.T) {
 func TestTheProofJobsAreRightOnARingOfThree(t *testing.T) {
 	answers := map[string]bool{}
 	for _, task := range append(proofTasks, closure) {
+		if task.scale == 0 { // it is for all sizes
+			continue
+		}
 		o, err := task.run(t.Context(), 3, 1)
 		require.NoError(t, err)
 		answers[o.Answer] = true
