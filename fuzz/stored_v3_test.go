@@ -86,3 +86,11 @@ func TestStoredFilesOfVersion3KeepTheirMeaning(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, load(t, v3("network-uint64.json")).String(), merged.Results[0].Counterexample.String())
 }
+
+func TestWhatIsSaidOfANetworkGivesItsLinks(t *testing.T) {
+	const links = "capacity 2, one way, reliable, no duplicates, in order, ticks at any time"
+	r := nettest.Flushing{Greatest: 1, Links: network.Links{Capacity: 2, Reliable: true}}.Ring()
+	s := suiteOf(r.Protocol(), []int{2}, properties.Closed(properties.All("any", r.Node(func(*nettest.Node) bool { return true }))))
+	assert.Contains(t, simulate(t, s, fuzz.Scenario[network.State]{Size: 2, Steps: 1}).String(), links)
+	assert.Contains(t, drawing(t, run(t, s).WriteHTML), links)
+}

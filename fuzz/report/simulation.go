@@ -11,10 +11,12 @@ import (
 type Simulation struct {
 	Protocol string      `json:"protocol"`
 	Daemon   ring.Daemon `json:"daemon"`
-	Size     int         `json:"size"`
-	Seed     uint64      `json:"seed"`
-	Steps    int         `json:"steps"`
-	Moves    int         `json:"moves"`
+	// Links gives the settings of a network.
+	Links string `json:"links,omitempty"`
+	Size  int    `json:"size"`
+	Seed  uint64 `json:"seed"`
+	Steps int    `json:"steps"`
+	Moves int    `json:"moves"`
 	// Rounds counts those completed. A round ends when every process enabled at its
 	// start has acted or been disabled.
 	Rounds int `json:"rounds"`
@@ -60,8 +62,12 @@ type Recovery struct {
 
 // String gives the counts and the recoveries, without pictures.
 func (s Simulation) String() string {
+	setting := fmt.Sprintf("a ring of %d under the %s daemon", s.Size, s.Daemon)
+	if s.Links != "" {
+		setting = fmt.Sprintf("a network of %d (%s)", s.Size, s.Links)
+	}
 	lines := []string{
-		fmt.Sprintf("%s on a ring of %d under the %s daemon, seed %d", s.Protocol, s.Size, s.Daemon, s.Seed),
+		fmt.Sprintf("%s on %s, seed %d", s.Protocol, setting, s.Seed),
 		fmt.Sprint("steps     ", s.Steps), fmt.Sprint("moves     ", s.Moves), fmt.Sprint("rounds    ", s.Rounds),
 	}
 	perStretch := len(s.Recoveries) / (len(s.Faults) + 1)

@@ -175,6 +175,9 @@ func (r Report) WriteHTML(w io.Writer) error {
 			Protocol: result.Protocol, Property: result.Property, Daemon: string(result.Daemon), Verdict: string(result.Verdict),
 			Summary: result.Reason, Details: append(result.details(), "fired: "+firings(result.Fired)),
 		}
+		if result.Links != "" {
+			rows[i].Details = append([]string{"links: " + result.Links}, rows[i].Details...)
+		}
 		if cx := result.Counterexample; cx != nil {
 			rows[i].Counterexample = cx.figure.Document
 			rows[i].Whole = cx.Whole

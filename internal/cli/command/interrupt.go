@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/ringcheck/ringcheck/fuzz"
 )
@@ -28,6 +29,14 @@ func unlessInterrupted[T any](ctx context.Context, work func() (T, error)) (T, e
 	}
 }
 
+// fitLargeFiles has the garbage collector work harder near 2 GiB, where it would let the
+// heap grow to twice what a file at the limit needs. A lower GOMEMLIMIT stands.
+func fitLargeFiles() {
+	const limit = 1792 << 20
+	debug.SetMemoryLimit(min(limit, debug.SetMemoryLimit(-1)))
+}
+
 func loadTranscript(ctx context.Context, path string) (*fuzz.Transcript, error) {
+	fitLargeFiles()
 	return unlessInterrupted(ctx, func() (*fuzz.Transcript, error) { return fuzz.LoadTranscript(path) })
 }

@@ -80,6 +80,7 @@ func (j *job) confirm(ctx context.Context, path string, shard fuzz.Report) error
 func loadReports(paths []string) ([]fuzz.Report, error) {
 	var reports []fuzz.Report
 	for _, path := range paths {
+		fitLargeFiles()
 		report, err := fuzz.LoadReport(path)
 		if err != nil {
 			return nil, err

@@ -58,6 +58,7 @@ func (j *job) runScenario(ctx context.Context, args []string, scenario simulate.
 	if scenario.Size == 0 {
 		return errNoSize
 	}
+	fitLargeFiles()
 	sim, err := during(&j.meter, "simulating "+suite.Program.Name, func() (fuzz.Simulation, error) { return simulate.Simulate(ctx, suite, scenario) })
 	if err != nil {
 		return err

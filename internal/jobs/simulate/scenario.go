@@ -70,6 +70,9 @@ func summary(s *check.Session, run Result) report.Simulation {
 		Protocol: s.Program.Name, Daemon: s.DaemonName(), Size: s.Supported[0], Seed: s.Seed,
 		Steps: run.Steps, Moves: run.Moves, Rounds: run.Rounds, Terminal: run.Terminal, Faults: run.Faults,
 	}
+	if network := s.Program.Network; network != nil {
+		sim.Links = network.Links.String()
+	}
 	for _, r := range run.Recoveries {
 		sim.Recoveries = append(sim.Recoveries, report.Recovery{
 			Predicate: s.Program.Specs[r.Goal].To.Name, From: r.From,

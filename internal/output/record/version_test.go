@@ -3,6 +3,7 @@ package record
 import (
 	"math"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -95,5 +96,16 @@ func TestTheThirdVersionHolds64Bits(t *testing.T) {
 	} {
 		_, err := Decode([]byte(strings.Replace(text, c.old, c.replacement, 1)))
 		assert.ErrorContains(t, err, c.want)
+	}
+}
+
+func TestTheManualsCounterexamplesOpen(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/formats.md")
+	require.NoError(t, err)
+	examples := regexp.MustCompile("(?s)```json\\s+(\\{\\s+\"format\".*?)```").FindAllSubmatch(manual, -1)
+	require.Len(t, examples, 2)
+	for _, example := range examples {
+		d := decoded(t, string(example[1]))
+		assert.Equal(t, d.LeastVersion(), d.Version)
 	}
 }
