@@ -51,11 +51,21 @@ func outcomesOf(t *Table) (byView [][]State) {
 
 func TestEachPartGetsItsOwnTable(t *testing.T) {
 	e := newExample()
-	for _, view := range [][2]State{{0, 0}, {0, 2}, {2, 0}, {2, 2}} {
-		e.set(view[0], view[1]) // so that the least states do not enable the strong part
+	// The strong part is enabled in one view, which is neither the first nor the last.
+	for left := range State(states) {
+		for self := range State(states) {
+			switch {
+			case left%2 != 0 || self%2 != 1:
+				e.set(left, self)
+			case left/2 == self/2:
+				e.set(left, self, []State{self ^ 1, self ^ 3})
+			default:
+				e.set(left, self, []State{self ^ 1})
+			}
+		}
 	}
 	strong, weak := e.partTable(t, Strong), e.partTable(t, Weak)
-	assert.Equal(t, [][]State{nil, nil, nil, {0}}, outcomesOf(strong))
+	assert.Equal(t, [][]State{nil, {0}, nil, nil}, outcomesOf(strong))
 	assert.Equal(t, [][]State{{0, 1}, {1}, {0}, {0, 1}}, outcomesOf(weak), "where it is disabled, it acts to no effect")
 	assert.Equal(t, []uint32{1, 0, 0, 1}, strong.Labels)
 	assert.Equal(t, []uint32{1, 0, 0, 1}, weak.Labels)
