@@ -10,9 +10,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/jobs/check"
 	"github.com/ringcheck/ringcheck/internal/jobs/mutate"
+	"github.com/ringcheck/ringcheck/internal/jobs/settings"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/prove/exact"
@@ -111,10 +113,10 @@ func judge(t *testing.T, s *score, claim subject, supported []int) {
 		}
 		if truth.Witness == nil {
 			s.clean++
-			assert.NotEqual(t, check.Violated, claim.search(t, n, 100).Verdict, "N=%d", n)
+			assert.NotEqual(t, fuzz.Violated, claim.search(t, n, 100).Verdict, "N=%d", n)
 			continue
 		}
-		s.found.add(t, claim.search(t, n, 0).Verdict == check.Violated, fmt.Sprint("missed at N=", n))
+		s.found.add(t, claim.search(t, n, 0).Verdict == fuzz.Violated, fmt.Sprint("missed at N=", n))
 		if minimal == nil {
 			minimal = truth.Witness
 		}
@@ -126,15 +128,12 @@ func judge(t *testing.T, s *score, claim subject, supported []int) {
 	}
 }
 
-func (s subject) open(t *testing.T, sizes []int, cases int) *check.Session {
-	settings := check.Settings{Daemon: string(s.daemon), Sizes: sizes, Cases: cases, SearchOnly: true}
-	session, err := check.Open(t.Context(), s.program, settings, engine.TableViews)
-	require.NoError(t, err)
-	return session
+func (s subject) suite(sizes []int, cases int) check.Suite {
+	return check.Suite{Program: s.program, Settings: settings.Settings{Daemon: s.daemon, Sizes: sizes, Cases: cases, SearchOnly: true}}
 }
 
-func (s subject) search(t *testing.T, n, cases int) check.Result {
-	report, err := s.open(t, []int{n}, cases).Check(t.Context(), nil)
+func (s subject) search(t *testing.T, n, cases int) fuzz.Result {
+	report, err := s.suite([]int{n}, cases).Check(t.Context())
 	require.NoError(t, err)
 	return report.Results[len(report.Results)-1]
 }
@@ -145,10 +144,7 @@ func shrinks(t *testing.T, s *score, claim subject, n int, minimal *engine.Witne
 	if large == nil {
 		return false
 	}
-	session := claim.open(t, sizes.Range(2, n), 0)
-	cx, err := session.Reread(t.Context(), large)
-	require.NoError(t, err)
-	result, err := session.Shrink(t.Context(), cx, 0)
+	result, err := claim.suite(sizes.Range(2, n), 0).Shrink(t.Context(), large)
 	require.NoError(t, err)
 	shape := func(size, steps, nodes int) string {
 		if nodes > 0 {
@@ -156,7 +152,7 @@ func shrinks(t *testing.T, s *score, claim subject, n int, minimal *engine.Witne
 		}
 		return fmt.Sprintf("%d steps at N=%d", steps, size)
 	}
-	got := shape(result.Counterexample.Size, len(result.Counterexample.Steps), len(result.Counterexample.Trap))
+	got := shape(result.Counterexample.Size, result.Counterexample.Steps, result.Counterexample.Nodes)
 	want := shape(len(minimal.Start), len(minimal.Steps), len(minimal.Trap))
 	s.shrunk.add(t, got == want, "shrunk to "+got+", not "+want)
 	return true
