@@ -168,12 +168,12 @@ func weakView[W, S comparable](v *View[Pair[W, S]]) View[W] {
 	whole := (*core.View[Pair[W, S]])(v)
 	left, self, right := whole.States()
 	role, _ := core.SplitRoles(whole.Role())
-	return View[W](core.Project(whole, left.Weak, self.Weak, &right.Weak, role))
+	return View[W](core.Project(whole, &left.Weak, &self.Weak, &right.Weak, role))
 }
 
 func strongView[W, S comparable](v *View[Pair[W, S]]) View[S] {
 	whole := (*core.View[Pair[W, S]])(v)
 	left, self, right := whole.States()
 	_, role := core.SplitRoles(whole.Role())
-	return View[S](core.Project(whole, left.Strong, self.Strong, &right.Strong, role))
+	return View[S](core.Project(whole, &left.Strong, &self.Strong, &right.Strong, role))
 }

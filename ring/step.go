@@ -127,7 +127,7 @@ func (p *Protocol[S]) appendOutcomes(outcomes []Outcome[S], domain core.Domain[S
 // checkView keeps a state that the caller made up from being blamed on the protocol.
 func checkView[S comparable](domain core.Domain[S], v View[S]) error {
 	left, self, right := (*core.View[S])(&v).States()
-	for _, state := range [...]S{left, self, *right} {
+	for _, state := range [...]S{*left, *self, *right} {
 		if err := domain.Check(state); err != nil {
 			return core.Errorf("%v has %w", v, err)
 		}

@@ -13,27 +13,27 @@ import (
 type View[S comparable] core.View[S]
 
 // Left returns the state of the left neighbour.
-func (v View[S]) Left() S { return (*core.View[S])(&v).Left() }
+func (v View[S]) Left() S { return core.View[S](v).Left() }
 
 // Self returns the process's own state.
-func (v View[S]) Self() S { return (*core.View[S])(&v).Self() }
+func (v View[S]) Self() S { return core.View[S](v).Self() }
 
 // Right returns the state of the right neighbour. A protocol that never calls
 // it is checked faster.
-func (v View[S]) Right() S { return (*core.View[S])(&v).Right() }
+func (v View[S]) Right() S { return core.View[S](v).Right() }
 
 // N returns the number of processes. A protocol that never calls it can be proved
 // for every size at once; [View.SmallestNonDivisor] and [View.NMod] keep that possible.
-func (v View[S]) N() int { return (*core.View[S])(&v).Size().N() }
+func (v View[S]) N() int { return core.View[S](v).N() }
 
 // SmallestNonDivisor returns the least integer from 2 up that does not divide N.
-func (v View[S]) SmallestNonDivisor() int { return (*core.View[S])(&v).Size().SmallestNonDivisor() }
+func (v View[S]) SmallestNonDivisor() int { return core.View[S](v).SmallestNonDivisor() }
 
 // NMod returns N mod k. k must be at least 1.
-func (v View[S]) NMod(k int) int { return (*core.View[S])(&v).Size().Mod(k) }
+func (v View[S]) NMod(k int) int { return core.View[S](v).Size().Mod(k) }
 
 // Role returns what [Protocol.Role] gave the process: 0 on an anonymous ring.
-func (v View[S]) Role() int { return (*core.View[S])(&v).Role() }
+func (v View[S]) Role() int { return core.View[S](v).Role() }
 
 // String describes the view. That counts as calling [View.Right] and [View.N].
 func (v View[S]) String() string { return core.View[S](v).String() }

@@ -14,7 +14,7 @@ import (
 // notedView returns the view (1, 2, right) on a ring of n, and where its reads are noted.
 func notedView(right, n int) (ring.View[int], *core.Reads) {
 	reads := new(core.Reads)
-	return ring.View[int](core.NewView(1, 2, &right, 0, core.NewSize(n, reads))), reads
+	return ring.View[int](core.NewView(new(1), new(2), &right, 0, core.NewSize(n, reads))), reads
 }
 
 func TestAViewNotesWhatIsRead(t *testing.T) {
@@ -58,11 +58,11 @@ func numbersIn(v reflect.Value) (numbers []int64) {
 	return numbers
 }
 
-func TestReflectionFindsNeitherTheRightNeighbourNorN(t *testing.T) {
+func TestReflectionFindsNothingButTheRole(t *testing.T) {
 	noted, _ := notedView(77, 5)
 	ofConfig := ring.Protocol[int]{}.Config(1, 2, 77, 0, 0).View(1)
 	for _, v := range []ring.View[int]{noted, ofConfig} {
-		assert.ElementsMatch(t, []int64{1, 2, 0, 0}, numbersIn(reflect.ValueOf(v)))
+		assert.ElementsMatch(t, []int64{0}, numbersIn(reflect.ValueOf(v)))
 	}
 	assert.False(t, reflect.DeepEqual(noted, ofConfig), "a view kept for comparison would give both away")
 }
@@ -73,7 +73,7 @@ func TestDeepEqualOnTheViewsOfAStepIsRightAndNoted(t *testing.T) {
 	for _, right := range []int{3, 4} {
 		var reads core.Reads
 		size := core.NewSize(5, &reads)
-		before, after := core.NewView(1, 2, new(3), 0, size), core.NewView(1, 2, &right, 0, size)
+		before, after := core.NewView(new(1), new(2), new(3), 0, size), core.NewView(new(1), new(2), &right, 0, size)
 		assert.True(t, core.Relates(before, after, sameSelf))
 		assert.False(t, reads.Right)
 		assert.Equal(t, right == 3, core.Relates(before, after, deepEqual))
@@ -87,7 +87,7 @@ func TestDeepEqualOnTheViewsOfAStepIsRightAndNoted(t *testing.T) {
 func TestACrossoverPassesOnReadsAndRoles(t *testing.T) {
 	var reads core.Reads
 	type pair = ring.Pair[int, int]
-	v := ring.View[pair](core.NewView(pair{}, pair{}, &pair{Weak: 7}, 0, core.NewSize(9, &reads)))
+	v := ring.View[pair](core.NewView(&pair{}, &pair{}, &pair{Weak: 7}, 0, core.NewSize(9, &reads)))
 	assert.True(t, ring.OnWeak[int](func(v ring.View[int]) bool { return v.Right() == 7 && v.NMod(4) == 1 })(v))
 	assert.Equal(t, core.Reads{Right: true, Modulus: 4}, reads)
 

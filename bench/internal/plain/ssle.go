@@ -85,7 +85,7 @@ func NewTableLoop(start []protocols.SSLEState, seed uint64) (*TableLoop, error) 
 	t := &TableLoop{domain: domain, place: slices.Repeat([]int{idle}, n), dice: newDice(seed).Uint64() | 1}
 	for view := range uint64(len(t.next)) {
 		self := domain.Decode(view & 15)
-		outcomes, err := ssle.Outcomes(ring.View[protocols.SSLEState](core.NewView(domain.Decode(view>>4), self, &self, 0, core.NewSize(n, nil))))
+		outcomes, err := ssle.Outcomes(ring.View[protocols.SSLEState](core.NewView(new(domain.Decode(view>>4)), &self, &self, 0, core.NewSize(n, nil))))
 		if err != nil {
 			return nil, err
 		}

@@ -37,8 +37,8 @@ type Lift struct {
 }
 
 // NoteLift is how a lifted predicate makes itself known, when it is called.
-func (v *View[S]) NoteLift(lift *Lift) {
-	if size := (*Size)(v.size); size != nil && size.reads != nil {
+func (v View[S]) NoteLift(lift *Lift) {
+	if size := v.Size(); size.reads != nil {
 		size.lift = lift
 	}
 }

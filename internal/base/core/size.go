@@ -1,6 +1,10 @@
 package core
 
-import "fmt"
+import (
+	"fmt"
+	"sync"
+	"unsafe"
+)
 
 // Reads is what callbacks have read of their views, besides the process's own state
 // and its role.
@@ -40,41 +44,48 @@ func (r *Reads) addModulus(k int) {
 
 // Size is the size of a ring, as a view gives it out.
 type Size struct {
-	n, nonDivisor int    // the second is 0 until it is worked out
+	n, nonDivisor int
 	reads         *Reads // nil if nobody takes note
 	lift          *Lift  // of the last lifted predicate that was called
+	// seats has one for each small role, which includes all that cross-overs make of Ends.
+	seats [25]seat[struct{}]
 }
 
 // NewSize returns the size n. If reads is not nil, the views that share the size note
 // there what is read of them, and must stay on one goroutine.
 func NewSize(n int, reads *Reads) *Size {
-	return &Size{n: n, nonDivisor: SmallestNonDivisor(n), reads: reads}
+	s := &Size{n: n, nonDivisor: SmallestNonDivisor(n), reads: reads}
+	for role := range s.seats {
+		s.seats[role] = seat[struct{}]{role: role, size: unsafe.Pointer(s)}
+	}
+	return s
 }
 
-// N returns the size, and notes that it was read.
-func (s Size) N() int {
-	if s.reads != nil {
-		s.reads.N = true
+// seatOf returns the seat of a view that hides its states.
+func (s *Size) seatOf(role int) unsafe.Pointer {
+	if uint(role) < uint(len(s.seats)) {
+		return unsafe.Pointer(&s.seats[role])
 	}
-	return s.n
+	return unsafe.Pointer(&seat[struct{}]{role: role, size: unsafe.Pointer(s)})
+}
+
+var sharedSizes sync.Map
+
+// sharedSize returns the size n for views of which nobody takes note. It is always the same
+// pointer, so that it makes no two views differ.
+func sharedSize(n int) *Size {
+	size, known := sharedSizes.Load(n)
+	if !known {
+		size, _ = sharedSizes.LoadOrStore(n, NewSize(n, nil))
+	}
+	return size.(*Size)
 }
 
 // Unnoted returns the size to code that uses it only to look up the domains.
-func (s Size) Unnoted() int { return s.n }
-
-// SmallestNonDivisor returns that of the size, and notes that it was read.
-func (s Size) SmallestNonDivisor() int {
-	if s.reads != nil {
-		s.reads.NonDivisor = true
-	}
-	if s.nonDivisor == 0 {
-		return SmallestNonDivisor(s.n)
-	}
-	return s.nonDivisor
-}
+func (s *Size) Unnoted() int { return s.n }
 
 // Mod returns the size modulo k, and notes that it was read. It panics if k is below 1.
-func (s Size) Mod(k int) int {
+func (s *Size) Mod(k int) int {
 	if k < 1 {
 		panic(fmt.Sprintf("NMod(%d): the modulus must be at least 1", k))
 	}

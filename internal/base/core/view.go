@@ -31,89 +31,109 @@ func Errorf(format string, args ...any) error { return fmt.Errorf(format, args..
 
 // View is what one process sees.
 //
-// A table leaves out the right neighbour, and serves many ring sizes, for as long as no
-// callback reads them. So every read must go through a method that notes it. Both lie
-// behind untyped pointers, which neither package reflect nor package fmt follows.
+// A table leaves out a neighbour, and serves many ring sizes, for as long as no callback
+// reads them. So every read must go through a method that notes it. They lie behind untyped
+// pointers, which neither package reflect nor package fmt follows.
 type View[S comparable] struct {
-	_ [0]func() // forbids ==
-
-	left, self S
-	role       int
-	right      unsafe.Pointer // an *S
-	size       unsafe.Pointer // a *Size
-
-	// These two replace right and size in a view of an open configuration.
-	openRight *S
-	openN     int
+	_     [0]func() // forbids ==
+	sight sight[S]
 }
 
-// NewView returns a view. The right neighbour must not change while it is in use.
-func NewView[S comparable](left, self S, right *S, role int, size *Size) View[S] {
-	return View[S]{left: left, self: self, role: role, right: unsafe.Pointer(right), size: unsafe.Pointer(size)}
+// sight has four words, the most that the compiler keeps in registers. With a fifth, every
+// call of a method copies the view.
+type sight[S comparable] struct {
+	left, self, right unsafe.Pointer // each an *S, or nil if the view is open
+	seat              *seat[S]
+}
+
+// seat is the rest of a view. Its layout is the same for every S.
+type seat[S comparable] struct {
+	role int
+	size unsafe.Pointer // a *Size
+	// open holds the states in a view of an open configuration.
+	open *[3]S
+}
+
+// NewView returns a view. The states must not change while it is in use.
+func NewView[S comparable](left, self, right *S, role int, size *Size) View[S] {
+	return View[S]{sight: sight[S]{unsafe.Pointer(left), unsafe.Pointer(self), unsafe.Pointer(right), (*seat[S])(size.seatOf(role))}}
 }
 
 // Left returns the left neighbour's state, and notes that it was read.
-func (v *View[S]) Left() S {
-	if size := (*Size)(v.size); size != nil && size.reads != nil {
-		size.reads.Left = true
+func (v View[S]) Left() S {
+	if v.sight.left == nil {
+		return v.sight.seat.open[0]
 	}
-	return v.left
+	if reads := (*Size)(v.sight.seat.size).reads; reads != nil {
+		reads.Left = true
+	}
+	return *(*S)(v.sight.left)
 }
 
 // Self returns the process's own state.
-func (v *View[S]) Self() S { return v.self }
+func (v View[S]) Self() S {
+	if v.sight.self == nil {
+		return v.sight.seat.open[1]
+	}
+	return *(*S)(v.sight.self)
+}
 
 // Right returns the right neighbour's state, and notes that it was read.
-func (v *View[S]) Right() S {
-	if v.size == nil {
-		return *v.unnotedRight()
+func (v View[S]) Right() S {
+	if v.sight.right == nil {
+		return v.sight.seat.open[2]
 	}
-	if reads := (*Size)(v.size).reads; reads != nil {
+	if reads := (*Size)(v.sight.seat.size).reads; reads != nil {
 		reads.Right = true
 	}
-	return *(*S)(v.right)
+	return *(*S)(v.sight.right)
 }
 
-func (v *View[S]) unnotedRight() *S {
-	switch {
-	case v.right != nil:
-		return (*S)(v.right)
-	case v.openRight != nil:
-		return v.openRight
+// N returns the ring size, and notes that it was read.
+func (v View[S]) N() int {
+	size := (*Size)(v.sight.seat.size)
+	if size.reads != nil {
+		size.reads.N = true
 	}
-	return new(S) // of the zero View
+	return size.n
 }
 
-// Size returns the size of the ring, whose methods note what is read of it.
-func (v *View[S]) Size() Size {
-	if v.size == nil {
-		return Size{n: v.openN}
+// SmallestNonDivisor returns that of the ring size, and notes that it was read.
+func (v View[S]) SmallestNonDivisor() int {
+	size := (*Size)(v.sight.seat.size)
+	if size.reads != nil {
+		size.reads.NonDivisor = true
 	}
-	return *(*Size)(v.size)
+	return size.nonDivisor
 }
+
+// Size returns the size of the ring.
+func (v View[S]) Size() *Size { return (*Size)(v.sight.seat.size) }
 
 // Role returns the process's role.
-func (v *View[S]) Role() int { return v.role }
+func (v View[S]) Role() int { return v.sight.seat.role }
 
-// States returns the three states without noting a read of the right one.
-func (v *View[S]) States() (left, self S, right *S) { return v.left, v.self, v.unnotedRight() }
+// States returns the three states without noting any read.
+func (v View[S]) States() (left, self, right *S) {
+	if open := v.sight.seat.open; open != nil {
+		return &open[0], &open[1], &open[2]
+	}
+	return (*S)(v.sight.left), (*S)(v.sight.self), (*S)(v.sight.right)
+}
 
 // Project returns a view of part of v's states. What is read of it counts as read of v.
-func Project[S, T comparable](v *View[S], left, self T, right *T, role int) View[T] {
-	if v.size == nil {
-		return View[T]{left: left, self: self, role: role, openRight: right, openN: v.openN}
-	}
-	return NewView(left, self, right, role, (*Size)(v.size))
+func Project[S, T comparable](v *View[S], left, self, right *T, role int) View[T] {
+	return NewView(left, self, right, role, v.Size())
 }
 
 // Relates applies a test to the views of one process before and after a step.
 //
-// The test may compare them with reflect.DeepEqual, which can't see whether the right
-// neighbours are equal. Where that is all that it could depend on, the test is tried
-// both ways, and the neighbours are read only if it matters.
+// The test may compare them with reflect.DeepEqual, which can't see whether their states
+// are equal. Where that could turn on the right neighbours alone, the test is tried both
+// ways, and they are read only if it matters.
 func Relates[S comparable](before, after View[S], test func(before, after View[S]) bool) bool {
 	asGiven := test(before, after)
-	if before.left != after.left || before.self != after.self {
+	if before.Self() != after.Self() || before.Left() != after.Left() {
 		return asGiven
 	}
 	ifUnchanged := test(before, before)
@@ -125,9 +145,12 @@ func Relates[S comparable](before, after View[S], test func(before, after View[S
 
 // String describes the view, and so counts as reading all of it.
 func (v View[S]) String() string {
-	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.Size().N(), v.Left(), v.self, v.Right())
-	if v.role != 0 {
-		text += fmt.Sprintf(", role=%d", v.role)
+	if v.sight.seat == nil {
+		return "no view"
+	}
+	text := fmt.Sprintf("N=%d, left=%+v, self=%+v, right=%+v", v.N(), v.Left(), v.Self(), v.Right())
+	if v.Role() != 0 {
+		text += fmt.Sprintf(", role=%d", v.Role())
 	}
 	return "view (" + text + ")"
 }
@@ -136,17 +159,21 @@ func (v View[S]) String() string {
 type Config[S comparable] struct {
 	states []S
 	role   func(index, n int) int
-	size   *Size // nil if the configuration is open
+	size   *Size
+	open   bool
 }
 
 // NewConfig returns a configuration that shares states. role may be nil.
 func NewConfig[S comparable](states []S, role func(index, n int) int) Config[S] {
-	return Config[S]{states: states, role: role, size: NewSize(len(states), nil)}
+	return Config[S]{states: states, role: role, size: sharedSize(len(states))}
 }
 
 // Open returns the same configuration, with views that hide nothing from
 // reflect.DeepEqual. It is for callbacks on whole configurations, which no table covers.
-func (c Config[S]) Open() Config[S] { return Config[S]{states: c.states, role: c.role} }
+func (c Config[S]) Open() Config[S] {
+	c.open = true
+	return c
+}
 
 // States returns the states themselves, not a copy.
 func (c Config[S]) States() []S { return c.states }
@@ -171,11 +198,16 @@ func (c Config[S]) Index(p int) int {
 // View returns what process p mod N sees. The view shares the configuration's states.
 func (c Config[S]) View(p int) View[S] {
 	p = c.Index(p)
-	left, self, right := c.states[c.Index(p-1)], c.states[p], &c.states[c.Index(p+1)]
-	if c.size == nil {
-		return View[S]{left: left, self: self, role: c.Role(p), openRight: right, openN: len(c.states)}
+	left, self, right := &c.states[c.Index(p-1)], &c.states[p], &c.states[c.Index(p+1)]
+	if !c.open {
+		return NewView(left, self, right, c.Role(p), c.size)
 	}
-	return NewView(left, self, right, c.Role(p), c.size)
+	shown := &struct {
+		seat   seat[S]
+		states [3]S
+	}{states: [3]S{*left, *self, *right}}
+	shown.seat = seat[S]{role: c.Role(p), size: unsafe.Pointer(c.size), open: &shown.states}
+	return View[S]{sight: sight[S]{seat: &shown.seat}}
 }
 
 // String describes the configuration, briefly, for error messages.

@@ -24,8 +24,10 @@ type code[S comparable] struct {
 
 	decoded []decoded[S] // by the low bits of the number
 	view    core.View[S]
-	// rights holds the right neighbour of view, and those of two more views.
-	rights        [3]S
+	// looked is what view shows.
+	looked engine.View
+	// seen holds the states of view, and those of two more views.
+	seen          [3][3]S
 	size          *core.Size
 	reads         core.Reads
 	before, after snapshot[S]
@@ -45,6 +47,7 @@ type snapshot[S comparable] struct {
 func (s *source[S]) Bind(probe *watch.Probe, m *engine.Model) engine.Code {
 	c := &code[S]{source: s, model: m, domain: core.Domain[S](m.Numbering), probe: probe}
 	c.size = core.NewSize(m.N, &c.reads)
+	c.looked.Class = -1 // no view has that
 	return c
 }
 
@@ -59,12 +62,12 @@ func (c *code[S]) decode(number engine.State) S {
 	return slot.state
 }
 
-// viewOf returns a view that keeps its right neighbour in right.
+// viewOf returns a view that keeps its states in room.
 //
 //go:noinline
-func (c *code[S]) viewOf(v engine.View, right *S) core.View[S] {
-	*right = c.decode(v.Right)
-	return core.NewView(c.decode(v.Left), c.decode(v.Self), right, c.model.Roles[v.Class], c.size)
+func (c *code[S]) viewOf(v engine.View, room *[3]S) core.View[S] {
+	room[0], room[1], room[2] = c.decode(v.Left), c.decode(v.Self), c.decode(v.Right)
+	return core.NewView(&room[0], &room[1], &room[2], c.model.Roles[v.Class], c.size)
 }
 
 //go:noinline
@@ -83,7 +86,11 @@ func (c *code[S]) configOf(s *snapshot[S], states []engine.State) core.Config[S]
 	return s.config
 }
 
-func (c *code[S]) Look(v engine.View) { c.view = c.viewOf(v, &c.rights[0]) }
+func (c *code[S]) Look(v engine.View) {
+	if v != c.looked {
+		c.view, c.looked = c.viewOf(v, &c.seen[0]), v
+	}
+}
 
 func (c *code[S]) Guard(action int) bool {
 	return c.source.protocol.Actions[action].Guard(ring.View[S](c.view))
@@ -141,16 +148,16 @@ func (c *code[S]) Step(spec int, before, after []engine.State) bool {
 }
 
 func (c *code[S]) StepEach(spec int, before, after engine.View) bool {
-	return c.source.specs[spec].StepEach(c.viewOf(before, &c.rights[1]), c.viewOf(after, &c.rights[2]))
+	return c.source.specs[spec].StepEach(c.viewOf(before, &c.seen[1]), c.viewOf(after, &c.seen[2]))
 }
 
 func (c *code[S]) Weight(spec int, v engine.View) int {
-	return c.source.specs[spec].Weight(c.viewOf(v, &c.rights[1]))
+	return c.source.specs[spec].Weight(c.viewOf(v, &c.seen[1]))
 }
 
 func (c *code[S]) StateText(s engine.State) string { return fmt.Sprintf("%+v", c.domain.Decode(s)) }
 
-func (c *code[S]) ViewText(v engine.View) string { return c.viewOf(v, new(S)).String() }
+func (c *code[S]) ViewText(v engine.View) string { return c.viewOf(v, new([3]S)).String() }
 
 func (c *code[S]) ConfigText(states []engine.State) string {
 	return c.configOf(&c.before, states).String()

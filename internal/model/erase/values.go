@@ -20,7 +20,7 @@ func Decode[S comparable](numbering core.Numbering, numbers []engine.State) (sta
 // DecodeView returns a view of a model in the user's types.
 func DecodeView[S comparable](m *engine.Model, v engine.View) ring.View[S] {
 	states := Decode[S](m.Numbering, []engine.State{v.Left, v.Self, v.Right})
-	return ring.View[S](core.NewView(states[0], states[1], &states[2], m.Roles[v.Class], core.NewSize(m.N, nil)))
+	return ring.View[S](core.NewView(&states[0], &states[1], &states[2], m.Roles[v.Class], core.NewSize(m.N, nil)))
 }
 
 // DecodeOutcomes returns outcomes in the user's types.

@@ -54,7 +54,7 @@ func (r *plainRing) picksAt(c int) (picks [][]plainStep) {
 	extend = func(p, movers int, steps []plainStep) {
 		if p == n {
 			neighbours := movers&(movers>>1|movers<<(n-1)) != 0
-			if movers != 0 && !(r.claim.Single && steps[0].moves > 1) && !(r.claim.Apart && neighbours) {
+			if movers != 0 && (!r.claim.Single || steps[0].moves == 1) && (!r.claim.Apart || !neighbours) {
 				picks = append(picks, steps)
 			}
 			return

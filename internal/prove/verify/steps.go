@@ -158,7 +158,7 @@ func (s *stepper) decide(from stop, place Place, visit func(stop, column)) {
 	if s.err != nil {
 		return
 	}
-	mayMove := s.step && !(s.claim.Single && from.moved == 1) && !(s.claim.Apart && from.recent[1].moves == 1)
+	mayMove := s.step && (!s.claim.Single || from.moved == 0) && (!s.claim.Apart || from.recent[1].moves == 0)
 	for letter := range Letter(s.shape.States) {
 		v := View{Place: place, Left: Letter(from.recent[1].was), Self: letter}
 		if s.shape.TwoWay {

@@ -177,7 +177,8 @@ func (g *grapher) read(from int32, at position, next change, place verify.Place)
 		at.length = uint16(g.Sizes.Loop)
 	}
 	ends := place == verify.Last
-	if at.before == lost || at.after == lost || ends && !(g.before.holds[at.before] && g.after.holds[at.after] && g.Sizes.Listed[at.length]) {
+	couldEnd := g.before.holds[at.before] && g.after.holds[at.after] && g.Sizes.Listed[at.length]
+	if at.before == lost || at.after == lost || ends && !couldEnd {
 		return
 	}
 	p := process{from: from, rows: [2]*table.Row{&g.table.Rows[was], &g.table.Rows[is]}, windows: [2]verify.Surroundings{

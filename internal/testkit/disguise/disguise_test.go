@@ -120,7 +120,7 @@ func TestEachSwitchChangesItsOwnThing(t *testing.T) {
 			}},
 		}}).Protocol
 		var reads core.Reads
-		v := view(core.NewView(state{}, state{}, &state{}, 0, core.NewSize(n, &reads)))
+		v := view(core.NewView(&state{}, &state{}, &state{}, 0, core.NewSize(n, &reads)))
 		require.True(t, p.Enabled(v))
 		s.rootAddsOne = p.Actions[0].Do(v, ring.Coins{}) == state{1, 0}
 		s.readsRight = reads.Right

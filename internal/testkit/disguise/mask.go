@@ -52,9 +52,9 @@ func (m *mask[S]) view(v core.View[S]) core.View[S] {
 	names := m.namesAt(v.Size().Unnoted())
 	left, self, right := v.States()
 	if m.disguise.Mirror {
-		return core.Project(&v, names.reveal(v.Right()), names.reveal(self), new(names.reveal(left)), v.Role())
+		return core.Project(&v, new(names.reveal(v.Right())), new(names.reveal(*self)), new(names.reveal(*left)), v.Role())
 	}
-	return core.Project(&v, names.reveal(left), names.reveal(self), new(names.reveal(*right)), v.Role())
+	return core.Project(&v, new(names.reveal(*left)), new(names.reveal(*self)), new(names.reveal(*right)), v.Role())
 }
 
 func (m *mask[S]) config(c core.Config[S]) core.Config[S] {
