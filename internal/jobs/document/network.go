@@ -46,7 +46,7 @@ func (w *writer) fields(values []uint64, fields []core.Field, described []record
 			w.addLabel(&described[i], state[i], func(value int64) string { return label(uint64(value)) })
 		}
 	}
-	return w.pool.Share(state)
+	return w.pool.State(state)
 }
 
 func (w *writer) message(values []uint64) record.Message {

@@ -29,6 +29,7 @@ func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx e
 		return cx, r.misfit
 	}
 	cx.Start = r.states(d.Start)
+	cx.Steps = slices.Grow(cx.Steps, len(d.Steps))
 	for i, step := range d.Steps {
 		moves := make(ring.Step, len(step.Moves))
 		for j, m := range step.Moves {

@@ -28,6 +28,7 @@ func Write(ctx context.Context, c *engine.Claim, cx engine.Certificate) (*record
 	w.doc.Kind = record.Trace
 	w.doc.Property = c.Spec.Name
 	w.doc.Glossary = Glossary(c.Compiler.Program, c.Spec.Name)
+	w.doc.Steps = slices.Grow(w.doc.Steps, len(cx.Steps))
 	var beforeLast []engine.State
 	for i, step := range cx.Steps {
 		if i == len(cx.Steps)-1 {
@@ -87,7 +88,7 @@ type writer struct {
 	states     []engine.State
 	holds      [][]bool // by mark and process
 	labelError error
-	pool       record.StatePool
+	pool       record.Pool
 	// leastFileSize is a lower bound in bytes, and memory is a small multiple of it.
 	leastFileSize int
 }
@@ -252,7 +253,7 @@ func (w *writer) values(s engine.State) record.State {
 			w.addLabel(&w.doc.Variables[i], values[i], v.Label)
 		}
 	}
-	return w.pool.Share(values)
+	return w.pool.State(values)
 }
 
 // addLabel calls the user's String method for a value that has no label yet.
@@ -322,7 +323,8 @@ func (w *writer) write(step record.Step, next []engine.State) {
 			toggled[m.name] = append(toggled[m.name], p)
 		}
 	}
-	step.Toggled = toggled.AsToggles()
+	step.Moves = w.pool.Moves(step.Moves)
+	step.Toggled = w.pool.Toggles(toggled)
 	w.doc.Steps = append(w.doc.Steps, step)
 	w.leastFileSize += step.LeastFileSize()
 }

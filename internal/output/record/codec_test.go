@@ -273,6 +273,24 @@ func TestALongTraceRoundTripsWithLinearWork(t *testing.T) {
 	assert.Less(t, cost(20_000), 15*cost(2_000))
 }
 
+func TestALongRunIsHeldInLessThanItsFile(t *testing.T) {
+	d := decoded(t, sample(t))
+	d.Steps = slices.Repeat(d.Steps, 5000)
+	data := []byte(encoded(t, d))
+	live := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := live()
+	loaded, err := Decode(data)
+	require.NoError(t, err)
+	assert.Less(t, live()-before, len(data))
+	assert.Equal(t, string(data), encoded(t, loaded))
+	runtime.KeepAlive(d)
+}
+
 func TestADeclaredSizeAllocatesNothing(t *testing.T) {
 	text := edited(t, `"size": 2,`, `"size": 2000000000,`)
 	assert.Less(t, allocated(func() {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -28,7 +29,8 @@ func Decode(data []byte) (*Document, error) {
 	}
 	file, err := unmarshal[stored](text,
 		json.UnmarshalFromFunc(r.variable), json.UnmarshalFromFunc(r.state), json.UnmarshalFromFunc(r.states),
-		json.UnmarshalFromFunc(r.message), json.UnmarshalFromFunc(readToggles), json.UnmarshalFromFunc(r.object))
+		json.UnmarshalFromFunc(r.message), json.UnmarshalFromFunc(r.reserveSteps), json.UnmarshalFromFunc(r.moves),
+		json.UnmarshalFromFunc(r.toggles), json.UnmarshalFromFunc(r.object))
 	if err != nil {
 		return nil, err
 	}
@@ -66,10 +68,13 @@ func (r *reader) readHeader(text []byte) error {
 		return checkVersion(version)
 	}
 	network, _ := unmarshal[map[string]jsontext.Value](header.Network)
+	r.steps = min(bytes.Count(text, []byte(`"moves"`)), len(text)/leastStepSize)
 	r.inState = findUnsigned(header.Variables)
 	r.inMessage = findUnsigned(network["message"])
 	return nil
 }
+
+const leastStepSize = len(`{"moves":[{"process":0,"action":"A","state":[]}]},`)
 
 // unsignedColumns has an entry for each variable of a list.
 type unsignedColumns []bool
@@ -103,12 +108,19 @@ type reader struct {
 	inState, inMessage unsignedColumns
 	keys               map[reflect.Type][]key
 	// With these, a large file leaves little for the garbage collector.
-	pool      StatePool
+	pool      Pool
 	oneState  State
 	allStates stateList
+	allMoves  moveList
+	// steps is about how many the file has.
+	steps int
 }
 
-type stateList []State
+// The library reads these in its own way.
+type (
+	stateList []State
+	moveList  []Move
+)
 
 func (r *reader) variable(in *jsontext.Decoder, x *Variable) error {
 	_, earlier := in.StackIndex(in.StackDepth())
@@ -150,7 +162,7 @@ func (r *reader) values(in *jsontext.Decoder, s *State, unsigned unsignedColumns
 	if err != nil {
 		return err
 	}
-	*s = r.pool.Share(r.oneState)
+	*s = r.pool.State(r.oneState)
 	_, err = in.ReadToken()
 	return err
 }
@@ -161,10 +173,22 @@ func (r *reader) states(in *jsontext.Decoder, states *[]State) error {
 	return err
 }
 
-func readToggles(in *jsontext.Decoder, toggles *Toggles) error {
+// reserveSteps saves growing the list, whose large leavings could not be used again.
+func (r *reader) reserveSteps(_ *jsontext.Decoder, steps *[]Step) error {
+	*steps = make([]Step, 0, r.steps)
+	return errors.ErrUnsupported
+}
+
+func (r *reader) moves(in *jsontext.Decoder, moves *[]Move) error {
+	err := json.UnmarshalDecode(in, &r.allMoves)
+	*moves = r.pool.Moves(r.allMoves)
+	return err
+}
+
+func (r *reader) toggles(in *jsontext.Decoder, toggles *Toggles) error {
 	var marked Marked
 	err := json.UnmarshalDecode(in, &marked)
-	*toggles = marked.AsToggles()
+	*toggles = r.pool.Toggles(marked)
 	return err
 }
 

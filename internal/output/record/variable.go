@@ -113,25 +113,5 @@ func convertKeys[To, From int64 | uint64](labels map[From]string) map[To]string 
 }
 
 // State is the local state of one process: a value for each variable. Equal states
-// of a document may share memory, so none may be changed in place.
+// of a document may share memory, as may moves and toggles, so none may be changed in place.
 type State []int64
-
-const poolBits = 10
-
-// StatePool lets equal states share memory, which is most of what a large document
-// takes. It remembers a fixed number of them.
-type StatePool [1 << poolBits]State
-
-// Share returns a state that is equal to s, and is not s itself.
-func (p *StatePool) Share(s State) State {
-	const goldenRatio = 0x9E3779B97F4A7C15
-	var hash uint64
-	for _, value := range s {
-		hash = (hash + uint64(value) + 1) * goldenRatio
-	}
-	slot := &p[hash>>(64-poolBits)]
-	if *slot == nil || !slices.Equal(*slot, s) {
-		*slot = slices.Clip(append(State{}, s...))
-	}
-	return *slot
-}
