@@ -1,12 +1,16 @@
 package network
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/ring"
 )
+
+// maxPlaces is the most nodes and messages in a ring. The search stores them all for each event.
+const maxPlaces = 2000
 
 // protocol states a network as guarded actions. They are its reference semantics: the
 // checker confirms a counterexample by running them.
@@ -69,6 +73,9 @@ func (p *protocol) layout(n int) (*core.Layout, error) {
 	}
 	if p.flaw != nil {
 		return nil, p.flaw
+	}
+	if places := n * (1 + int(p.network.Sides())*p.network.Capacity); places > maxPlaces {
+		return nil, fmt.Errorf("the nodes and the messages that their links can hold come to %d, past the limit of %d: check smaller rings", places, maxPlaces)
 	}
 	nodes := &nodes{code: p.code, name: p.name, links: p.network.Links, n: n}
 	if err := nodes.describe(); err != nil {

@@ -152,6 +152,7 @@ func TestWhatCannotHandleANetworkSaysSo(t *testing.T) {
 	assert.ErrorContains(t, changed(func(s *suite) { s.Protocol.Actions = s.Protocol.Actions[:1] }), "cannot be changed")
 	assert.ErrorContains(t, changed(func(s *suite) { s.Protocol.Role = ring.Rooted }), "cannot be changed")
 	assert.ErrorContains(t, changed(func(s *suite) { s.Protocol.Actions[0].Guard = func(ring.View[network.State]) bool { return false } }), "cannot be changed")
+	assert.ErrorContains(t, changed(func(s *suite) { s.Sizes = []int{1001} }), "come to 2002, past the limit of 2000")
 	bound := func(int) int { return 5 }
 	for _, p := range []properties.Property[network.State]{
 		properties.NoDeadlock[network.State](), properties.Fair[network.State]("five", bound),

@@ -10,7 +10,7 @@ import (
 )
 
 // mostGraphWords bounds the memory of a case's graph, in numbers of configurations.
-const mostGraphWords = 1 << 23
+const mostGraphWords = 1 << 22
 
 // run is one case under way.
 type run struct {
@@ -199,16 +199,13 @@ func (r *run) repeat(wishes schedule, work int64, enough func() bool) bool {
 	type moment struct{ events, laps int }
 	began := map[int32]moment{} // by the node at which a round began
 	for end := r.m.Work + work; !r.over && !enough() && r.m.Work < end; {
-		if r.forgetIfFull() {
-			clear(began)
-		}
 		if then, again := began[r.at]; again {
 			return r.mustSettle() && r.quiet >= r.events-then.events || r.laps > then.laps || r.shown()
 		}
 		began[r.at] = moment{r.events, r.laps}
-		for i := 0; i < len(wishes) && r.m.Work < end && r.graph.Len()*r.m.Width < 2*mostGraphWords; i++ {
-			if !r.grant(wishes[i], r.now, r.take) {
-				break
+		for i := 0; i < len(wishes) && r.m.Work < end && r.grant(wishes[i], r.now, r.take); i++ {
+			if r.forgetIfFull() {
+				clear(began)
 			}
 		}
 	}
@@ -262,7 +259,7 @@ func (r *run) followUp() (stalled bool) {
 	if r.look(); recovered || r.found != nil {
 		return false
 	}
-	return !r.explore(max(min(r.limits.stalled/2, mostGraphWords), r.limits.long)) && r.limits.stalled > 0
+	return !r.explore(max(min(r.limits.stalled/2, 2*mostGraphWords), r.limits.long)) && r.limits.stalled > 0
 }
 
 // explore adds what the current configuration leads to. It reports whether that settles the

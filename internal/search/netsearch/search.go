@@ -51,7 +51,8 @@ func New(ctx context.Context, p *engine.Problem, episodeWork int64, effort int) 
 	const leastShort, leastStalled, mostWork = 1 << 15, 1 << 23, 1 << 30
 	m := netsim.New(ctx, p)
 	s := &Searcher{m: m, fired: make([]int, m.Events())}
-	s.limits.lasting = 32 + 4*p.N*min(p.N, 16)
+	// That is two rounds for each node of a small ring, and falls to six rounds on a large one.
+	s.limits.lasting = 32 + 4*p.N*min(p.N, 3+256/p.N)
 	// settling is about what it takes to see that a ring with new values all the time has settled.
 	settling := int64(s.limits.lasting) * int64(2*m.Width+netsim.HandlerWork)
 	s.limits.short = min(max(leastShort, settling), mostWork)
