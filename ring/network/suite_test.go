@@ -55,6 +55,12 @@ func TestARealCounterPasses(t *testing.T) {
 		"(capacity 1, one way, lossy, no duplicates, in order, ticks at any time)", r.Claim())
 }
 
+func TestALargeRingIsNotMistakenForAStalledOne(t *testing.T) {
+	s := suiteFor(nettest.Flushing{Greatest: math.MaxUint64, Mirrored: true}.Circulates(), sample.Either(20, 200))
+	s.Cases = 1
+	assert.Equal(t, fuzz.Passed, result(t, s).Verdict)
+}
+
 // stuckAtTheTop is counter flushing whose 64-bit number does not wrap round.
 func stuckAtTheTop() nettest.Claim {
 	saturating := func(number uint64) uint64 { return max(number, number+1) }

@@ -3,6 +3,7 @@ package netsearch
 import (
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/model/netsim"
@@ -124,7 +125,8 @@ func (r *run) play(c Case) (o Outcome, _ error) {
 	if err := r.playChosen(c); err != nil {
 		return o, err
 	}
-	gentle := r.gentle(r.dice)
+	towards := core.Side(r.dice.IntN(int(r.m.Layout.Sides())))
+	gentle := r.gentle(towards, r.dice)
 	if !r.owed {
 		r.repeat(gentle, r.limits.long, func() bool { return r.owed || r.shown() })
 	}
@@ -134,7 +136,10 @@ func (r *run) play(c Case) (o Outcome, _ error) {
 			r.repeat(gentle, r.limits.short, r.shown)
 		}
 	}
-	recovered := !r.owed || !r.m.Goal.RefutedByTrap() || r.repeat(gentle, r.limits.long, r.shown)
+	recovered := !r.owed || !r.m.Goal.RefutedByTrap() || r.repeat(gentle, 4*r.limits.long, r.shown)
+	if !recovered && r.m.Layout.BothWays { // against the messages, a lap takes N rounds
+		recovered = r.repeat(r.gentle(towards.Opposite(), r.dice), 4*r.limits.long, r.shown)
+	}
 	if r.look(); r.found == nil && !recovered {
 		o.Slow = true
 		o.Stalled = r.followUp()
@@ -168,7 +173,7 @@ func (r *run) playChosen(c Case) error {
 }
 
 func (r *run) playEpisode(gentle schedule) {
-	switch r.dice.IntN(16) {
+	switch r.dice.IntN(18) {
 	case 0, 1, 2, 3, 4:
 		r.repeat(r.sweep(r.drawRecipe(r.dice)), r.limits.long, r.shown)
 	case 5, 6, 7, 8:
@@ -178,6 +183,10 @@ func (r *run) playEpisode(gentle schedule) {
 	case 12:
 		// What goes wrong once in each turn of a counter makes a trap only all the way round.
 		r.repeat(anyOf(r.dice, gentle, r.sweep(r.drawRecipe(r.dice)), r.upset(gentle, r.dice)), r.someWork(), func() bool { return false })
+	case 13, 14:
+		if r.owed {
+			r.explore(r.limits.short)
+		}
 	default:
 		weight := func() int { return 1 << r.dice.IntN(5) }
 		r.wander(engine.Weights{Tick: weight(), Deliver: 2 * weight(), Duplicate: weight(), Lose: weight()}, r.dice.IntN(4), r.limits.short)

@@ -71,10 +71,10 @@ func (s *Searcher) order(first int, dice *engine.Dice) []int {
 	return nodes
 }
 
-// gentle returns a schedule that follows each tick's messages as far as they go, and so
-// hardly ever loses one at a full link.
-func (s *Searcher) gentle(dice *engine.Dice) (wishes schedule) {
-	for _, p := range s.order(dice.IntN(s.m.N), dice) {
+// gentle returns a schedule in which the nodes tick in turn, towards one side. It follows each
+// tick's messages as far as they go, and so hardly ever loses one at a full link.
+func (s *Searcher) gentle(towards core.Side, dice *engine.Dice) (wishes schedule) {
+	for i, p := 0, dice.IntN(s.m.N); i < s.m.N; i, p = i+1, towards.Of(p, s.m.N) {
 		wishes = append(wishes, wish{kind: core.Tick, at: p, times: 1})
 		for side := range s.m.Layout.Sides() {
 			wishes = append(wishes, wish{kind: core.Deliver, at: s.m.LinkFrom(p, side), times: s.m.Layout.Capacity, onward: true})

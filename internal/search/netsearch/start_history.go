@@ -59,7 +59,7 @@ func (s *Searcher) recordHistory(towards core.Side, dice *engine.Dice) *history 
 		}
 		return m.Spend(8)
 	}
-	gentle, end := s.gentle(dice), m.Work+s.limits.long
+	gentle, end := s.gentle(towards, dice), m.Work+s.limits.long
 	playUntil := func(length int) {
 		isShort := func(list []sending) bool { return len(list) < length }
 		for round := 0; round < length*(m.N+2) && m.Work < end && slices.ContainsFunc(h.sendings, isShort); round++ {
