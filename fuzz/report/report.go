@@ -91,7 +91,8 @@ type Result struct {
 	// property that has one.
 	PremiseHeld int `json:"premise_held,omitempty"`
 	// Fired counts, by action, its moves in the search and the times that it was
-	// enabled in an exhausted configuration, or in the tables of another proof.
+	// enabled in an exhausted configuration, or in the tables of another proof. For a
+	// network it counts by handler.
 	Fired map[string]int `json:"fired"`
 
 	// Counterexample is set if the verdict is Violated.

@@ -96,7 +96,11 @@ func (r Result) WriteText(w io.Writer, o TextOptions) error {
 	if o.Color {
 		label = "\x1b[" + verdictColors[r.Verdict] + "m" + label + "\x1b[0m"
 	}
-	fmt.Fprintln(w, label, words.Plain(r.Claim()))
+	claim := r.Claim()
+	if cx := r.Counterexample; cx != nil && cx.figure.Document != nil {
+		claim = strings.TrimSuffix(claim, " ("+r.Links+")") // the drawing gives a network's settings
+	}
+	fmt.Fprintln(w, label, words.Plain(claim))
 	if cx := r.Counterexample; cx != nil && cx.figure.Document != nil {
 		if err := render.Text(w, cx.figure.Document, render.TextOptions(o)); err != nil || cx.File == "" {
 			return err
@@ -177,6 +181,9 @@ func (r Report) WriteHTML(w io.Writer) error {
 		}
 		if result.Links != "" {
 			rows[i].Details = append([]string{"links: " + result.Links}, rows[i].Details...)
+		}
+		if result.Links != "" {
+			rows[i].Details = append(rows[i].Details, "links: "+result.Links)
 		}
 		if cx := result.Counterexample; cx != nil {
 			rows[i].Counterexample = cx.figure.Document

@@ -2,9 +2,11 @@ package network_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,6 +52,7 @@ func TestARealCounterPasses(t *testing.T) {
 	r := result(t, s)
 	assert.Equal(t, fuzz.Passed, r.Verdict)
 	assert.Equal(t, []int{2, 3, 4, 5, 6, 7, 8}, r.SearchedSizes)
+	assert.Equal(t, []string{"OnMessage", "OnTick"}, slices.Sorted(maps.Keys(r.Fired)))
 	assert.Nil(t, r.Coverage, "no prover of classes covers a network")
 	assert.Equal(t, "counter-flushing: stabilizes:at-most-one-token on a network "+
 		"(capacity 1, one way, lossy, no duplicates, in order, ticks at any time)", r.Claim())

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/prove/class"
@@ -72,9 +73,6 @@ func (s *Session) tally(e *Evidence) report.Result {
 		Cases: e.Search.Cases, Moves: e.Search.Moves, SlowRuns: e.Search.Slow, PremiseHeld: e.Search.Premise,
 		Fired: map[string]int{},
 	}
-	if network := s.Program.Network; network != nil {
-		r.Links = network.Links.String()
-	}
 	for _, n := range s.Supported {
 		if attempt, proved := e.proofs[n]; proved {
 			addProof(&r, n, attempt)
@@ -95,7 +93,27 @@ func (s *Session) tally(e *Evidence) report.Result {
 			r.Fired[name] += e.fired[action]
 		}
 	}
+	if network := s.Program.Network; network != nil {
+		r.Links = network.Links.String()
+		r.Fired = handlerCalls(network.Links, r.Fired)
+	}
 	return r
+}
+
+// handlerCalls turns the counts of a network's actions, which its user never wrote, into
+// those of its two handlers.
+func handlerCalls(links core.Links, fired map[string]int) map[string]int {
+	calls := map[string]int{}
+	for action := range links.Actions() {
+		switch part := links.Part(action); part.Verb {
+		case core.Ticks:
+			calls["OnTick"] += fired[part.String()]
+		case core.Receives:
+			calls["OnMessage"] += fired[part.String()]
+		case core.Drops:
+		}
+	}
+	return calls
 }
 
 // isFirstShard is also true without shards. Of the work that every shard repeats, such
