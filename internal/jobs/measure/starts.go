@@ -64,23 +64,23 @@ func (j *job) someStarts(ctx context.Context) (starts [][]engine.State, _ error)
 		starts = append(starts, states)
 	}
 	tries := mostTries / j.problem.N
-	if j.problem.Wide() { // its states cannot be counted through
-		tries = 0
+	if j.problem.Wide() { // its states cannot be counted through, so only the least is tried
+		tries = 1
 	}
 	for states, isMember := range j.starts.All(d.eval) {
-		if tries--; tries < 0 || !wanted() {
-			break
-		}
-		if isMember {
+		if isMember && wanted() {
 			starts = append(starts, simulate.Corrupt(states, d.faults, d.assumption, &dice))
+		}
+		if tries--; tries == 0 || !wanted() {
+			break
 		}
 	}
 	switch err := cmp.Or(d.eval.Err(), ctx.Err()); {
 	case err != nil || starts != nil:
 		return starts, err
-	case tries >= 0:
+	case tries > 0:
 		return nil, j.noStart()
 	}
 	return nil, fmt.Errorf("no configuration was found that satisfies %s at N=%d, and there are too many to try: "+
-		"lower the size, or build the predicate from All and counts rather than Where", j.question.from(), j.problem.N)
+		"lower the size or the domains, or build the predicate from All and counts rather than Where", j.question.from(), j.problem.N)
 }
