@@ -16,6 +16,8 @@ var scaleTasks = []task{
 	{name: "Trace length: find, confirm, save, load and replay", scale: 10_000, do: tasks.LongTrace},
 	{name: "Domain size: search K-state at N=16, small K", scale: 100, do: tasks.SearchDomain},
 	{name: "Domain size: search K-state at N=16, large K", scale: 100_000_000, do: tasks.SearchDomain},
+	{name: "Wide states: simulate K-state on two uint64s at N=4, by steps", scale: 1_000_000, do: tasks.SimulateWide},
+	{name: "Wide states: search K-state on two uint64s at N=16, by cases", scale: 500, do: tasks.SearchWide},
 }
 
 func (b *bench) scale(ctx context.Context) error {

@@ -3,6 +3,7 @@ package turns
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -102,6 +103,19 @@ func (b bug) expectShrunk(t *testing.T, dir, log string) {
 	assert.LessOrEqual(t, cx.Nodes, 4, log)
 	assert.Regexp(t, "p0 .*"+b.shrunk, log)
 	t.Log(log)
+}
+
+func TestTheManualQuotesThisExample(t *testing.T) {
+	page, err := os.ReadFile("../../docs/network.md")
+	require.NoError(t, err)
+	source, err := os.ReadFile("node_test.go")
+	require.NoError(t, err)
+	_, quoted, found := strings.Cut(string(page), "```go\n")
+	require.True(t, found)
+	quoted, _, _ = strings.Cut(quoted, "```")
+	for paragraph := range strings.SplitSeq(quoted, "\n\n") {
+		assert.Contains(t, string(source), paragraph)
+	}
 }
 
 func TestPlantedBugsAreFoundAndShrunk(t *testing.T) {
