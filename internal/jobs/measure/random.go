@@ -67,8 +67,15 @@ func (j *job) runWave(ctx context.Context, first, count int) ([]randomRun, error
 	runs := make([]randomRun, count)
 	moves := movesOfARun(j.problem.N, j.session.Effort)
 	err := watch.Each(ctx, count, func(ctx context.Context) func(int) error {
-		timer, drawer := simulate.NewTimer(ctx, j.problem), j.newDrawer(ctx)
+		var (
+			drawer drawer
+			timer  *simulate.Timer
+		)
 		return func(i int) error {
+			if timer == nil || j.problem.Wide() {
+				drawer = j.newDrawer(ctx)
+				timer = simulate.NewTimer(ctx, j.problem.With(drawer.eval.Numbering))
+			}
 			seeds := engine.NewDice(j.session.Seed, uint64(j.problem.N), uint64(first+i))
 			seed := seeds.Uint64()
 			dice := engine.NewDice(seed, 3)
@@ -80,6 +87,7 @@ func (j *job) runWave(ctx context.Context, first, count int) ([]randomRun, error
 				drawer.assumption.Arrange(start, &dice)
 			}
 			arrival, err := timer.Time(ctx, start, seed, moves)
+			drawer.eval.KeepWitness(arrival.Trap)
 			if arrival.Escaped {
 				err = cmp.Or(err, leavesAssumption(j.session))
 			}

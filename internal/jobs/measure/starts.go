@@ -24,7 +24,8 @@ func (j *job) solveStarts(ctx context.Context) (err error) {
 	return err
 }
 
-// drawer draws starts, for one goroutine.
+// drawer draws starts, for one goroutine. It holds every wide state that it has tried, so
+// a wide problem gets a new one for each start.
 type drawer struct {
 	eval       *engine.Evaluator
 	starts     *members.Set
@@ -33,7 +34,7 @@ type drawer struct {
 }
 
 func (j *job) newDrawer(ctx context.Context) drawer {
-	e := j.times.Problem.NewEvaluator(ctx)
+	e := j.times.Problem.Scratch().NewEvaluator(ctx)
 	return drawer{e, j.starts, start.NewAssumption(e), j.question.Faults}
 }
 
@@ -58,10 +59,14 @@ func (j *job) someStarts(ctx context.Context) (starts [][]engine.State, _ error)
 	wanted := func() bool { return len(starts) < min(mostStarts, mostStates/j.problem.N) && ctx.Err() == nil }
 	for wanted() {
 		states, drawn := d.draw(&dice)
-		if !drawn {
+		if !drawn || d.eval.Err() != nil {
 			break
 		}
+		d.eval.KeepStates(states)
 		starts = append(starts, states)
+		if j.problem.Wide() {
+			d = j.newDrawer(ctx)
+		}
 	}
 	tries := mostTries / j.problem.N
 	if j.problem.Wide() { // its states cannot be counted through, so only the least is tried
@@ -69,7 +74,9 @@ func (j *job) someStarts(ctx context.Context) (starts [][]engine.State, _ error)
 	}
 	for states, isMember := range j.starts.All(d.eval) {
 		if isMember && wanted() {
-			starts = append(starts, simulate.Corrupt(states, d.faults, d.assumption, &dice))
+			corrupted := simulate.Corrupt(states, d.faults, d.assumption, &dice)
+			d.eval.KeepStates(corrupted)
+			starts = append(starts, corrupted)
 		}
 		if tries--; tries == 0 || !wanted() {
 			break
