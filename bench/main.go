@@ -1,7 +1,7 @@
 //go:build bench
 
 // Command bench measures ringcheck beside plain harnesses, bare loops and model
-// checkers, and prints Markdown. docs/performance.md gives the method. Run it from
+// checkers, and prints Markdown. docs/benchmarks.md gives the method. Run it from
 // the module:
 //
 //	go run -tags bench ./bench [flags] [section...]
