@@ -22,9 +22,10 @@ import (
 var clone, _ = filepath.Abs("../..")
 
 var (
-	fence   = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
-	link    = regexp.MustCompile(`\]\(([^)\s]+)\)`)
-	heading = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	fence      = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	inlineCode = regexp.MustCompile("`[^`]*`")
+	link       = regexp.MustCompile(`\]\(([^)\s]+)\)`)
+	heading    = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	// notInAnchors is what GitHub drops from a heading.
 	notInAnchors = regexp.MustCompile(`[^\pL\pN _-]`)
 	// codeLink is how a comment or a message points into the manual.
@@ -43,7 +44,7 @@ func anchors(t *testing.T, path string) (all []string) {
 
 // brokenLinks returns the links of a page that lead to no file, or to no heading of it.
 func brokenLinks(t *testing.T, page string) (broken []string) {
-	for _, match := range link.FindAllStringSubmatch(prose(t, page), -1) {
+	for _, match := range link.FindAllStringSubmatch(inlineCode.ReplaceAllString(prose(t, page), "code"), -1) {
 		address, err := url.Parse(match[1])
 		require.NoError(t, err, page)
 		if address.IsAbs() {
