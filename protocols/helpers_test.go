@@ -38,7 +38,12 @@ func requireHolds[S comparable](t *testing.T, s fuzz.Suite[S], provedTo int) {
 func requireProved[S comparable](t *testing.T, s fuzz.Suite[S], at ...int) {
 	t.Helper()
 	s.Sizes = at
-	report, err := s.Prove(t.Context())
+	// A check proves most of these, and spends less on the sizes that are not asked for.
+	s.Cases = 1
+	report, err := s.Run(t.Context())
+	if err == nil && report.Verdict() != fuzz.Proved {
+		report, err = s.Prove(t.Context())
+	}
 	require.NoError(t, err)
 	for _, r := range report.Results {
 		require.Equal(t, fuzz.Proved, r.Verdict, r)

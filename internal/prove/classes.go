@@ -21,9 +21,11 @@ func NewClassProver(program *engine.Program) *class.Prover {
 // The work for classes of sizes.
 const (
 	// checkSpare is what a check spends on the classes that have none of its open sizes, and
-	// proofSpare what a proof does.
-	checkSpare = 3e6
-	proofSpare = 7e7
+	// proofSpare what a proof at named sizes does. A class that a proof has begun may go on to
+	// proofSpareEach, which is enough for a protocol that has only one.
+	checkSpare     = 3e6
+	proofSpare     = 6e6
+	proofSpareEach = 7e7
 	// classShare is the part of a proof's work that one method gets for one class.
 	classShare = 0.25
 )
@@ -32,14 +34,15 @@ const (
 func ClassesQuickly(open []int) class.Allowance {
 	return class.Allowance{
 		Limits: proof.Limits{Work: mostQuickWork, Memory: proof.Quick.Memory}, Total: 2 * mostQuickWork,
-		Spare: checkSpare, Wanted: open,
+		Spare: checkSpare, SpareEach: checkSpare, Wanted: open,
 	}
 }
 
 // ClassesThoroughly is the room for classes where the user asked for a proof at some sizes.
 func ClassesThoroughly(limits proof.Limits, open []int) class.Allowance {
 	allowed := AllClasses(limits)
-	allowed.Spare, allowed.Wanted = proofSpare*limits.Work/ThoroughWork, open
+	effort := limits.Work / ThoroughWork
+	allowed.Spare, allowed.SpareEach, allowed.Wanted = effort*proofSpare, effort*proofSpareEach, open
 	return allowed
 }
 

@@ -37,10 +37,10 @@ type Allowance struct {
 	proof.Limits
 	// Total is the work after which no further class is begun.
 	Total float64
-	// Spare, unless 0, keeps that room for the classes that have a Wanted size. It is all
-	// the work that the others get between them.
-	Spare  float64
-	Wanted []int
+	// Spare, unless 0, keeps that room for the classes that have a Wanted size. The others
+	// are tried one at a time, with Spare for Total and SpareEach for Work.
+	Spare, SpareEach float64
+	Wanted           []int
 	// AtOnce lets classes be tried on every core. It changes no result.
 	AtOnce bool
 }

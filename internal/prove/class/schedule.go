@@ -25,7 +25,7 @@ func (p *Prover) Prove(ctx context.Context, claim *engine.Claim, allowed Allowan
 		if err := s.run(ctx, allowed, nextWanted); err != nil {
 			return Result{}, err
 		}
-		allowed.Work, allowed.Total = allowed.Spare, s.result.Work+allowed.Spare
+		allowed.Work, allowed.Total, allowed.AtOnce = allowed.SpareEach, s.result.Work+allowed.Spare, false
 	}
 	err := s.run(ctx, allowed, func(last int, tried triedSizes) int { return p.next(ctx, last, tried) })
 	slices.SortFunc(s.result.Proofs, func(a, b Proof) int { return cmp.Compare(a.N, b.N) })
@@ -140,7 +140,7 @@ func (p *Prover) next(ctx context.Context, last int, tried triedSizes) int {
 	for n := max(last+1, verify.LeastSize); n <= p.UpTo; n++ {
 		switch {
 		case tried.has(n):
-		case n <= small:
+		case n <= small || p.compiler.Program.Supports == nil:
 			if safely(p.supports, n) {
 				return n
 			}
