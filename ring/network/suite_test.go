@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/cli/catalog"
 	"github.com/ringcheck/ringcheck/internal/testkit/nettest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
@@ -103,6 +104,36 @@ func TestAWideTraceIsShrunkToTheLeastValuesThatFail(t *testing.T) {
 		"[{number=0 holding=0 right.len=1 right[0].number=1099511627777} {number=0 holding=0 right.len=0 right[0].number=0}]",
 		"[{number=1099511627776 holding=1 right.len=0 right[0].number=0} {number=0 holding=0 right.len=0 right[0].number=0}]",
 	}, fmt.Sprint(cx.Start))
+}
+
+func TestAnAssumptionBindsTheStartsOfTheSearch(t *testing.T) {
+	// The numbers go round in 0..8, which is enough. One above that would never be replaced.
+	counter := nettest.Flushing{Greatest: math.MaxUint64, Next: func(number uint64) uint64 {
+		if number > 8 {
+			return number
+		}
+		return (number + 1) % 9
+	}}
+	r, s := counter.Ring(), suiteFor(counter.Circulates(), 3)
+	s.Cases = 10
+	require.Equal(t, fuzz.Violated, result(t, s).Verdict)
+	s.Assume = properties.Where("small", func(c ring.Config[network.State]) bool {
+		isLarge := func(m nettest.Message) bool { return m.Value > 8 }
+		for p := range c.N() {
+			if r.NodeAt(c, p).Value > 8 || slices.ContainsFunc(r.InFlight(c, p, network.Right), isLarge) {
+				return false
+			}
+		}
+		return true
+	})
+	assert.Equal(t, fuzz.Passed, result(t, s).Verdict)
+}
+
+func TestTheCommandCountsEachContentOfALinkOnce(t *testing.T) {
+	d, err := catalog.New(suiteFor(flushing(4, network.Links{Capacity: 2}).Stabilizes()), nil).Describe([]int{2})
+	require.NoError(t, err)
+	assert.Equal(t, ring.Daemon("network"), d.Daemon)
+	assert.Equal(t, int64(4*2*(1+4+16)), d.Space[0].States.Int64())
 }
 
 func TestTheSearchDoesNotDependOnTheCores(t *testing.T) {

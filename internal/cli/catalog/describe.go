@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -50,9 +52,31 @@ func (p *Protocol) Describe(sizes []int) (Description, error) {
 			return d, err
 		}
 		states := numbering.Count()
+		if layout := numbering.Layout; layout != nil {
+			d.Daemon = ring.Daemon(daemon.Network.String())
+			states = stations(layout)
+		}
 		d.Space = append(d.Space, Space{Size: n, States: states, Bits: new(big.Int).Sub(states, big.NewInt(1)).BitLen()})
 	}
 	return d, nil
+}
+
+// stations counts the states of a network's node with its links, each content of a link once.
+func stations(l *core.Layout) *big.Int {
+	count := func(fields []core.Field) *big.Int {
+		product := big.NewInt(1)
+		for _, f := range fields {
+			values := new(big.Int).SetUint64(f.Greatest - f.Least)
+			product.Mul(product, values.Add(values, big.NewInt(1)))
+		}
+		return product
+	}
+	contents := big.NewInt(1)
+	for range l.Capacity {
+		contents.Mul(contents, count(l.Message)).Add(contents, big.NewInt(1))
+	}
+	contents.Exp(contents, big.NewInt(int64(l.Sides())), nil)
+	return contents.Mul(contents, count(l.Node))
 }
 
 // Predicates lists the names of the predicates.
