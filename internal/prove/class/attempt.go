@@ -21,6 +21,8 @@ type attempt struct {
 	proof    Proof
 	obstacle string
 	work     float64
+	// memory is the most that a method or the checker held.
+	memory int64
 	// stopped is set if a limit was met, and final if no later class is worth trying.
 	stopped, final bool
 }
@@ -135,6 +137,7 @@ func (c *class) proveBy(ctx context.Context, m Method, limits proof.Limits, a *a
 	finder := proof.NewMeter(ctx, limits)
 	finding, err := m.Find(finder, c.task)
 	a.work += finder.Work()
+	a.memory = max(a.memory, finder.MostHeld())
 	if fault := c.code.Err(); fault != nil {
 		return fault
 	}
@@ -150,6 +153,7 @@ func (c *class) proveBy(ctx context.Context, m Method, limits proof.Limits, a *a
 	checker := proof.NewMeter(ctx, limits)
 	confirmed, err := c.confirm(ctx, checker, &finding.Certificate)
 	a.work += checker.Work()
+	a.memory = max(a.memory, checker.MostHeld())
 	switch {
 	case checker.Stopped():
 		a.stopped = true

@@ -38,6 +38,8 @@ type schedule struct {
 	claim  *engine.Claim
 	result Result
 	tried  triedSizes
+	// memory is the most that a class has needed.
+	memory int64
 	// over is set once no further class is worth trying.
 	over bool
 }
@@ -48,7 +50,7 @@ type chooser func(last int, tried triedSizes) int
 // run tries classes until none is left, or the work has run out.
 func (s *schedule) run(ctx context.Context, allowed Allowance, next chooser) error {
 	for last := 0; !s.over; {
-		wave := s.wave(last, next, allowed.AtOnce)
+		wave := s.wave(last, next, allowed)
 		if len(wave) == 0 || s.runsOutBefore(wave[0], allowed) {
 			break
 		}
@@ -79,6 +81,7 @@ func (s *schedule) runsOutBefore(n int, allowed Allowance) bool {
 func (s *schedule) take(a attempt) {
 	s.tried, s.over = append(s.tried, a.sizes), a.final
 	s.result.Work += a.work
+	s.memory = max(s.memory, a.memory)
 	s.result.Obstacle = cmp.Or(s.result.Obstacle, a.obstacle)
 	if len(a.proof.Sizes) > 0 {
 		s.result.Proofs = append(s.result.Proofs, a.proof)
@@ -87,10 +90,12 @@ func (s *schedule) take(a attempt) {
 
 // wave returns the next size to try. For work at once, it adds those that would follow
 // if their callbacks read what the latest class's did.
-func (s *schedule) wave(last int, next chooser, atOnce bool) (wave []int) {
+func (s *schedule) wave(last int, next chooser, allowed Allowance) (wave []int) {
+	// Later classes need more memory, and one that outgrows its share must be done again.
+	const roomToGrow = 16
 	width := 1
-	if atOnce && len(s.tried) > 0 {
-		width = runtime.GOMAXPROCS(0)
+	if allowed.AtOnce && len(s.tried) > 0 {
+		width = max(1, int(min(int64(runtime.GOMAXPROCS(0)), allowed.Memory/(roomToGrow*s.memory+1))))
 	}
 	for expected := slices.Clone(s.tried); len(wave) < width; {
 		if last = next(last, expected); last == 0 {

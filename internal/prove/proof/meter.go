@@ -12,6 +12,9 @@ import (
 // pollWork is how much work may pass between two looks at the context.
 const pollWork = 1 << 15
 
+// OutOfWork is why a meter stops at its limit on work.
+const OutOfWork = "ran out of work"
+
 // ErrStopped stands for whatever has stopped a meter, in code that returns errors.
 var ErrStopped = errors.New("the meter has stopped")
 
@@ -24,6 +27,7 @@ type Meter struct {
 	work     int64
 	nextPoll int64
 	held     int64
+	mostHeld int64
 	// why is empty until the meter stops.
 	why string
 }
@@ -47,7 +51,7 @@ func (m *Meter) poll() {
 	switch {
 	case m.why != "":
 	case float64(m.work) > m.limits.Work:
-		m.why = "ran out of work"
+		m.why = OutOfWork
 	case m.ctx.Err() != nil:
 		m.why = "was cancelled"
 	}
@@ -57,6 +61,7 @@ func (m *Meter) poll() {
 // back, and reports whether the attempt may go on.
 func (m *Meter) Hold(bytes int64) bool {
 	m.held += bytes
+	m.mostHeld = max(m.mostHeld, m.held)
 	if m.held > m.limits.Memory && m.why == "" {
 		m.why = fmt.Sprintf("needs more than the limit of %.4g MiB", float64(m.limits.Memory)/(1<<20))
 	}
@@ -76,25 +81,22 @@ func (m *Meter) Charge(work int, bytes int64) error {
 }
 
 // Try runs a piece of the attempt that may spend only so much, and that returns
-// [ErrStopped] if the meter stops. If it passes that or the limit on memory, it alone is
-// given up: Try says why, and the attempt goes on without what the piece held.
-func (m *Meter) Try(work float64, piece func() error) (gaveUp string, _ error) {
-	if m.Stopped() {
-		return "", ErrStopped
-	}
+// [ErrStopped] if the meter stops. If it spends more, it alone is given up, and the attempt
+// goes on without what it held. A lack of memory ends the whole attempt, so that one which
+// finishes has the same result under any limit on memory.
+func (m *Meter) Try(work float64, piece func() error) (gaveUp bool, _ error) {
 	whole, held := m.limits.Work, m.held
 	m.limits.Work = min(whole, float64(m.work)+work)
 	m.nextPoll = m.work
 	err := piece()
 	m.limits.Work = whole
-	if !m.Stopped() {
-		return "", err
+	if m.why != OutOfWork {
+		return false, err
 	}
-	gaveUp = m.why
 	m.why = ""
 	m.held = held
 	m.poll()
-	return gaveUp, m.Charge(0, 0)
+	return true, m.Charge(0, 0)
 }
 
 // Stop ends the attempt for a reason of the prover's own, unless it has already ended.
@@ -111,6 +113,9 @@ func (m *Meter) Work() float64 { return float64(m.work) }
 
 // Held returns the bytes that are held.
 func (m *Meter) Held() int64 { return m.held }
+
+// MostHeld returns the most bytes that were asked for at once.
+func (m *Meter) MostHeld() int64 { return m.mostHeld }
 
 // Finish returns the answer with its work filled in. If the meter has stopped, the
 // answer is that it gave up.

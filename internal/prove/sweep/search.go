@@ -12,8 +12,8 @@ import (
 const (
 	// maxAlphabets is how many sets of lazy variables a search tries.
 	maxAlphabets = 8
-	// maxExpansions is how many sets it pushes forward. A proof seldom needs twenty.
-	maxExpansions = 64
+	// maxExpansions is how many times it pushes a set forward. A proof seldom needs twenty.
+	maxExpansions = 128
 	// maxWidenings is how many turns of possible moves may go to close a set.
 	maxWidenings = 8
 	// searchShare is the part of the limit on work that goes to the search. The rest is
@@ -43,13 +43,15 @@ type question struct {
 // sizes together get one allowance of work.
 type search struct {
 	question
-	reached    []*node
-	waiting    []*node // reached, but not pushed forward
-	seen       map[setKey]bool
-	expansions int
-	workLeft   float64
-	// cutShort names the limit that last cost the search a set, if any did.
-	cutShort string
+	reached []*node
+	// waiting lists the sets that have not been pushed forward, and putOff those that have
+	// not had a second pass of the kind that led to them. That seldom leads anywhere.
+	waiting, putOff []*node
+	seen            map[setKey]bool
+	expansions      int
+	workLeft        float64
+	// cutShort is set if the limit on work has cost the search a set.
+	cutShort bool
 }
 
 type setKey struct {
@@ -95,7 +97,7 @@ func newSearch(m *proof.Meter, p *protocol, q question) (*search, error) {
 				exact = append(exact, kept)
 			}
 			m.Hold(a.bytes())
-			return s.add(m, &node{alphabet: a, set: a.allWords()})
+			return s.add(m, &node{alphabet: a, set: a.allWords(), first: true}) // so that the others move first
 		})
 		if err != nil {
 			return nil, err
@@ -104,16 +106,16 @@ func newSearch(m *proof.Meter, p *protocol, q question) (*search, error) {
 	return s, nil
 }
 
-// try runs a piece of the search. One that passes a limit is dropped, and is no error.
+// try runs a piece of the search. One that takes too much work is dropped, and is no error.
 func (s *search) try(m *proof.Meter, piece func() error) error {
 	if s.workLeft <= 0 {
-		s.cutShort = "ran out of work"
+		s.cutShort = true
 		return nil
 	}
 	before := m.Work()
 	gaveUp, err := m.Try(min(s.workLeft, pieceShare*s.limits.Work), piece)
 	s.workLeft -= m.Work() - before
-	s.cutShort = cmp.Or(gaveUp, s.cutShort)
+	s.cutShort = s.cutShort || gaveUp
 	return err
 }
 
@@ -146,11 +148,7 @@ func (s *search) add(m *proof.Meter, v *node) error {
 func (s *search) prove(m *proof.Meter, sizes verify.Sizes) (*node, error) {
 	for i := 0; ; i++ {
 		for i == len(s.reached) {
-			if len(s.waiting) == 0 || s.expansions == maxExpansions {
-				m.Stop(s.cutShort)
-				return nil, errNoProof
-			}
-			if err := s.expand(m); err != nil {
+			if err := s.advance(m); err != nil {
 				return nil, err
 			}
 		}
@@ -161,28 +159,50 @@ func (s *search) prove(m *proof.Meter, sizes verify.Sizes) (*node, error) {
 	}
 }
 
-// expand makes every pass from the smallest set that is waiting.
-func (s *search) expand(m *proof.Meter) error {
-	from := slices.MinFunc(s.waiting, func(a, b *node) int { return cmp.Compare(len(a.set.Edges), len(b.set.Edges)) })
-	s.waiting = slices.DeleteFunc(s.waiting, func(v *node) bool { return v == from })
+// advance makes the passes from one more set, or returns errNoProof.
+func (s *search) advance(m *proof.Meter) error {
 	s.expansions++
+	// Once half of the expansions are spent, every other one goes to what was put off.
+	secondsTurn := len(s.waiting) == 0 || s.expansions > maxExpansions/2 && s.expansions%2 == 0
+	switch {
+	case s.expansions > maxExpansions, len(s.waiting)+len(s.putOff) == 0:
+		if s.cutShort {
+			m.Stop(proof.OutOfWork)
+		}
+		return errNoProof
+	case secondsTurn && len(s.putOff) > 0:
+		from := takeSmallest(&s.putOff)
+		return s.expand(m, from, from.first)
+	}
+	from := takeSmallest(&s.waiting)
+	s.putOff = append(s.putOff, from)
+	return s.expand(m, from, !from.first)
+}
+
+func takeSmallest(nodes *[]*node) *node {
+	smallest := slices.MinFunc(*nodes, func(a, b *node) int { return cmp.Compare(len(a.set.Edges), len(b.set.Edges)) })
+	*nodes = slices.DeleteFunc(*nodes, func(v *node) bool { return v == smallest })
+	return smallest
+}
+
+// expand makes a pass from a set by each policy: of process 0 if first is set, and
+// otherwise of the others.
+func (s *search) expand(m *proof.Meter, from *node, first bool) error {
 	a := from.alphabet
+	pass := a.moveOthers
+	if first {
+		pass = a.moveFirst
+	}
 	for _, policy := range a.policies {
-		for _, first := range []bool{false, true} {
-			pass := a.moveOthers
-			if first {
-				pass = a.moveFirst
-			}
-			err := s.try(m, func() error {
-				set, err := pass(m, from.set, a.movesOf(policy))
-				if err != nil {
-					return err
-				}
-				return s.add(m, &node{alphabet: a, set: set, parent: from, policy: policy, first: first})
-			})
+		err := s.try(m, func() error {
+			set, err := pass(m, from.set, a.movesOf(policy))
 			if err != nil {
 				return err
 			}
+			return s.add(m, &node{alphabet: a, set: set, parent: from, policy: policy, first: first})
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return nil
