@@ -82,7 +82,7 @@ func (f *Forgetter) Forget(spared ...State) {
 func (f *Forgetter) forget(spared []State) {
 	r := f.ring
 	needed := slices.Concat(spared, r.states, r.pastStates())
-	r.Numbering.Forget(f.held, needed)
+	r.Forget(f.held, needed)
 	clear(r.viewCache.entries)
 	r.ruleCache = ruleCache{}
 	f.limit = r.Held() + len(needed) + forgetAfter
