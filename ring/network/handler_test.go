@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/nettest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 	"github.com/ringcheck/ringcheck/ring/network"
@@ -204,6 +205,28 @@ func TestAFaultyNodeGetsAnErrorThatSaysWhy(t *testing.T) {
 		_, err := suiteOf(c.ring).Run(t.Context())
 		assert.ErrorIs(t, err, ring.ErrMalformed, c.want)
 		assert.ErrorContains(t, err, c.want)
+	}
+}
+
+func TestAProofRepeatsEveryCallOfAHandler(t *testing.T) {
+	for odd := uint64(77); odd < 79; odd++ {
+		var called atomic.Bool
+		r := nettest.Ring{
+			Name:      "resets",
+			New:       nettest.NewNode,
+			State:     func(n *nettest.Node, f *network.Fields) { network.Between(f, "value", &n.Value, 0, 79) },
+			Message:   func(*nettest.Message, *network.Fields) {},
+			OnMessage: func(*nettest.Node, network.Side, nettest.Message) {},
+			OnTick: func(n *nettest.Node) {
+				if n.Port.Index() == 0 || n.Value != odd || !called.Swap(true) {
+					n.Value = 0
+				}
+			},
+			Lockstep: true,
+		}
+		zero := properties.All("zero", r.Node(func(n *nettest.Node) bool { return n.Value == 0 }))
+		_, err := suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: properties.Converges(zero)}, 2).Prove(t.Context())
+		assert.ErrorContains(t, err, "OnTick is not deterministic", "at the value %d", odd)
 	}
 }
 

@@ -81,10 +81,23 @@ func (c *Caller) enterHandler(tick bool) interface{ Leave() } {
 func (c *Caller) Handle(p int, fields []uint64, in core.Input) core.Reaction {
 	reaction := c.handleOnce(p, fields, in)
 	c.opaqueCalls++
-	if c.opaqueCalls <= firstOpaqueCalls || c.opaqueCalls%opaqueRecheck == 0 {
+	for range c.handlerRepeats() {
 		c.expectReaction(p, fields, in, reaction)
 	}
 	return reaction
+}
+
+// handlerRepeats is how many more times the latest call of a handler is made. A proof repeats
+// every call, and its first ones often, since a random answer may well agree with itself once.
+func (c *Caller) handlerRepeats() int {
+	const firstProofCalls, mostRepeats = 256, 7
+	switch {
+	case c.twice && c.opaqueCalls <= firstProofCalls:
+		return mostRepeats
+	case c.twice, c.opaqueCalls <= firstOpaqueCalls, c.opaqueCalls%opaqueRecheck == 0:
+		return 1
+	}
+	return 0
 }
 
 func (c *Caller) handleOnce(p int, fields []uint64, in core.Input) core.Reaction {
@@ -210,4 +223,10 @@ func (p *Problem) OnlyReadsNodes() bool {
 }
 
 // Labels returns the atoms that hold in a view, and evaluates no guard.
-func (e *Evaluator) Labels(v View) uint32 { return e.user.labels(e.atoms, v) }
+func (e *Evaluator) Labels(v View) uint32 {
+	labels := e.user.labels(e.atoms, v)
+	if e.twice {
+		e.user.expectLabels(v, e.atoms, labels)
+	}
+	return labels
+}
