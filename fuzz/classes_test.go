@@ -2,6 +2,7 @@ package fuzz_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -301,6 +302,46 @@ func TestAllSizesAreProvedOnlyIfNoneIsLeftOut(t *testing.T) {
 		require.NoError(t, err, name)
 		assert.Equal(t, c.want, r.Verdict(), "%s:\n%v", name, r)
 	}
+}
+
+func TestAProofOfAllSizesThatIsCutShortIsNoProof(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s := fadingSuite()
+	s.Protocol.Max = func(n int) int { return 2 - min(1, max(n-70, 70-n)) } // so a ring of 70 can deadlock
+	s.Protocol.Actions[0].Guard = func(v numberView) bool { return v.Self() < 2 }
+	s.Properties = []properties.Property[int]{properties.NoDeadlock[int](), properties.Closed(noneSet)}
+	s.Progress = func(p fuzz.Progress) {
+		if p.Size == 0 && p.Subject == s.Properties[1].Name() {
+			cancel()
+		}
+	}
+	erased := s.Erased()
+	erased.Sizes, erased.AllSizes = nil, true
+	r, err := erased.Prove(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Inconclusive, r.Results[0].Verdict)
+}
+
+func TestAClassCountsOnlyWhereTheAssumptionIsClosed(t *testing.T) {
+	s := fadingSuite()
+	s.Protocol.Max = func(int) int { return 2 }
+	// On an even ring a process leaves the assumption, and stays set.
+	s.Protocol.Actions[0].Do = func(v numberView, _ ring.Coins) int { return 2 - 2*v.NMod(2) }
+	s.Assume = properties.All("small", func(v numberView) bool { return v.Self() < 2 })
+	s.Properties = []properties.Property[int]{properties.Converges(noneSet)}
+	s.Sizes = []int{3, 5}
+	r, err := s.Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Proved, r.Verdict())
+	assert.Equal(t, "every odd N", r.Results[1].Coverage.Text)
+	assert.Equal(t, "the assumption is not proved closed at every size", r.Results[1].Coverage.Obstacle)
+
+	s.Sizes = []int{3, 4}
+	r, err = s.Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Inconclusive, r.Results[1].Verdict)
+	assert.False(t, r.Results[1].Covers(6))
 }
 
 // The file is never rewritten: what a release has stored must open in every later one.

@@ -60,8 +60,8 @@ func (s Suite[S]) Run(ctx context.Context) (Report, error) { return s.Erased().C
 
 // Prove is [Suite.Run] by proofs alone, with much more room for each. A size at
 // which none fits in Memory makes the verdict [Inconclusive], unless another shows
-// a violation. The largest rings go first, and after one of them has failed the
-// rest get only the cheap attempt.
+// a violation. The smallest rings go first. Once one has failed at some cost, those
+// that would be no easier get only a quick try.
 func (s Suite[S]) Prove(ctx context.Context) (Report, error) { return s.Erased().Prove(ctx) }
 
 // Mutate runs the suite on mutants of its protocol: each action dropped, each

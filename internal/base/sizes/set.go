@@ -111,6 +111,29 @@ func (r Run) Where(test func(n int) bool, from, period int) Set {
 	return Union(s, tail[:min(len(tail), mostRuns)])
 }
 
+// Within returns the sizes that are in both sets or, if they are too irregular to describe,
+// some of them.
+func (s Set) Within(other Set) Set {
+	var parts []Set
+	for _, a := range s {
+		for _, b := range other {
+			parts = append(parts, a.within(b))
+		}
+	}
+	return Union(parts...)
+}
+
+func (r Run) within(other Run) Set {
+	if other.covers(r) {
+		return Set{r}
+	}
+	if last := cmp.Or(min(r.To, other.To), r.To, other.To); last > 0 {
+		return r.Where(other.Has, last+1, 0)
+	}
+	repeatsAfter := LCM(other.Step, max(1, other.Except))
+	return r.Where(other.Has, other.From, repeatsAfter/GCD(repeatsAfter, r.Step))
+}
+
 // LCM returns the least common multiple of two positive numbers.
 func LCM(a, b int) int { return a / GCD(a, b) * b }
 

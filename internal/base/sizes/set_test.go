@@ -56,3 +56,29 @@ func TestUnionAndWhereKeepExactlyTheirSizes(t *testing.T) {
 		}
 	}
 }
+
+func TestWithinKeepsExactlyTheCommonSizes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	draw := func() (set sizes.Set) {
+		for range random.IntN(3) {
+			run := sizes.Run{From: 2 + random.IntN(12), Step: 1 + random.IntN(4)}
+			if random.IntN(2) == 0 {
+				run.Except = run.Step * (2 + random.IntN(2))
+			}
+			if random.IntN(3) == 0 {
+				run.To = run.From + run.Step*random.IntN(9)
+			}
+			set = append(set, run)
+		}
+		return set
+	}
+	for range 1500 {
+		a, b := draw(), draw()
+		both := a.Within(b)
+		for n := range 200 {
+			if both.Has(n) != (a.Has(n) && b.Has(n)) {
+				require.Failf(t, "wrong member", "N=%d in %#v, from %#v and %#v", n, both, a, b)
+			}
+		}
+	}
+}

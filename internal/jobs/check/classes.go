@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -75,6 +76,25 @@ func (s *Session) takeLeftOverSizes(ctx context.Context, all []*Evidence) error 
 	}
 	_, err = s.CheckDomains(ctx)
 	return err
+}
+
+// restOn takes in the result on the closure of the assumption. No proof follows a run outside
+// that, so a class counts only for the sizes at which it is proved closed.
+func (e *Evidence) restOn(closure report.Result) {
+	e.Gaps.Unclosed = closure.Verdict == report.Violated
+	var closed sizes.Set
+	if closure.Coverage != nil {
+		closed = closure.Coverage.Sizes
+	}
+	before := e.classes.Sizes()
+	for i := range e.classes.Proofs {
+		p := &e.classes.Proofs[i]
+		p.Sizes = p.Sizes.Within(closed)
+	}
+	e.classes.Proofs = slices.DeleteFunc(e.classes.Proofs, func(p class.Proof) bool { return len(p.Sizes) == 0 })
+	if !slices.Equal(before, e.classes.Sizes()) {
+		e.classes.Obstacle = cmp.Or(e.classes.Obstacle, "the assumption is not proved closed at every size")
+	}
 }
 
 // coverage says what is proved beyond the suite's sizes, or returns nil if nobody tried.

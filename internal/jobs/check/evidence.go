@@ -31,7 +31,7 @@ type Evidence struct {
 	// whyNot says, for each size at which they failed, what stopped the provers.
 	whyNot map[int]string
 	// classes is what is proved for whole classes of sizes. incomplete is set if all sizes
-	// were asked for, and too many are in none of those.
+	// were asked for, and too many may be in none of those.
 	classes    class.Result
 	incomplete bool
 	// configurations, premise and fired add up the provers' tallies.

@@ -96,8 +96,9 @@ func (run *Run) Report(ctx context.Context) (_ report.Report, err error) {
 		if !replayed {
 			e := rest[0]
 			rest = rest[1:]
-			// The closure of an assumption is the first property.
-			e.Gaps.Unclosed = i > 0 && s.Program.Assume != nil && whole.Results[0].Verdict == report.Violated
+			if i > 0 && s.Program.Assume != nil {
+				e.restOn(whole.Results[0]) // the closure of an assumption is the first property
+			}
 			if result, err = s.concludeInTime(ctx, e); err != nil {
 				return run.replay.Report, err
 			}

@@ -118,6 +118,7 @@ func (s *Session) proveThoroughly(ctx context.Context, all []*Evidence) error {
 	limits := s.ProofLimits()
 	for _, e := range all {
 		e.Gaps = report.Gaps{Other: "the proof was cut short: let it run for longer, or narrow the sizes"}
+		e.incomplete = s.AllSizes // until the sizes that no class covers are known
 	}
 	budget := func(open []int) class.Allowance {
 		if s.AllSizes || len(s.Sizes) == 0 {
