@@ -344,6 +344,22 @@ func TestAClassCountsOnlyWhereTheAssumptionIsClosed(t *testing.T) {
 	assert.False(t, r.Results[1].Covers(6))
 }
 
+func TestASavedProofIsOutdatedOnceTheAssumptionIsNotClosed(t *testing.T) {
+	s := fadingSuite()
+	s.Protocol.Max = func(int) int { return 2 }
+	s.Assume = properties.All("small", func(v numberView) bool { return v.Self() < 2 })
+	s.Properties = []properties.Property[int]{properties.Converges(noneSet)}
+	r, err := s.Prove(t.Context())
+	require.NoError(t, err)
+	_, err = s.Verify(t.Context(), r.Results[1].Proof)
+	require.NoError(t, err)
+
+	s.Protocol.Actions[0].Do = func(numberView, ring.Coins) int { return 2 }
+	_, err = s.Verify(t.Context(), r.Results[1].Proof)
+	assert.ErrorIs(t, err, fuzz.ErrOutdated)
+	assert.ErrorContains(t, err, "the assumption is no longer proved closed")
+}
+
 // The file is never rewritten: what a release has stored must open in every later one.
 func TestAStoredProofIsStillConfirmed(t *testing.T) {
 	saved, err := fuzz.LoadProof(filepath.Join(testdata, "proofs", "threestate-converges.json"))

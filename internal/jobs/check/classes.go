@@ -78,14 +78,9 @@ func (s *Session) takeLeftOverSizes(ctx context.Context, all []*Evidence) error 
 	return err
 }
 
-// restOn takes in the result on the closure of the assumption. No proof follows a run outside
-// that, so a class counts only for the sizes at which it is proved closed.
-func (e *Evidence) restOn(closure report.Result) {
-	e.Gaps.Unclosed = closure.Verdict == report.Violated
-	var closed sizes.Set
-	if closure.Coverage != nil {
-		closed = closure.Coverage.Sizes
-	}
+// confineClasses keeps, of what is proved for classes, the sizes at which the assumption is
+// proved closed. No proof follows a run outside it.
+func (e *Evidence) confineClasses(closed sizes.Set) {
 	before := e.classes.Sizes()
 	for i := range e.classes.Proofs {
 		p := &e.classes.Proofs[i]

@@ -17,6 +17,7 @@ import (
 	"context"
 
 	"github.com/ringcheck/ringcheck/fuzz/report"
+	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/prove"
 )
@@ -90,6 +91,7 @@ func (run *Run) Report(ctx context.Context) (_ report.Report, err error) {
 	s := run.session
 	whole := report.Report{Warnings: run.Warnings, Stale: run.replay.Stale}
 	rest := run.Evidence
+	var closed sizes.Set
 	for i, claim := range s.Claims {
 		var gaps report.Gaps
 		result, replayed := run.replay.resultFor(claim.Spec.Name)
@@ -97,7 +99,11 @@ func (run *Run) Report(ctx context.Context) (_ report.Report, err error) {
 			e := rest[0]
 			rest = rest[1:]
 			if i > 0 && s.Program.Assume != nil {
-				e.restOn(whole.Results[0]) // the closure of an assumption is the first property
+				// The closure of an assumption is the first property.
+				e.Gaps.Unclosed = whole.Results[0].Verdict == report.Violated
+				e.confineClasses(closed)
+			} else if i == 0 {
+				closed = e.classes.Sizes()
 			}
 			if result, err = s.concludeInTime(ctx, e); err != nil {
 				return run.replay.Report, err

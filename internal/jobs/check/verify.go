@@ -45,7 +45,7 @@ func (s *Session) attachProof(r *report.Result, e *Evidence) error {
 }
 
 // Verify has the checker confirm a saved proof against the suite as it is now, under the
-// suite's daemon. It looks for no certificate.
+// suite's daemon. It looks for no certificate, but that of an assumption's closure.
 func (s Suite) Verify(ctx context.Context, saved *report.Proof) (report.Result, error) {
 	if saved == nil || len(saved.Classes) == 0 {
 		return report.Result{}, errors.New("there is no proof to verify")
@@ -119,8 +119,26 @@ func (s *Session) confirmSaved(ctx context.Context, saved *report.Proof) (*Evide
 			return nil, outdated("the property is now false at N=%d", n)
 		}
 	}
+	if s.Program.Assume != nil && claim != s.Claims[0] {
+		if err := s.confineToClosed(ctx, e); err != nil {
+			return nil, err
+		}
+	}
 	s.takeClassProofs(e)
 	return e, nil
+}
+
+// confineToClosed proves the closure of the assumption afresh, since a saved proof rests on
+// that and does not hold it.
+func (s *Session) confineToClosed(ctx context.Context, e *Evidence) error {
+	closure, err := s.classes.Prove(ctx, s.Claims[0].Claim, prove.AllClasses(s.ProofLimits()))
+	if err != nil {
+		return err
+	}
+	if e.confineClasses(closure.Sizes()); len(e.classes.Proofs) == 0 {
+		return outdated("the assumption is no longer proved closed")
+	}
+	return nil
 }
 
 // requireCovers rejects a result that leaves out some of the sizes that a saved proof names.
