@@ -1,10 +1,10 @@
-// Package fuzz tests self-stabilizing ring protocols. It proves what it can, and
-// plays the adversary for the rest: it picks the ring size, the start and the
-// schedule, leaves the coins fair, and turns any failure into a confirmed,
-// minimal, drawn counterexample.
+// Package fuzz tests self-stabilizing ring protocols. It proves what it can, often for
+// every ring size. For the rest it plays the adversary: it picks the ring size, the start
+// and the schedule, but never the coins. Any failure becomes a small counterexample, which
+// is confirmed on your own code, drawn and saved.
 //
-// Write a protocol with package ring, state its properties with package
-// properties, and put both in a [Suite]:
+// Write a protocol with package ring, or wrap nodes that send messages with package
+// ring/network. State its properties with package properties, and put both in a [Suite]:
 //
 //	var suite = fuzz.Suite[State]{
 //		Protocol: election,
@@ -22,12 +22,16 @@
 // [Suite.Test] and [Suite.Fuzz] run under go test, and keep counterexamples in
 // testdata as regression tests. [Suite.Run] does the same check anywhere, and
 // [Suite.Prove] does it by proofs alone. Both return a [Report], with a
-// [Verdict] for each property. [Merge] joins the reports of shards.
+// [Verdict] for each property; package fuzz/report documents their fields. A result's
+// Covers says whether a ring of any given size is proved, and [Suite.Verify] confirms a
+// saved proof. [Merge] joins the reports of shards.
 //
 // # Counterexamples
 //
-// A counterexample comes as a [Transcript], which can be drawn, saved and
-// loaded without the protocol. [Suite.Replay] checks one again, and
+// A counterexample is a trace, which is a finite run that breaks a property, or a trap,
+// which is a set of configurations in which the scheduler can keep the ring for ever. It
+// comes as a [Transcript], which can be drawn, saved and loaded without the protocol.
+// [Suite.Replay] checks one again, and
 // [Suite.Shrink] minimizes it. [Suite.Certificate] and [Suite.Transcribe]
 // convert to and from the protocol's own types.
 //

@@ -31,10 +31,12 @@ func (w network) event(before []core.Station, step ring.Step) (e core.Event, _ e
 	for _, m := range step {
 		part := w.Part(m.Action)
 		about := core.Event{Node: m.Process, From: m.Process, Side: part.Side, Place: part.Place}
-		if part.Verb == core.Receives {
+		switch part.Verb {
+		case core.Receives:
 			about.From = part.Side.Opposite().Of(m.Process, w.n)
-		} else if part.Verb == core.Drops {
+		case core.Drops:
 			about.Node = part.Side.Of(m.Process, w.n)
+		case core.Ticks:
 		}
 		byVerb[part.Verb] = append(byVerb[part.Verb], about)
 	}
