@@ -112,6 +112,7 @@ func TestNothingIsProvedOnAnAssumptionThatIsNotClosed(t *testing.T) {
 	report, got := judged(t, s)
 	assert.Equal(t, []fuzz.Verdict{fuzz.Violated, fuzz.Inconclusive}, got)
 	assert.Equal(t, "closed:at-least-one-lowest", report.Results[0].Property)
+	assert.False(t, report.Results[1].Covers(2))
 
 	_, err := s.WorstIn(t.Context(), ring.Rounds, 3, risen)
 	assert.ErrorContains(t, err, "a step can leave the assumption")

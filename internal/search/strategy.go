@@ -9,7 +9,7 @@ import (
 
 // Tactic is a way to choose among enabled processes. Package fuzz documents
 // each; the numbers are part of the meaning of fuzz inputs.
-type Tactic uint8
+type Tactic int
 
 // The tactics.
 const (

@@ -57,6 +57,13 @@ func NewEvidence(claim *prove.Claim) *Evidence {
 	}
 }
 
+// forgetProofs drops the proofs, which cover only runs that stay inside the assumption.
+func (e *Evidence) forgetProofs() {
+	fresh := NewEvidence(e.Claim)
+	e.proofs = fresh.proofs
+	e.classes = fresh.classes
+}
+
 // unproved returns the session's sizes at which a property is not proved.
 func (s *Session) unproved(e *Evidence) []int {
 	return slices.DeleteFunc(slices.Clone(s.Supported), func(n int) bool {

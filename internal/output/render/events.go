@@ -211,7 +211,7 @@ func (p *picture) networkStory() string {
 	}
 	story := "The trap's " + words.Count(p.trapRows(), "event") + " can repeat for ever"
 	if p.trapRows() > len(p.Trap) {
-		story += ", if those of a configuration come in turn"
+		story += ", taking each \"or\" row in turn"
 	}
 	switch {
 	case losses == 1:
