@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 func named(name string, body func(testing.TB)) *fakeTest { return (&fakeTest{name: name}).run(body) }
@@ -25,6 +26,7 @@ func fileOf(t *testing.T, test *fakeTest, verb string) string {
 }
 
 func TestNoTwoTestsShareAFolder(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	inEmptyFolder(t)
 	long := strings.Repeat("x", 300)
 	tests := []string{"TestDTC", "TestDtc", "TestÉ", "TestÈ", "Test" + long, "Test" + long + "y"}

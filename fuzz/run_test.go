@@ -198,6 +198,7 @@ func TestProveNeverSearches(t *testing.T) {
 }
 
 func TestProveGoesAsFarUpAsItCan(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	s := opaqueDTC(2, 13, 63, 64)
 	report, err := s.Prove(t.Context())
 	require.NoError(t, err)

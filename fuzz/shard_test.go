@@ -81,6 +81,7 @@ func TestMergedShardsEqualTheWholeRun(t *testing.T) {
 // The fault is rare enough to fall in different shards for different seeds, and too
 // far from the simplest start for shrinking to make the counterexamples alike.
 func TestTheLowestNumberedViolationWinsAMerge(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
 	s := suiteOf(doing(huge, idle), []int{2}, properties.Preserves("common", properties.And[int](), func(before, _ config) bool { return before.State(0)%61 != 37 }))
 	s.Cases = 1000

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/testkit/election"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -178,6 +179,7 @@ func TestQuestionsWithNoAnswer(t *testing.T) {
 
 // Each process counts up to 99, so a run takes as many moves as its start is short of that.
 func TestRandomStartsAreUniformInsideARareAssumption(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	const n = 8
 	type view = ring.View[int]
 	p := ring.Protocol[int]{Name: "count", Max: func(int) int { return 100*n - 1 }, Actions: []ring.Action[int]{{

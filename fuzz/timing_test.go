@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -100,6 +101,7 @@ func TestRandomRunsHaveTheKnownDistribution(t *testing.T) {
 }
 
 func TestNoMeanIsGivenOverStartsThatAreNotUniform(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	suite := countdown(16)
 	suite.Cases = 10
 	suite.Assume = properties.Where("zeros", allAtZero().Holds)

@@ -197,6 +197,7 @@ func TestMeasuringWideStatesKeepsNoneOfTheStartsThatItRejects(t *testing.T) {
 }
 
 func TestDiffAndMutateOnWideStates(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	s := stampRing(nil, advanced)
 	saturating := stampRing(nil, func(s stamp) stamp { return stamp{max(s.Epoch, s.Epoch+1), s.Clock - 1} }).Protocol
 	saturating.Min = func(int) stamp { return stamp{1, math.MinInt64} }

@@ -50,6 +50,7 @@ func neverAlarms[S comparable](claims []properties.Claim[S]) func(*testing.T) {
 }
 
 func TestTheClassicsAreProvedOnSmallRings(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	proveClaims(t, KStateClaims(), 2, 3, 4, 5)
 	proveClaims(t, ThreeStateClaims(), 3, 4, 5, 6, 7)
 	proveClaims(t, HermanClaims(), 3, 5, 7, 9)

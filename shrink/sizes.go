@@ -34,30 +34,35 @@ func (s *shrinker) searchSmaller(ctx context.Context, n int) error {
 }
 
 const (
-	// trialCases run first, to learn what a case costs.
-	trialCases = 8
+	// firstWave is the cases that run before their cost is known.
+	firstWave, waveGrowth = 8, 4
 	// mostNetworkCases is fewer than for shared memory, since each runs the user's handlers.
 	mostNetworkCases = 200
 )
 
 // search runs fresh cases for about so much work, and returns the first witness or else
-// the simplest. The bulk of the cases is charged before it runs, at the cost of the first few.
-func (s *shrinker) search(ctx context.Context, p *engine.Problem, work int, simplest bool) (*engine.Witness, error) {
+// the simplest. They come in growing waves, each charged beforehand at the cost of the last.
+func (s *shrinker) search(ctx context.Context, p *engine.Problem, work int, simplest bool) (found *engine.Witness, _ error) {
 	// Small rings are cheap, and are where a miss would cost most.
 	wanted := min(max(200_000/p.N/p.N, 100), 3000)
 	if p.Daemon.Events {
 		wanted = mostNetworkCases
 	}
-	found, cost, err := s.runCases(ctx, p, search.Plan{Seed: s.task.Seed + 1, Cases: trialCases, Simplest: simplest})
-	affordable := (work - cost) / (1 + cost/trialCases)
-	if err != nil || affordable < 1 || found != nil && !simplest {
-		return found, err
+	seed := ^s.task.Seed
+	for cases := firstWave; cases > 0; seed-- {
+		w, cost, err := s.runCases(ctx, p, search.Plan{Seed: seed, Cases: cases, Simplest: simplest})
+		if found == nil || w != nil && w.Compare(found, p.Numbering) < 0 {
+			found = w
+		}
+		if err != nil || found != nil && !simplest {
+			return found, err
+		}
+		wanted -= cases
+		work -= cost
+		affordable := work / (1 + cost/cases)
+		cases = min(waveGrowth*cases, wanted, affordable)
 	}
-	more, _, err := s.runCases(ctx, p, search.Plan{Seed: ^s.task.Seed, Cases: min(wanted, affordable), Simplest: simplest})
-	if found == nil || more != nil && more.Compare(found, p.Numbering) < 0 {
-		found = more
-	}
-	return found, err
+	return found, nil
 }
 
 // runCases runs a plan at a problem's size.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/cli/catalog"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 const ctcTrap = "check ctc --daemon distributed --property converges:one-privilege"
@@ -21,6 +22,7 @@ func results(t *testing.T, want status, line string) []fuzz.Result {
 }
 
 func TestCheckWithNoProtocolChecksEveryClaim(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	sandbox(t)
 	var want, got []string
 	for _, d := range decode[map[string][]catalog.Description](t, ringcheck(t, success, "list --json"))["protocols"] {

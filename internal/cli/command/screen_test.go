@@ -65,7 +65,7 @@ func TestProgressShowsOnlyDuringLongWorkOnATerminal(t *testing.T) {
 
 func TestAStalledWorstCaseIsInconclusive(t *testing.T) {
 	quiet := &screen{writer: io.Discard}
-	j := &worstJob{job: (&app{stdout: quiet, stderr: quiet}).newJob(&cobra.Command{})}
+	j := &worstJob{timing: &timing{job: (&app{stdout: quiet, stderr: quiet}).newJob(&cobra.Command{})}}
 	j.showWorst(fuzz.WorstCase[engine.State]{Stalled: true})
 	assert.Equal(t, Inconclusive, j.status)
 }

@@ -60,6 +60,8 @@ const forgetAfter = 1 << 14
 // Forgetter bounds the memory of a long run on a scratch problem.
 type Forgetter struct {
 	ring *Ring
+	// wide is kept here, since Forget is called at every step.
+	wide bool
 	// held is how many states there were before, all of which stay. The next round of
 	// forgetting is due at limit.
 	held, limit int
@@ -68,13 +70,13 @@ type Forgetter struct {
 // NewForgetter returns a forgetter of the states that are first met from now on.
 func (r *Ring) NewForgetter() Forgetter {
 	held := r.Held()
-	return Forgetter{ring: r, held: held, limit: held + forgetAfter}
+	return Forgetter{ring: r, wide: r.Wide(), held: held, limit: held + forgetAfter}
 }
 
 // Forget drops those states, once they are many. It spares what the ring and its monitors
 // need, and the given ones. Rules that the ring gave out are no longer valid.
 func (f *Forgetter) Forget(spared ...State) {
-	if f.ring.Wide() && f.ring.Held() >= f.limit {
+	if f.wide && f.ring.Held() >= f.limit {
 		f.forget(spared)
 	}
 }
