@@ -58,7 +58,7 @@ func TestAnElectionFromItsInitialState(t *testing.T) {
 
 	table, err := times.Within(t.Context(), 5, 4, 10)
 	require.NoError(t, err)
-	assert.Equal(t, []fuzz.Probability{{4, 0}, {5, 10.0 / 32}, {6, 10.0 / 32}}, table.Rows[:3])
+	assert.Equal(t, []fuzz.Probability{{Steps: 4}, {Steps: 5, Least: 10.0 / 32}, {Steps: 6, Least: 10.0 / 32}}, table.Rows[:3])
 	assert.Equal(t, fuzz.Probability{Steps: 10, Least: 1 - 22.0/32*22/32}, table.Rows[6])
 
 	anywhere, err := times.Suite.Worst(t.Context(), 3, times.To)

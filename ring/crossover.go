@@ -59,7 +59,7 @@ func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[P
 	for i := range p.Actions {
 		a := &p.Actions[i]
 		made.Functions = append(made.Functions, core.ClosureOf(&a.Guard), core.ClosureOf(&a.Do))
-		a.compound = a.compound.MadeBy(made)
+		a.compound = a.MadeBy(made)
 	}
 	return p
 }

@@ -5,6 +5,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"unsafe"
 )
 
@@ -160,7 +161,20 @@ type Config[S comparable] struct {
 	states []S
 	role   func(index, n int) int
 	size   *Size
-	open   bool
+	// open is nil unless the configuration is open.
+	open *openSeats[S]
+}
+
+// openSeats holds the views of an open configuration. They are filled together when the
+// first is asked for, since an allocation for each would cost more than most callbacks.
+type openSeats[S comparable] struct {
+	fill sync.Once
+	all  []openSeat[S]
+}
+
+type openSeat[S comparable] struct {
+	seat   seat[S]
+	states [3]S
 }
 
 // NewConfig returns a configuration that shares states. role may be nil.
@@ -170,8 +184,9 @@ func NewConfig[S comparable](states []S, role func(index, n int) int) Config[S] 
 
 // Open returns the same configuration, with views that hide nothing from
 // reflect.DeepEqual. It is for callbacks on whole configurations, which no table covers.
+// The states must not change while it is in use.
 func (c Config[S]) Open() Config[S] {
-	c.open = true
+	c.open = new(openSeats[S])
 	return c
 }
 
@@ -198,16 +213,20 @@ func (c Config[S]) Index(p int) int {
 // View returns what process p mod N sees. The view shares the configuration's states.
 func (c Config[S]) View(p int) View[S] {
 	p = c.Index(p)
-	left, self, right := &c.states[c.Index(p-1)], &c.states[p], &c.states[c.Index(p+1)]
-	if !c.open {
-		return NewView(left, self, right, c.Role(p), c.size)
+	if c.open == nil {
+		return NewView(&c.states[c.Index(p-1)], &c.states[p], &c.states[c.Index(p+1)], c.Role(p), c.size)
 	}
-	shown := &struct {
-		seat   seat[S]
-		states [3]S
-	}{states: [3]S{*left, *self, *right}}
-	shown.seat = seat[S]{role: c.Role(p), size: unsafe.Pointer(c.size), open: &shown.states}
-	return View[S]{sight: sight[S]{seat: &shown.seat}}
+	c.open.fill.Do(c.fillSeats)
+	return View[S]{sight: sight[S]{seat: &c.open.all[p].seat}}
+}
+
+func (c Config[S]) fillSeats() {
+	c.open.all = make([]openSeat[S], len(c.states))
+	for p := range c.open.all {
+		s := &c.open.all[p]
+		s.states = [3]S{c.states[c.Index(p-1)], c.states[p], c.states[c.Index(p+1)]}
+		s.seat = seat[S]{role: c.Role(p), size: unsafe.Pointer(c.size), open: &s.states}
+	}
 }
 
 // String describes the configuration, briefly, for error messages.

@@ -101,7 +101,7 @@ func (s *Session) tally(e *Evidence) report.Result {
 		}
 	}
 	if network := s.Program.Network; network != nil {
-		r.Links = network.Links.String()
+		r.Links = network.String()
 		r.Fired = handlerCalls(network.Links, r.Fired)
 	}
 	return r

@@ -204,7 +204,7 @@ func interruptedShards(shards []report.Result) string {
 	var stopped []string
 	for _, r := range shards {
 		if r.Share.CutShort && !r.Verdict.Passes() {
-			stopped = append(stopped, r.Share.Shard.String())
+			stopped = append(stopped, r.Share.String())
 		}
 	}
 	return strings.Join(stopped, " and ")

@@ -71,7 +71,7 @@ func summary(s *check.Session, run Result) report.Simulation {
 		Steps: run.Steps, Moves: run.Moves, Rounds: run.Rounds, Terminal: run.Terminal, Faults: run.Faults,
 	}
 	if network := s.Program.Network; network != nil {
-		sim.Links = network.Links.String()
+		sim.Links = network.String()
 	}
 	for _, r := range run.Recoveries {
 		sim.Recoveries = append(sim.Recoveries, report.Recovery{

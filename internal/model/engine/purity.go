@@ -19,8 +19,8 @@ const (
 	guardRetries = 64
 	// A view that answers at random may agree with itself once. So the first tables that
 	// proofs rest on get up to extraPasses more, within extraViews for the whole protocol.
-	extraPasses = 15
-	extraViews  = 1 << 18
+	extraPasses = 19
+	extraViews  = 1 << 23
 )
 
 // EvaluatingTwice returns the same problem for a prover. What no table holds, its
