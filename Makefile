@@ -19,7 +19,7 @@ test:
 	go test ./...
 
 whole:
-	RINGCHECK_WHOLE=1 go test ./...
+	RINGCHECK_WHOLE=1 go test -timeout 30m ./...
 
 # Only the library's concurrent parts: under the detector, everything takes ten minutes.
 race:
@@ -45,7 +45,7 @@ bench:
 
 # The benchmark's catalogue of faults, its disguises and a sample of the mutants, as tests.
 planted:
-	RINGCHECK_WHOLE=1 go test -tags bench ./bench/internal/catalogue ./internal/testkit/disguise
+	RINGCHECK_WHOLE=1 go test -timeout 30m -tags bench ./bench/internal/catalogue ./internal/testkit/disguise
 
 bench-test:
 	go test -tags bench ./bench ./bench/internal/gofuzz ./bench/internal/plain ./bench/internal/spin

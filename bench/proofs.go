@@ -82,7 +82,7 @@ const prismCap = 100
 func (b *bench) proofs(ctx context.Context) error {
 	b.say("## Proofs")
 	b.say("CPU time and peak memory of one process on one core, start-up and the compiling of tables included.\n" +
-		"PRISM's CPU times were measured separately: see docs/proofs.md.")
+		"PRISM's CPU times were measured separately: see docs/benchmarks.md.")
 	b.table("Job", "Answer", "CPU time", "Peak memory", "PRISM")
 	for _, t := range proofTasks {
 		if !b.wants(t.name) {
