@@ -23,8 +23,8 @@ whole:
 
 # Only the library's concurrent parts: under the detector, everything takes ten minutes.
 race:
-	RINGCHECK_WHOLE= go test -race -short ./fuzz ./internal/base/watch
-	RINGCHECK_WHOLE= go test -race -short -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/prove/exact ./internal/search ./internal/output/record
+	RINGCHECK_WHOLE= go test -race -short -timeout 30m ./fuzz ./internal/base/watch
+	RINGCHECK_WHOLE= go test -race -short -timeout 30m -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/prove/exact ./internal/search ./internal/output/record
 
 long:
 	RINGCHECK_LONG=1 go test -tags bench -timeout 0 ./...

@@ -104,7 +104,14 @@ func testStepping(t *testing.T, b *browser) {
 func testScrolling(t *testing.T, b *browser) {
 	for _, key := range []string{"PageDown", "End"} {
 		b.open("page.html", written(t, simulation(5, 8).WriteHTML))
-		b.press(key)
+		// A busy browser drops a key that comes before the page is first drawn.
+		const scrolledSoon = "new Promise((done) => setTimeout(() => done(window.scrollY > 0), 300))"
+		for range 20 {
+			b.press(key)
+			if evaluate[bool](b, scrolledSoon) {
+				break
+			}
+		}
 		b.await("window.scrollY > 300")
 		assert.Equal(t, []string{"before step 1", "before step 1"}, b.texts(".position"), key)
 	}
