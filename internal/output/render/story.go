@@ -50,40 +50,25 @@ func (p *picture) extent() string {
 	return trap
 }
 
+// minimality speaks of a trap's ring alone, as nothing promises the fewest nodes.
 func (p *picture) minimality() string {
+	claim, atOneSize, doubt := "minimal", "minimal at this size", "not known to be minimal"
 	if p.Kind == record.Trap {
-		return p.trapMinimality()
+		claim, atOneSize, doubt = "smallest ring", "the only ring size checked", "not known to be the smallest ring"
 	}
 	switch {
 	case p.Minimal && p.Sizes == strconv.Itoa(p.Size):
-		return "minimal at this size"
+		return atOneSize
 	case p.Minimal && p.Sizes != "":
-		return "minimal among sizes " + p.Sizes
+		return claim + " among sizes " + p.Sizes
 	case p.Minimal:
-		return "minimal"
+		return claim
 	case p.Open == record.MinimalWhenSaved:
-		return "minimal when saved"
+		return claim + " when saved"
 	case p.Open != "":
-		return "not known to be minimal: " + p.Open
+		return doubt + ": " + p.Open
 	}
-	return "not known to be minimal"
-}
-
-// trapMinimality speaks of the ring alone, as nothing promises the fewest nodes.
-func (p *picture) trapMinimality() string {
-	switch {
-	case p.Minimal && p.Sizes == strconv.Itoa(p.Size):
-		return "the only ring size checked"
-	case p.Minimal && p.Sizes != "":
-		return "smallest ring among sizes " + p.Sizes
-	case p.Minimal:
-		return "smallest ring"
-	case p.Open == record.MinimalWhenSaved:
-		return "smallest ring when saved"
-	case p.Open != "":
-		return "not known to be the smallest ring: " + p.Open
-	}
-	return "not known to be the smallest ring"
+	return doubt
 }
 
 // explanation is the paragraphs that say why the document refutes its property.
