@@ -41,7 +41,7 @@ func TestWorstEnclosesTheTrueFigure(t *testing.T) {
 
 	paper := worst(t, ctcSuite(), 5, protocols.CTCOnePrivilege())
 	assert.InDelta(t, 12.2577657, paper.Expected, 1e-6)
-	assert.Regexp(t, `^ctc at N=5, to one-privilege under the bounded:1 daemon: 12\.25776\d\d ± \S+ expected steps`, paper.String())
+	assert.Regexp(t, `^ctc at N=5, to one-privilege under the bounded:1 daemon: 12\.25776\d ± \S+ expected steps`, paper.String())
 }
 
 func TestWorstIsAWholeNumberWithoutCoins(t *testing.T) {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/base/stats"
@@ -36,10 +35,9 @@ func (w *untypedWorst) figure(e Estimate) string {
 	case e.Low == e.High:
 		return timeText(int(e.Low), w.Unit) + " in the worst case"
 	}
-	const decimals = 7
+	const decimals = 6
 	value, margin := e.rounded(decimals)
-	margin = stats.RoundUp(margin, 1-int(math.Floor(math.Log10(margin)))) // to two digits
-	return fmt.Sprintf("%.*f ± %.1e expected %s in the worst case", decimals, value, margin, w.Unit)
+	return fmt.Sprintf("%s ± %s expected %s in the worst case", plainNumber(value), plainNumber(stats.RoundUp(margin, decimals)), w.Unit)
 }
 
 func (w *untypedWorst) doubts() (lines []string) {
@@ -48,7 +46,7 @@ func (w *untypedWorst) doubts() (lines []string) {
 	case w.Runs == 0:
 		lines = append(lines, "a lower bound, since the work ran out: raise the effort")
 	default:
-		lines = append(lines, fmt.Sprintf("a lower bound, too large to exhaust: from %s under the slowest strategy found", words.Count(w.Runs, "run")))
+		lines = append(lines, fmt.Sprintf("a lower bound, since the ring is too large to exhaust: from %s under the slowest strategy found", words.Count(w.Runs, "run")))
 	}
 	if w.CutRuns > 0 {
 		lines = append(lines, fmt.Sprintf("%d of them had not arrived when they were stopped, so the true figure may be far higher", w.CutRuns))

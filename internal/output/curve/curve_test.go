@@ -214,6 +214,8 @@ func TestAPrintedIntervalCoversTheTrueOne(t *testing.T) {
 		}
 	}
 	assert.Contains(t, report.WorstCase[int]{Unit: "steps", Low: 124.19}.String(), "at least 124.1 expected steps")
+	tight := report.WorstCase[int]{Unit: "steps", Exact: true, Expected: 22.5, Low: 22.5 - 4e-9, High: 22.5 + 4e-9}
+	assert.Contains(t, tight.String(), " 22.5 ± 0.000001 expected steps")
 }
 
 func TestAProbabilityIsNotRoundedUpToCertainty(t *testing.T) {
