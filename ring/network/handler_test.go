@@ -146,7 +146,8 @@ func TestAFaultyNodeGetsAnErrorThatSaysWhy(t *testing.T) {
 		want string
 		ring servers
 	}{
-		{"ticks, OnTick panics: no quorum", onTick(func(*server) { panic("no quorum") })},
+		{"ticks, OnTick panics: no quorum (at handler_test.go:", onTick(func(*server) { panic("no quorum") })},
+		{"in nil map (at handler_test.go:", onTick(func(*server) { new(server).peers["left"] = nil })},
 		{`when node 1 {role="" level=-1} receives {level=1} from the left, OnMessage panics: runtime error`, with(func(r *servers) {
 			r.OnMessage = func(s *server, _ network.Side, n note) {
 				if s.port.Index() == 1 && s.role == "" && s.levels[0] == -1 && n.level == 1 {

@@ -3,8 +3,11 @@ package network
 import (
 	"errors"
 	"fmt"
+	"path"
 	"reflect"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -27,7 +30,7 @@ func (ns *nodes) describe() (err error) {
 	calling := "Message"
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("%s panics: %v", calling, r)
+			err = panicked(calling, r)
 		}
 	}()
 	f := Fields{mode: describing}
@@ -56,6 +59,18 @@ func (ns *nodes) describe() (err error) {
 		}
 	}
 	return nil
+}
+
+// panicked words a panic, with its line. The deferred function that recovered must call it.
+func panicked(function string, value any) error {
+	const ownFrames = 3 // Callers, this function and the deferred one
+	var stack [32]uintptr
+	frames := runtime.CallersFrames(stack[:runtime.Callers(ownFrames, stack[:])])
+	frame, more := frames.Next()
+	for more && (strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/")) {
+		frame, more = frames.Next()
+	}
+	return fmt.Errorf("%s panics: %v (at %s:%d)", function, value, path.Base(frame.File), frame.Line)
 }
 
 // expectOwnFields checks that each listed field keeps what is written to it, and is not
@@ -119,7 +134,7 @@ func (ns *nodes) HandleAll(
 	c := &call{nodes: ns, port: port{index: index, n: ns.n}, calling: "New", fields: fields, in: inputs[0]}
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("%s panics: %v", c.calling, r)
+			err = panicked(c.calling, r)
 		}
 		c.port.close(ns)
 		if err != nil {
@@ -292,11 +307,11 @@ func outOfRange(verb string, err error) error {
 	return fmt.Errorf("%s %w", verb, err)
 }
 
-func fieldOf(owner, path string) string {
-	if path == "" {
+func fieldOf(owner, field string) string {
+	if field == "" {
 		return owner
 	}
-	return "field " + path + " of " + owner
+	return "field " + field + " of " + owner
 }
 
 // port is a node's place in the ring. It ignores what is sent outside a handler.
