@@ -10,11 +10,13 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/stats"
 	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/output/curve"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
 // route reads like "legitimate, after at most 1 fault, under the central daemon".
 func route(to, from string, faults int, daemon ring.Daemon) string {
+	to, from = render.Name(to), render.Name(from)
 	var starts string
 	switch most := "at most " + words.Count(faults, "fault"); {
 	case from == "":
@@ -213,13 +215,13 @@ var remarks = []struct {
 func (m Measurement) notes() []string {
 	starts := "uniform starts"
 	if m.Faults > 0 {
-		starts = fmt.Sprintf("a uniform start in %s, then %s at random,", m.From, words.Count(m.Faults, "fault"))
+		starts = fmt.Sprintf("a uniform start in %s, then %s at random,", render.Name(m.From), words.Count(m.Faults, "fault"))
 	} else if m.From != "" {
-		starts += " in " + m.From
+		starts += " in " + render.Name(m.From)
 	}
 	notes := []string{words.Plain(fmt.Sprintf("Mean and percentiles: %s and a random daemon, seed %d. Intervals: 95%% confidence.", starts, m.Seed))}
 	if !m.closed() {
-		notes = append(notes, words.Plain(m.To)+" is not proved closed. At first: until it first holds, as for the mean and percentiles. "+
+		notes = append(notes, words.Plain(render.Name(m.To))+" is not proved closed. At first: until it first holds, as for the mean and percentiles. "+
 			"For good, the time to stabilize: until no run can leave it.")
 	}
 	if slices.ContainsFunc(m.Rows, func(r Timing) bool { return r.kind() == exact && r.P99.known() > r.Worst.Value }) {

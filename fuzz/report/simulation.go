@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -96,8 +97,8 @@ func (s Simulation) String() string {
 // line tells a recovery. end says when the ring was no longer watched.
 func (r Recovery) line(end string) string {
 	if !r.Reached {
-		return fmt.Sprintf("unreached %s: the ring had not recovered by %s", r.Predicate, end)
+		return fmt.Sprintf("unreached %s: the ring had not recovered by %s", render.Name(r.Predicate), end)
 	}
 	return fmt.Sprintf("reached   %s %s after step %d (%s, %s)",
-		r.Predicate, words.Count(r.Steps, "step"), r.From, words.Count(r.Moves, "move"), words.Count(r.Rounds, "round"))
+		render.Name(r.Predicate), words.Count(r.Steps, "step"), r.From, words.Count(r.Moves, "move"), words.Count(r.Rounds, "round"))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/base/stats"
 	"github.com/ringcheck/ringcheck/internal/base/words"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -59,7 +60,7 @@ func (w *untypedWorst) doubts() (lines []string) {
 }
 
 func (w *untypedWorst) forGood() string {
-	to := words.Plain(w.To)
+	to := words.Plain(render.Name(w.To))
 	switch w.ForGood.kind() {
 	case lowerBound:
 		return "not worked out, since " + to + " is not proved closed and exhaustion did not settle it"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 )
 
 // This file has the parts of a reason that need the user's code. Each begins
@@ -50,9 +51,9 @@ func (w *writer) brokenParts(s *engine.Spec, cx engine.Certificate) string {
 			}
 		}
 		if failures == len(ends) {
-			always = append(always, part.Name)
+			always = append(always, render.Name(part.Name))
 		} else if failures > 0 {
-			sometimes = append(sometimes, part.Name)
+			sometimes = append(sometimes, render.Name(part.Name))
 		}
 	}
 	if len(always) == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -34,43 +35,43 @@ func (f failure) explain() string {
 	}
 	switch s.Kind {
 	case core.Closed:
-		return last + " leaves " + s.From.Name
+		return last + " leaves " + render.Name(s.From.Name)
 	case core.Preserves:
-		return fmt.Sprintf("%s starts in %s and breaks the property's condition", last, s.From.Name)
+		return fmt.Sprintf("%s starts in %s and breaks the property's condition", last, render.Name(s.From.Name))
 	case core.PreservesEach:
-		return fmt.Sprintf("%s starts in %s and breaks the property's condition at p%d", last, s.From.Name, f.culprit)
+		return fmt.Sprintf("%s starts in %s and breaks the property's condition at p%d", last, render.Name(s.From.Name), f.culprit)
 	case core.NeverGrows:
-		sum := strings.TrimPrefix(s.Name, "never-grows:")
+		sum := render.Name(strings.TrimPrefix(s.Name, "never-grows:"))
 		return fmt.Sprintf("the last step raises %s from %d to %d", sum, f.sums[0], f.sums[1])
 	case core.Always:
-		return fmt.Sprintf("the ring starts in %s and ends outside %s", s.From.Name, s.To.Name)
+		return fmt.Sprintf("the ring starts in %s and ends outside %s", render.Name(s.From.Name), render.Name(s.To.Name))
 	case core.NoDeadlock:
 		return "no process is enabled"
 	case core.Converges:
-		return "the ring never reaches " + s.To.Name
+		return "the ring never reaches " + render.Name(s.To.Name)
 	case core.Attracts:
-		return fmt.Sprintf("the ring starts in %s and never reaches %s", s.From.Name, s.To.Name)
+		return fmt.Sprintf("the ring starts in %s and never reaches %s", render.Name(s.From.Name), render.Name(s.To.Name))
 	case core.ConvergesWithin:
 		if len(d.Steps) < f.bound {
-			return "no process is enabled, and the ring has not reached " + s.To.Name
+			return "no process is enabled, and the ring has not reached " + render.Name(s.To.Name)
 		}
-		return fmt.Sprintf("%s is not reached within %s", s.To.Name, words.Count(f.bound, "step"))
+		return fmt.Sprintf("%s is not reached within %s", render.Name(s.To.Name), words.Count(f.bound, "step"))
 	case core.ConvergesIn:
 		if d.Kind == record.Trap {
-			return "the ring never reaches " + s.To.Name
+			return "the ring never reaches " + render.Name(s.To.Name)
 		}
 		noteCost(d, ring.Unit(s.Unit), f.bound)
-		return fmt.Sprintf("%s is not reached within %s", s.To.Name, words.Count(f.bound, strings.TrimSuffix(s.Unit, "s")))
+		return fmt.Sprintf("%s is not reached within %s", render.Name(s.To.Name), words.Count(f.bound, strings.TrimSuffix(s.Unit, "s")))
 	case core.Stabilizes:
 		if len(d.Trap) == 1 {
-			return "the ring stays outside " + s.To.Name
+			return "the ring stays outside " + render.Name(s.To.Name)
 		}
-		return fmt.Sprintf("the ring is outside %s again and again, for ever", s.To.Name)
+		return fmt.Sprintf("the ring is outside %s again and again, for ever", render.Name(s.To.Name))
 	case core.EventuallyUnique:
 		return explainLeaders(d, markName(s.Atom))
 	case core.Circulates:
 		p := neverAmong(d, func(n record.Node) []int { return n.Marks[markName(s.Atom)] })
-		return fmt.Sprintf("p%d never gets the %s mark", p, markName(s.Atom))
+		return fmt.Sprintf("p%d never gets the %s mark", p, render.Name(markName(s.Atom)))
 	case core.Fair:
 		if d.Kind == record.Trace {
 			return explainOvertaking(d, f.bound)
@@ -136,6 +137,7 @@ func explainLeaders(d *record.Document, mark string) string {
 		fewest = min(fewest, len(node.Marks[mark]))
 		most = max(most, len(node.Marks[mark]))
 	}
+	mark = render.Name(mark)
 	switch {
 	case most == 0:
 		return fmt.Sprintf("no process ever has the %s mark", mark)

@@ -9,6 +9,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/output/render"
 )
 
 // Glossary says what a protocol does, what one of its properties claims, and what
@@ -45,30 +46,30 @@ func Glossary(p *engine.Program, property string) (terms []record.Term) {
 func claim(s *engine.Spec) string {
 	switch s.Kind {
 	case core.Closed:
-		return "no step leaves " + s.From.Name
+		return "no step leaves " + render.Name(s.From.Name)
 	case core.Preserves, core.PreservesEach:
-		return "every step from " + s.From.Name + " meets a condition that the property's author wrote"
+		return "every step from " + render.Name(s.From.Name) + " meets a condition that the property's author wrote"
 	case core.NeverGrows:
-		return "no step from " + s.From.Name + " raises a sum over the processes"
+		return "no step from " + render.Name(s.From.Name) + " raises a sum over the processes"
 	case core.Always:
-		return fmt.Sprintf("a ring that starts in %s stays in %s", s.From.Name, s.To.Name)
+		return fmt.Sprintf("a ring that starts in %s stays in %s", render.Name(s.From.Name), render.Name(s.To.Name))
 	case core.NoDeadlock:
 		return "some process is always enabled"
 	case core.Converges:
-		return "from any start the ring reaches " + s.To.Name + ", with probability 1"
+		return "from any start the ring reaches " + render.Name(s.To.Name) + ", with probability 1"
 	case core.Attracts:
-		return fmt.Sprintf("from %s the ring reaches %s, with probability 1", s.From.Name, s.To.Name)
+		return fmt.Sprintf("from %s the ring reaches %s, with probability 1", render.Name(s.From.Name), render.Name(s.To.Name))
 	case core.Stabilizes:
-		return "from any start, with probability 1, the ring comes to stay in " + s.To.Name
+		return "from any start, with probability 1, the ring comes to stay in " + render.Name(s.To.Name)
 	case core.EventuallyUnique:
-		return "from some point on one process, always the same, is the only one with the mark " + markName(s.Atom)
+		return "from some point on one process, always the same, is the only one with the mark " + render.Name(markName(s.Atom))
 	case core.Circulates:
-		return "every process gets the mark " + markName(s.Atom) + " again and again"
+		return "every process gets the mark " + render.Name(markName(s.Atom)) + " again and again"
 	case core.Fair:
 		return "every process acts again and again, and between two of its actions no other acts more often than a bound"
 	default:
 		if s.To != nil && s.Bound != nil {
-			return "from any start the ring reaches " + s.To.Name + " within a bound, whatever the coins"
+			return "from any start the ring reaches " + render.Name(s.To.Name) + " within a bound, whatever the coins"
 		}
 		return s.Name + " holds"
 	}
@@ -86,9 +87,9 @@ func definition(p *engine.Predicate) string {
 	}
 	switch {
 	case p.Op == core.OpCount:
-		return howMany(p.Least, p.Most) + " the mark " + p.Atom.Name
+		return howMany(p.Least, p.Most) + " the mark " + render.Name(p.Atom.Name)
 	case p.Op == core.OpAll:
-		return fmt.Sprintf("every process is %s (any other has the mark not-%[1]s)", p.Atom.Name)
+		return fmt.Sprintf("every process is %s (any other has the mark %s)", render.Name(p.Atom.Name), render.Name("not-"+p.Atom.Name))
 	case p.Op == core.OpDistinct:
 		return "no two processes have the same " + strings.TrimPrefix(p.Name, "distinct-")
 	case p.Op == core.OpNot:
@@ -100,7 +101,7 @@ func definition(p *engine.Predicate) string {
 	case p.Op == core.OpOr && len(parts) > 0:
 		return strings.Join(parts, ", or ")
 	}
-	return "the author's own test " + p.Name + " holds"
+	return "the author's own test " + render.Name(p.Name) + " holds"
 }
 
 func howMany(least, most int) string {

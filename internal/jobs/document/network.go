@@ -122,11 +122,16 @@ type networkReader struct {
 	misfit error
 }
 
-// readNetwork returns as much of a certificate as fits, and the first thing that does not.
-func readNetwork(d *record.Document, numbering core.Numbering) (cx engine.Certificate, _ error) {
+func newNetworkReader(d *record.Document, numbering core.Numbering) *networkReader {
 	r := &networkReader{Document: d, numbering: numbering}
 	r.node = r.match("node", d.Variables, numbering.Layout.Node)
 	r.message = r.match("message", d.Network.Message, numbering.Layout.Message)
+	return r
+}
+
+// readNetwork returns as much of a certificate as fits, and the first thing that does not.
+func readNetwork(d *record.Document, numbering core.Numbering) (cx engine.Certificate, _ error) {
+	r := newNetworkReader(d, numbering)
 	cx.Start = r.states(d.Start)
 	for _, step := range d.Steps {
 		if movers := r.movers(step.Event); movers != nil {
@@ -186,6 +191,14 @@ func (r *networkReader) match(of string, saved []record.Variable, fields []core.
 	return columns
 }
 
+func (r *networkReader) nodeValues(saved record.State) []uint64 {
+	return r.values(saved, r.Variables, r.node, r.numbering.Layout.Node)
+}
+
+func (r *networkReader) messageValues(saved record.Message) []uint64 {
+	return r.values(saved, r.Network.Message, r.message, r.numbering.Layout.Message)
+}
+
 // values puts saved values in the order of the fields. One that does not fit is the least.
 func (r *networkReader) values(saved []int64, variables []record.Variable, columns []int, fields []core.Field) []uint64 {
 	values := make([]uint64, len(fields))
@@ -195,27 +208,46 @@ func (r *networkReader) values(saved []int64, variables []record.Variable, colum
 			continue
 		}
 		value, then := saved[columns[i]], variables[columns[i]]
-		if now.Holds(value, then) {
+		switch moved, found := movedLabel(fields[i], uint64(value), then.Labels[value]); {
+		case found:
+			values[i] = moved
+		case now.Holds(value, then):
 			values[i] = uint64(value)
-		} else {
+		default:
 			r.fail("the domains changed: %s = %s is now outside %s..%s", now.Name, then.Text(value), now.Text(now.Min), now.Text(now.Max))
 		}
 	}
 	return values
 }
 
+// movedLabel returns the value that has a saved value's label now, if that is another.
+// So a file outlives a change to the list of a OneOf.
+func movedLabel(f core.Field, saved uint64, label string) (_ uint64, found bool) {
+	const mostLabels = 256
+	last := f.Greatest - f.Least
+	if f.Label == nil || label == "" || last >= mostLabels || saved-f.Least <= last && f.Label(saved) == label {
+		return 0, false
+	}
+	for offset := range last + 1 {
+		if f.Label(f.Least+offset) == label {
+			return f.Least + offset, true
+		}
+	}
+	return 0, false
+}
+
 func (r *networkReader) states(c record.Configuration) []engine.State {
 	layout := r.numbering.Layout
 	states := make([]engine.State, len(c.States))
 	for p, links := range record.TrafficOf(r.Size, c.Links) {
-		station := core.Station{Fields: r.values(c.States[p], r.Variables, r.node, layout.Node)}
+		station := core.Station{Fields: r.nodeValues(c.States[p])}
 		for side, messages := range links {
 			for place, m := range messages {
 				if core.Side(side) >= layout.Sides() || place >= layout.Capacity {
 					r.fail("the links changed, and no longer hold all its messages: they are now %v", layout.Links)
 					break
 				}
-				station.Out[side] = append(station.Out[side], r.values(m, r.Network.Message, r.message, layout.Message))
+				station.Out[side] = append(station.Out[side], r.messageValues(m))
 			}
 		}
 		states[p] = r.numbering.NumberOf(station)

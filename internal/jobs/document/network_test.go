@@ -27,9 +27,11 @@ type adder struct {
 	mood string
 }
 
+type adderRing = network.Ring[*adder, int]
+
 // adders returns a claim about a network of adders, whose sums range from -1 to most.
-func adders(t *testing.T, links network.Links, lockstep bool, most int) *engine.Claim {
-	r := network.Ring[*adder, int]{
+func adders(t *testing.T, links network.Links, lockstep bool, most int, changes ...func(*adderRing)) *engine.Claim {
+	r := adderRing{
 		Name: "adders", Links: links, Lockstep: lockstep,
 		New: func(port network.Port[int]) *adder { return &adder{port: port} },
 		State: func(a *adder, f *network.Fields) {
@@ -46,7 +48,10 @@ func adders(t *testing.T, links network.Links, lockstep bool, most int) *engine.
 			}
 		},
 	}
-	zero := properties.Exactly(1, "zero", r.Node(func(a *adder) bool { return a.sum == 0 }))
+	for _, change := range changes {
+		change(&r)
+	}
+	zero := properties.Exactly(1, "zero", r.Node(func(a *adder) bool { return a.sum == 0 })).Named("one zero")
 	program := erase.Claim(properties.Claim[network.State]{Protocol: r.Protocol(), Property: properties.Converges(zero)})
 	claim, err := engine.NewCompiler(program, 0).Claim(daemon.Network, program.Query)
 	require.NoError(t, err)
@@ -186,5 +191,75 @@ func TestANetworksFileOutlivesChangesThatLeaveItsEventsPossible(t *testing.T) {
 		}
 		_, err = Read(d, &engine.Program{}, numberingOf(t, copying(1)))
 		assert.ErrorContains(t, err, "between a network and one whose processes read")
+	})
+}
+
+// savedAdders is a file in which p0 ticks, and p1 then receives its message.
+func savedAdders(ctx context.Context, t *testing.T) *record.Document {
+	claim := adders(t, network.Links{}, false, 1)
+	m, _, err := claim.Compiler.Caller(ctx, 2)
+	require.NoError(t, err)
+	calm := m.NumberOf(core.Station{Fields: []uint64{1, 0}})
+	cx := engine.Certificate{Start: []engine.State{calm, calm}}
+	for _, e := range []core.Event{{Kind: core.Tick}, {Kind: core.Deliver, Node: 1}} {
+		var step ring.Step
+		for _, mover := range m.EventPick(e) {
+			step = append(step, ring.Move{Process: mover.Process, Action: mover.Action})
+		}
+		cx.Steps = append(cx.Steps, step)
+	}
+	d, err := Write(ctx, claim, cx)
+	require.NoError(t, err)
+	return d
+}
+
+func TestAReasonQuotesANameOfSeveralWords(t *testing.T) {
+	inWatch(t, func(ctx context.Context) {
+		assert.Equal(t, `the ring never reaches "one zero"`, savedAdders(ctx, t).Reason)
+	})
+}
+
+func TestASavedValueFollowsItsLabel(t *testing.T) {
+	reordered := adders(t, network.Links{}, false, 1, func(r *adderRing) {
+		r.State = func(a *adder, f *network.Fields) {
+			network.Between(f, "sum", &a.sum, -1, 1)
+			network.OneOf(f, "mood", &a.mood, "idle", "busy", "calm")
+		}
+	})
+	inWatch(t, func(ctx context.Context) {
+		m, _, err := reordered.Compiler.Caller(ctx, 2)
+		require.NoError(t, err)
+		cx, err := Read(savedAdders(ctx, t), reordered.Compiler.Program, m.Numbering)
+		require.NoError(t, err)
+		assert.Equal(t, "{sum=1 mood=calm}", core.FieldsText(m.Layout.Node, m.Station(cx.Start[0]).Fields))
+	})
+}
+
+func TestAStaleFileIsExplainedByWhatChanged(t *testing.T) {
+	deaf := func(r *adderRing) { r.OnMessage = func(*adder, network.Side, int) {} }
+	inWatch(t, func(ctx context.Context) {
+		d := savedAdders(ctx, t)
+		for want, change := range map[string]func(*adderRing){
+			"in event 1, when node 0 {sum=1 mood=calm} ticks, it now sends nothing; in the file it sends {value=1} to the right": func(r *adderRing) {
+				r.OnTick = func(*adder) {}
+			},
+			"in event 2, when node 1 {sum=1 mood=calm} receives {value=1} from the left, it now ends with mood=calm; in the file it ends with mood=busy": deaf,
+			"the links changed: they are now capacity 1, one way, lossy, no duplicates, in order, ticks in lockstep": func(r *adderRing) {
+				r.Lockstep = true
+			},
+			`the nodes do what they did, but that no longer breaks "converges:one zero"`: func(*adderRing) {},
+		} {
+			assert.EqualError(t, WhyStale(ctx, adders(t, network.Links{}, false, 1, change).Compiler, d), want)
+		}
+
+		claim := adders(t, network.Links{}, false, 1)
+		m, user, err := claim.Compiler.Caller(ctx, 2)
+		require.NoError(t, err)
+		cx, _ := walk(m, user, rand.New(rand.NewPCG(1, 0)))
+		d, err = Write(ctx, claim, engine.Certificate{Start: cx.Trap[0].States, Trap: cx.Trap})
+		require.NoError(t, err)
+		assert.ErrorContains(t, WhyStale(ctx, claim.Compiler, d), "the nodes do what they did")
+		silent := adders(t, network.Links{}, false, 1, func(r *adderRing) { r.OnTick = func(*adder) {} })
+		assert.Regexp(t, `^at c\d+, when node .* ticks, it now sends nothing`, WhyStale(ctx, silent.Compiler, d))
 	})
 }

@@ -274,10 +274,10 @@ func (j *job) illustrate(ctx context.Context, sample *engine.Witness, w *worstCa
 		figure.Moments[0].Text = "the slowest start found"
 	}
 	time := words.Count(w.SampleTime, strings.TrimSuffix(string(w.Unit), "s"))
-	last := render.Moment{Kind: render.Recovery, Row: w.Sample.Steps, Text: fmt.Sprintf("reached %s after %s", w.To, time)}
+	last := render.Moment{Kind: render.Recovery, Row: w.Sample.Steps, Text: fmt.Sprintf("reached %s after %s", render.Name(w.To), time)}
 	if !w.SampleArrived {
 		last.Kind = render.Unrecovered
-		last.Text = fmt.Sprintf("had not reached %s after %s", w.To, time)
+		last.Text = fmt.Sprintf("had not reached %s after %s", render.Name(w.To), time)
 	}
 	figure.Moments = append(figure.Moments, last)
 	return end.Err()

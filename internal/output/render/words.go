@@ -16,6 +16,15 @@ const unlimited = math.MaxInt
 
 func processName(process int) string { return "p" + strconv.Itoa(process) }
 
+// Name gives a predicate's or a mark's name for a sentence. One of several words is
+// quoted, or it would read as part of the sentence.
+func Name(name string) string {
+	if strings.Contains(name, " ") {
+		return `"` + name + `"`
+	}
+	return name
+}
+
 // atMost shortens a list to about limit items, saying how many are left out.
 func atMost(items []string, limit int) []string {
 	if len(items)-1 <= limit {
