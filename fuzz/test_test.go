@@ -336,7 +336,7 @@ func TestHostileNamesStayText(t *testing.T) {
 
 	commands := regexp.MustCompile(`(?m)^\s*::.*`).FindAllString(violated+stale+malformed, -1)
 	require.Len(t, commands, 1)
-	assert.Regexp(t, `^::error file=[\w/.-]+,title=[^:,]+::the last step leaves one-x`, commands[0])
+	assert.Regexp(t, `^::error file=[\w/.-]+,title=[^:,]+::the last step leaves "one-x`, commands[0])
 	for _, banned := range []string{"##[", "\r", "\x1b"} {
 		assert.NotContains(t, violated+stale+malformed+read(t, summary), banned)
 	}
