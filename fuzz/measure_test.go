@@ -101,7 +101,7 @@ func TestWhatCannotBeMeasuredIsAnError(t *testing.T) {
 	cancel()
 	for want, err := range map[string]error{
 		"size 1 is below 2":                       second(s.Worst(ctx, 1, cleared)),
-		"a predicate is the zero value":           second(s.Worst(ctx, 3, properties.Predicate[int]{})),
+		"To: a predicate is the zero value":       second(s.Worst(ctx, 3, properties.Predicate[int]{})),
 		"context canceled":                        second(s.Worst(cancelled, 3, cleared)),
 		"the number of steps, -1, is negative":    second(s.LeastProbability(ctx, 3, anywhere, cleared, -1)),
 		"no configuration satisfies false at N=3": second(s.LeastProbability(ctx, 3, properties.Or[int](), cleared, 1)),

@@ -37,6 +37,9 @@ func (q Question) normalized() (_ Question, err error) {
 	if q.Program.Network != nil {
 		return q, fmt.Errorf("protocol %s is a network, which has no unit of time: it cannot be measured", q.Program.Name)
 	}
+	if to := q.Program.Query.To; to != nil && to.Flaw != nil {
+		return q, core.Malformed("the target, To: %v", to.Flaw)
+	}
 	q.Unit, err = goal.ParseUnit(string(q.Unit))
 	return q, err
 }
