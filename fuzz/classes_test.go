@@ -99,6 +99,10 @@ func TestASizeAtWhichTheProtocolGoesWrongIsNeverCovered(t *testing.T) {
 		"N in a guard": {stuckWhen(func(v numberView) bool { return v.N() == wrong }), "", "reads N"},
 		"N by fmt":     {stuckWhen(func(v numberView) bool { return strings.Contains(fmt.Sprintf("%#v", v), "840") }), "", "reads N"},
 		"a modulus":    {stuckWhen(func(v numberView) bool { return v.NMod(7) == 0 && v.NMod(3) == 0 }), "?", "sizes like N=21"},
+		"two moduli that together tell N": {func(s *fuzz.Suite[int]) {
+			stuckWhen(func(v numberView) bool { return v.NMod(wrong-3) < 0 })(s) // so it is like a ring of 3
+			s.Properties[0] = properties.Converges(properties.All("clear", func(v numberView) bool { return !isSet(v) && v.NMod(1999) != wrong }))
+		}, "", "reads N"},
 		"the non-divisor": {
 			stuckWhen(func(v numberView) bool { return v.SmallestNonDivisor() == 9 }), "?", "sizes like N=840",
 		},

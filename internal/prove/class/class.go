@@ -163,8 +163,13 @@ func (c *class) confirm(ctx context.Context, meter *proof.Meter, cert *verify.Ce
 	if err := c.code.Err(); err != nil {
 		return Proof{}, err
 	}
+	// The actions and the property may read moduli that tell N only when taken together.
+	reads := c.allReads()
+	if reads.N {
+		return Proof{}, errReadsN
+	}
 	p := Proof{N: c.n, Finding: Finding{Certificate: *cert}, Bound: bound, RulesByAction: c.rulesByAction()}
-	run := alike(c.n, c.allReads())
+	run := alike(c.n, reads)
 	p.members = c.prover.members(ctx, run)
 	surveys := []*survey{p.members}
 	if c.claim.Spec.Bound != nil {
