@@ -278,6 +278,45 @@ func TestASavedProofIsConfirmedUntilItIsDamagedOrOutdated(t *testing.T) {
 	}
 }
 
+func TestAFreshProofIsConfirmedWithTheSameAnswer(t *testing.T) {
+	fadesFrom := func(set int) properties.Property[int] {
+		return properties.PreservesEach("fades", properties.Exactly(set, "set", isSet), func(before, after numberView) bool {
+			return after.Self() <= before.Self()
+		})
+	}
+	for name, change := range map[string]func(*fuzz.Suite[int]){
+		"false where the table is filled": func(s *fuzz.Suite[int]) {
+			s.Sizes = []int{5, 6}
+			s.Properties[0] = fadesWithin(func(n int) int { return 2*n - 5 })
+		},
+		"nothing is assumed where the table is filled": func(s *fuzz.Suite[int]) {
+			s.Sizes = []int{5, 6}
+			s.Assume = properties.AtLeast(5, "any", func(numberView) bool { return true })
+		},
+		"the premise is empty on small rings": func(s *fuzz.Suite[int]) {
+			s.Sizes = []int{2, 3, 4, 5, 6}
+			s.Properties[0] = fadesFrom(5)
+		},
+		"the premise is empty, on a large domain": func(s *fuzz.Suite[int]) {
+			s.Protocol.Max = func(int) int { return 200 }
+			s.Sizes = []int{30}
+			s.Properties[0] = properties.Closed(properties.All("negative", func(v numberView) bool { return v.Self() < 0 }))
+		},
+	} {
+		s := fadingSuite()
+		change(&s)
+		r, err := s.Prove(t.Context())
+		require.NoError(t, err, name)
+		proved := r.Results[len(r.Results)-1]
+		confirmed, err := s.Verify(t.Context(), proved.Proof)
+		require.NoError(t, err, name)
+		assert.Equal(t, proved.Verdict, confirmed.Verdict, name)
+		assert.Equal(t, proved.Coverage.Text, confirmed.Coverage.Text, name)
+		assert.Subset(t, confirmed.VacuousSizes, proved.VacuousSizes, name)
+		assert.Empty(t, confirmed.MaybeVacuousSizes, name)
+	}
+}
+
 func TestAllSizesAreProvedOnlyIfNoneIsLeftOut(t *testing.T) {
 	moreAt := func(size int) func(int) int {
 		return func(n int) int { return 2 - min(1, max(n-size, size-n)) }
@@ -358,10 +397,17 @@ func TestASavedProofIsOutdatedOnceTheAssumptionIsNotClosed(t *testing.T) {
 	_, err = s.Verify(t.Context(), r.Results[1].Proof)
 	require.NoError(t, err)
 
-	s.Protocol.Actions[0].Do = func(numberView, ring.Coins) int { return 2 }
-	_, err = s.Verify(t.Context(), r.Results[1].Proof)
-	assert.ErrorIs(t, err, fuzz.ErrOutdated)
-	assert.ErrorContains(t, err, "the assumption is no longer proved closed")
+	for reason, next := range map[string]func(numberView, ring.Coins) int{
+		"leave the assumption at N=2": func(numberView, ring.Coins) int { return 2 },
+		"the assumption is no longer proved closed": func(v numberView, _ ring.Coins) int {
+			return 2 * v.NMod(2)
+		},
+	} {
+		s.Protocol.Actions[0].Do = next
+		_, err = s.Verify(t.Context(), r.Results[1].Proof)
+		assert.ErrorIs(t, err, fuzz.ErrOutdated)
+		assert.ErrorContains(t, err, reason)
+	}
 }
 
 // The file is never rewritten: what a release has stored must open in every later one.

@@ -41,7 +41,8 @@ func (s *Session) takeClassProofs(e *Evidence) {
 		if p == nil {
 			continue
 		}
-		e.proofs[n] = prove.Attempt{Answer: proof.Answer{Status: proof.Proved, Vacuous: p.Vacuous.Has(n)}, Method: p.Method}
+		answer := proof.Answer{Status: proof.Proved, Vacuous: p.Vacuous.Has(n), MaybeVacuous: p.MaybeVacuous}
+		e.proofs[n] = prove.Attempt{Answer: answer, Method: p.Method}
 		for action, rules := range p.RulesByAction {
 			e.fired[action] += rules
 		}

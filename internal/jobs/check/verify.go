@@ -14,6 +14,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/output/record"
 	"github.com/ringcheck/ringcheck/internal/prove"
 	"github.com/ringcheck/ringcheck/internal/prove/class"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
 
@@ -45,16 +46,21 @@ func (s *Session) attachProof(r *report.Result, e *Evidence) error {
 }
 
 // Verify has the checker confirm a saved proof against the suite as it is now, under the
-// suite's daemon. It looks for no certificate, but that of an assumption's closure.
+// suite's daemon. It looks for no certificate, but that of an assumption's closure. The
+// verdict is about those of the suite's sizes that the proof covers.
 func (s Suite) Verify(ctx context.Context, saved *report.Proof) (report.Result, error) {
 	if saved == nil || len(saved.Classes) == 0 {
 		return report.Result{}, errors.New("there is no proof to verify")
 	}
-	// The first class's size is proved afresh too, which tells whether the premise is empty.
+	asked, err := s.Asked()
+	if err != nil {
+		return report.Result{}, err
+	}
+	// A session needs a supported size, and the suite may name none.
 	s.Sizes = append(slices.Clone(saved.SingleSizes), saved.Classes[0].Size)
 	s.AllSizes, s.SearchOnly, s.Shard = false, false, report.Shard{}
 	result, err := Do(ctx, s, func(ctx context.Context, s *Session) (report.Result, error) {
-		e, err := s.confirmSaved(ctx, saved)
+		e, err := s.confirmSaved(ctx, saved, asked)
 		if err != nil {
 			return report.Result{}, err
 		}
@@ -77,7 +83,9 @@ func outdated(format string, args ...any) error {
 	return fmt.Errorf("%w: %s; prove it again, and save the new proof", ErrOutdated, fmt.Sprintf(format, args...))
 }
 
-func (s *Session) confirmSaved(ctx context.Context, saved *report.Proof) (*Evidence, error) {
+// confirmSaved narrows the session to sizes that a saved proof speaks of, and returns its
+// evidence on them.
+func (s *Session) confirmSaved(ctx context.Context, saved *report.Proof, asked []int) (*Evidence, error) {
 	claim := s.ClaimNamed(saved.Property)
 	switch {
 	case saved.Protocol != s.Program.Name:
@@ -87,58 +95,92 @@ func (s *Session) confirmSaved(ctx context.Context, saved *report.Proof) (*Evide
 	case claim == nil:
 		return nil, outdated("the suite has no property %q", saved.Property)
 	}
+	e := NewEvidence(claim)
+	if err := s.confirmClasses(ctx, e, saved.Classes); err != nil {
+		return nil, err
+	}
+	singles := slices.DeleteFunc(slices.Clone(s.Supported), func(n int) bool { return !slices.Contains(saved.SingleSizes, n) })
+	if s.Program.Assume != nil && claim != s.Claims[0] {
+		if err := s.confineToClosed(ctx, e, singles); err != nil {
+			return nil, err
+		}
+	}
+	s.Supported = union(singles, sizesToJudge(e.classes, asked))
 	if _, err := s.CheckDomains(ctx); err != nil {
 		return nil, err
 	}
-	e, limits := NewEvidence(claim), s.ProofLimits()
-	for _, stored := range saved.Classes {
-		s.Tell(report.Progress{Stage: report.Proving, Subject: saved.Property, Size: stored.Size})
-		certificate, err := record.Unmarshal[verify.Certificate](stored.Certificate)
-		if err != nil {
-			return nil, fmt.Errorf("the certificate for sizes like N=%d is damaged: %w", stored.Size, err)
-		}
-		p, err := s.classes.Confirm(ctx, claim.Claim, stored.Size, &certificate, limits)
-		if errors.Is(err, core.ErrMalformed) || errors.Is(err, class.ErrNoRoom) || ctx.Err() != nil {
-			return nil, cmp.Or(err, ctx.Err())
-		}
-		if err != nil {
-			return nil, outdated("for sizes like N=%d, %v", stored.Size, err)
-		}
-		p.Method = stored.Method
-		e.classes.Proofs = append(e.classes.Proofs, p)
-	}
-	for _, n := range s.Supported {
-		allowed := prove.QuicklyWithin(limits.Memory)
-		if slices.Contains(saved.SingleSizes, n) {
-			allowed = prove.Thoroughly(limits)
-		}
-		if _, err := s.proveSize(ctx, e, n, allowed); err != nil {
+	for _, n := range singles {
+		if _, err := s.proveSize(ctx, e, n, prove.Thoroughly(s.ProofLimits())); err != nil {
 			return nil, err
 		}
 		if e.Witness != nil {
 			return nil, outdated("the property is now false at N=%d", n)
 		}
 	}
-	if s.Program.Assume != nil && claim != s.Claims[0] {
-		if err := s.confineToClosed(ctx, e); err != nil {
-			return nil, err
-		}
-	}
 	s.takeClassProofs(e)
-	return e, nil
+	return e, ctx.Err()
+}
+
+// confirmClasses has the checker judge each saved certificate.
+func (s *Session) confirmClasses(ctx context.Context, e *Evidence, saved []report.ClassProof) error {
+	for _, stored := range saved {
+		s.Tell(report.Progress{Stage: report.Proving, Subject: e.Claim.Spec.Name, Size: stored.Size})
+		certificate, err := record.Unmarshal[verify.Certificate](stored.Certificate)
+		if err != nil {
+			return fmt.Errorf("the certificate for sizes like N=%d is damaged: %w", stored.Size, err)
+		}
+		p, err := s.classes.Confirm(ctx, e.Claim.Claim, stored.Size, &certificate, s.ProofLimits())
+		if errors.Is(err, core.ErrMalformed) || errors.Is(err, class.ErrNoRoom) || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
+		}
+		if err != nil {
+			return outdated("for sizes like N=%d, %v", stored.Size, err)
+		}
+		p.Method = stored.Method
+		e.classes.Proofs = append(e.classes.Proofs, p)
+	}
+	return nil
 }
 
 // confineToClosed proves the closure of the assumption afresh, since a saved proof rests on
 // that and does not hold it.
-func (s *Session) confineToClosed(ctx context.Context, e *Evidence) error {
-	closure, err := s.classes.Prove(ctx, s.Claims[0].Claim, prove.AllClasses(s.ProofLimits()))
+func (s *Session) confineToClosed(ctx context.Context, e *Evidence, singles []int) error {
+	closure := s.Claims[0]
+	for _, n := range singles {
+		attempt, err := closure.Decide(ctx, n, prove.Thoroughly(s.ProofLimits()))
+		if err != nil {
+			return err
+		}
+		if attempt.Status == proof.Refuted {
+			return outdated("a step can now leave the assumption at N=%d", n)
+		}
+	}
+	closed, err := s.classes.Prove(ctx, closure.Claim, prove.AllClasses(s.ProofLimits()))
 	if err != nil {
 		return err
 	}
-	if e.confineClasses(closure.Sizes()); len(e.classes.Proofs) == 0 {
+	if e.confineClasses(closed.Sizes()); len(e.classes.Proofs) == 0 {
 		return outdated("the assumption is no longer proved closed")
 	}
 	return nil
+}
+
+// sizesToJudge returns those of the asked sizes that some classes cover. The proof may have
+// been found for other sizes, so it adds the first covered one at which the premise is not
+// empty, or else the first of all.
+func sizesToJudge(classes class.Result, asked []int) []int {
+	covered := slices.DeleteFunc(slices.Clone(asked), func(n int) bool { return classes.For(n) == nil })
+	var first []int
+	for n := verify.LeastSize; n <= class.Surveyed; n++ {
+		p := classes.For(n)
+		if p != nil && !p.Vacuous.Has(n) {
+			return union(covered, []int{n})
+		}
+		if p != nil && first == nil {
+			first = []int{n}
+		}
+	}
+	return union(covered, first)
 }
 
 // requireCovers rejects a result that leaves out some of the sizes that a saved proof names.

@@ -31,6 +31,9 @@ type Method struct {
 	// Find returns a certificate, as yet unconfirmed. The error is a NoProof, or a fault in
 	// user code. If the meter has stopped, what it returns is ignored.
 	Find func(meter *proof.Meter, task Task) (Finding, error)
+	// Vacuous, if set, gives a finding's Vacuous for a task of any kind, since no stored
+	// certificate holds that. If the meter has stopped, what it returns is ignored.
+	Vacuous func(meter *proof.Meter, task Task) verify.Lengths
 }
 
 // Task is a claim on the table of one class. Nothing in it may be changed.

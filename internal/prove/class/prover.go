@@ -56,6 +56,8 @@ type Proof struct {
 	Bound verify.Bound
 	// RulesByAction counts the distinct rules that each action has in the table.
 	RulesByAction []int
+	// MaybeVacuous is set if it is not known where the premise is empty.
+	MaybeVacuous bool
 
 	// members are the supported sizes that share the table.
 	members *survey
@@ -164,5 +166,24 @@ func (p *Prover) Confirm(ctx context.Context, claim *engine.Claim, n int, cert *
 	if meter.Stopped() {
 		return Proof{}, cmp.Or(ctx.Err(), fmt.Errorf("%w: it %s; raise the effort or the memory", ErrNoRoom, whyStopped(meter)))
 	}
-	return confirmed, err
+	if err != nil {
+		return Proof{}, err
+	}
+	if !c.task.Claim.Premise.IsZero() {
+		confirmed.Vacuous, confirmed.MaybeVacuous = p.vacuous(proof.NewMeter(ctx, limits), c.task)
+	}
+	return confirmed, ctx.Err()
+}
+
+// vacuous returns the sizes at which no configuration satisfies a task's premise.
+func (p *Prover) vacuous(meter *proof.Meter, task Task) (_ verify.Lengths, unknown bool) {
+	for _, m := range p.methods {
+		if m.Vacuous == nil {
+			continue
+		}
+		if empty := m.Vacuous(meter, task); !meter.Stopped() {
+			return empty, false
+		}
+	}
+	return verify.Lengths{}, true
 }

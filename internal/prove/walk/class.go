@@ -21,7 +21,16 @@ var ClassMethod = class.Method{
 		engine.SingleDaemon, engine.ApartDaemon, engine.EveryoneDaemon, engine.FairDaemon, engine.BoundedDaemon,
 		engine.Overlap, engine.FairActions, engine.Roles, engine.Assumption,
 	),
-	Find: findSafety,
+	Find:    findSafety,
+	Vacuous: findVacuous,
+}
+
+func findVacuous(meter *proof.Meter, task class.Task) verify.Lengths {
+	c := NewClass(meter, task)
+	if c == nil {
+		return verify.Lengths{}
+	}
+	return c.lacking(task.Claim.Premise)
 }
 
 func findSafety(meter *proof.Meter, task class.Task) (class.Finding, error) {
@@ -105,6 +114,11 @@ func (c *Class) Configurations(f verify.Formula) verify.Lengths {
 	return c.lengths(query{before: c.assumed(f)}, table.LabelsOf(c.assumed(f)))
 }
 
+// lacking returns the sizes at which no configuration satisfies a formula.
+func (c *Class) lacking(f verify.Formula) verify.Lengths {
+	return class.Complement(c.Configurations(f))
+}
+
 // Terminal asks for a terminal configuration that satisfies a formula.
 func (c *Class) Terminal(f verify.Formula) verify.Lengths {
 	return c.lengths(query{before: c.assumed(f).And(table.Terminal())}, c.labels)
@@ -174,11 +188,11 @@ func (c *Class) Finding(failing ...verify.Lengths) (f class.Finding, _ error) {
 	if !f.Certificate.Sizes.Meets(f.Certificate.Sizes.Only) {
 		return f, class.NoProof("has no proof at any size, so the property may be false")
 	}
-	if len(c.task.Claim.Assume.Parts) > 0 || c.task.Claim.Assume.Op != verify.And {
-		f.Certificate.Sizes.Only = class.Without(f.Certificate.Sizes.Only, class.Complement(c.Configurations(verify.Formula{})))
+	if !c.task.Claim.Assume.IsZero() {
+		f.Certificate.Sizes.Only = class.Without(f.Certificate.Sizes.Only, c.lacking(verify.Formula{}))
 	}
-	if len(c.task.Claim.Premise.Parts) > 0 || c.task.Claim.Premise.Op != verify.And {
-		f.Vacuous = class.Complement(c.Configurations(c.task.Claim.Premise))
+	if !c.task.Claim.Premise.IsZero() {
+		f.Vacuous = c.lacking(c.task.Claim.Premise)
 	}
 	return f, nil
 }
