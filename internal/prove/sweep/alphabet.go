@@ -224,6 +224,18 @@ func (a *alphabet) choosePolicies() {
 	}
 }
 
+// inNormalForm returns, by left letter, a policy's moves for the pairs in normal form. It
+// treats symmetric pairs alike, so those tell the rest.
+func (a *alphabet) inNormalForm(policy []letter) map[letter][]letter {
+	rows := map[letter][]letter{}
+	for left := range letter(a.size) {
+		if a.normal[left][left] == left {
+			rows[left] = policy[a.pair(left, 0):][:a.size]
+		}
+	}
+	return rows
+}
+
 // stayPolicy returns the policy that moves nobody.
 func (a *alphabet) stayPolicy() []letter {
 	policy := make([]letter, len(a.sure))

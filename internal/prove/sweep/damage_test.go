@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"iter"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -105,18 +106,23 @@ func (c plainChecker) satisfies(word []letter, f verify.Formula) bool {
 }
 
 func (c plainChecker) passHolds(from *automaton, pass *verify.Pass) bool {
-	for pair, next := range pass.Move {
-		if int(next) != pair%c.letters.size && !slices.Contains(c.letters.sure[pair], next) {
+	var moves []letter
+	for pair, sure := range c.letters.sure {
+		left, self := pair/c.letters.size, pair%c.letters.size
+		normal := c.letters.normal[left]
+		next := slices.Index(normal, pass.Move[normal[left]][normal[self]])
+		if next != self && !slices.Contains(sure, letter(next)) {
 			return false
 		}
+		moves = append(moves, letter(next))
 	}
 	for _, word := range c.members(from) {
 		if pass.First {
-			word[0] = pass.Move[c.pairAt(word, 0)]
+			word[0] = moves[c.pairAt(word, 0)]
 			word = c.normalized(word)
 		}
 		for p := 1; p < len(word) && !pass.First; p++ {
-			word[p] = pass.Move[c.pairAt(word, p)]
+			word[p] = moves[c.pairAt(word, p)]
 		}
 		if !c.contains((*automaton)(&pass.Into), word) {
 			return false
@@ -169,7 +175,7 @@ func damaged(r *rand.Rand, cert *verify.Sweep) *verify.Sweep {
 	spoiled.Passes = slices.Clone(cert.Passes)
 	at := min(r.IntN(2*len(cert.Passes)), len(cert.Passes)-1) // mostly the last
 	pass := &spoiled.Passes[at]
-	pass.Move = slices.Clone(pass.Move)
+	pass.Move = maps.Clone(pass.Move)
 	pass.Into.Accepts = slices.Clone(pass.Into.Accepts)
 	pass.Into.Edges = slices.Clone(pass.Into.Edges)
 	from := r.IntN(len(pass.Into.Edges))
@@ -179,7 +185,9 @@ func damaged(r *rand.Rand, cert *verify.Sweep) *verify.Sweep {
 	case 1:
 		pass.First = !pass.First
 	case 2:
-		pass.Move[r.IntN(len(pass.Move))] = letter(r.IntN(cert.Letters))
+		left := oneOf(r, slices.Sorted(maps.Keys(pass.Move))...)
+		pass.Move[left] = slices.Clone(pass.Move[left])
+		pass.Move[left][r.IntN(cert.Letters)] = letter(r.IntN(cert.Letters))
 	case 3:
 		pass.Into.Accepts[from] = !pass.Into.Accepts[from]
 	default: // an edge is dropped, added or sent elsewhere

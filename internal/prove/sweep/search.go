@@ -270,11 +270,11 @@ func (s *search) certificate(last *node) *verify.Sweep {
 	a := last.alphabet
 	cert := &verify.Sweep{Service: s.service, Letters: a.size, LetterOf: a.letterOf, Symmetries: a.symmetries}
 	for v := last; v.parent != nil; v = v.parent {
-		pass := verify.Pass{First: v.first, Move: v.policy, Into: verify.Automaton(*v.set)}
-		if v.policy == nil {
-			pass.Move = a.stayPolicy()
+		policy := v.policy
+		if policy == nil {
+			policy = a.stayPolicy()
 		}
-		cert.Passes = append(cert.Passes, pass)
+		cert.Passes = append(cert.Passes, verify.Pass{First: v.first, Move: a.inNormalForm(policy), Into: verify.Automaton(*v.set)})
 	}
 	slices.Reverse(cert.Passes)
 	return cert

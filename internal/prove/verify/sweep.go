@@ -84,7 +84,7 @@ func (c *sweepChecker) checkShape() error {
 		}
 	}
 	for _, pass := range c.cert.Passes {
-		if !c.areLetters(pass.Move, letters*letters) || !c.isAutomaton(&pass.Into) {
+		if !c.isAutomaton(&pass.Into) {
 			return reject("a pass is malformed")
 		}
 	}

@@ -57,9 +57,10 @@ type Pass struct {
 	// First says that process 0 moves, and the word is then put in normal form. Otherwise
 	// processes 1 to N-1 move, one after another.
 	First bool `json:"first"`
-	// Move gives a mover's next letter, by left*Letters + self. It may be self.
-	Move []Letter  `json:"move"`
-	Into Automaton `json:"into"`
+	// Move gives a mover's next letter, which may be its own, by its left neighbour's letter
+	// and then by its own. It has only the pairs in normal form, and the rest move as those do.
+	Move map[Letter][]Letter `json:"move"`
+	Into Automaton           `json:"into"`
 }
 
 // Automaton is a set of words: those that lead from state 0 to one that accepts.

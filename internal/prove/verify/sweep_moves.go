@@ -5,20 +5,38 @@ import "slices"
 // checkPass confirms that a pass makes only sure moves, and takes every word of a set
 // into its own.
 func (c *sweepChecker) checkPass(from *Automaton, pass *Pass) error {
-	for i, next := range pass.Move {
-		stays := int(next) == i%c.cert.Letters
-		if !stays && !slices.Contains(c.pairs[i].sure, next) {
-			return reject("a move is not sure")
-		}
-	}
-	if err := c.budget.Spend(len(pass.Move)); err != nil {
+	moves, err := c.sureMoves(pass)
+	if err != nil {
 		return err
 	}
-	move := func(left, self Letter) Letter { return pass.Move[int(left)*c.cert.Letters+int(self)] }
+	move := func(left, self Letter) Letter { return moves[int(left)*c.cert.Letters+int(self)] }
 	if pass.First {
 		return c.checkFirstMoves(from, &pass.Into, move)
 	}
 	return c.checkOthersMove(from, &pass.Into, move)
+}
+
+// sureMoves returns a pass's move for every pair of letters, if all are sure.
+func (c *sweepChecker) sureMoves(pass *Pass) (moves []Letter, _ error) {
+	for left, normal := range c.normal {
+		row := pass.Move[normal[left]]
+		if len(row) != c.cert.Letters {
+			return nil, reject("a pass is malformed")
+		}
+		for self := range Letter(c.cert.Letters) {
+			next := self
+			for _, sure := range c.pair(Letter(left), self).sure {
+				if normal[sure] == row[normal[self]] {
+					next = sure
+				}
+			}
+			if normal[next] != row[normal[self]] {
+				return nil, reject("a move is not sure")
+			}
+			moves = append(moves, next)
+		}
+	}
+	return moves, c.budget.Spend(len(moves))
 }
 
 const leavesTheSet = "a word is not taken into the next set"

@@ -59,7 +59,7 @@ func newExample() *example {
 			Letters:    2,
 			LetterOf:   []Letter{0, 0, 1, 1},
 			Symmetries: [][]Letter{{1, 0}},
-			Passes:     []Pass{{Move: []Letter{1, 1, 0, 0}, Into: alternating()}},
+			Passes:     []Pass{{Move: map[Letter][]Letter{0: {1, 1}, 1: {0, 0}}, Into: alternating()}},
 		},
 	}
 	for left := range State(states) {
@@ -94,7 +94,7 @@ func (e *example) set(left, self State, outcomes ...[]State) {
 // stabilizes makes the claim one that needs a closed set, and adds that set.
 func (e *example) stabilizes() {
 	e.claim.Kind = Stabilizes
-	e.cert.Passes = append(e.cert.Passes, Pass{Move: []Letter{0, 1, 0, 1}, Into: oneMark()})
+	e.cert.Passes = append(e.cert.Passes, Pass{Move: map[Letter][]Letter{0: {0, 1}}, Into: oneMark()})
 }
 
 // withoutSymmetry restates the proof so that a test may change one view alone.
@@ -179,7 +179,7 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 			e.claim.Prompt = true
 			e.cert.Service = ByDaemon // a privileged process may lack the token
 		}},
-		{"not taken into the next set", func(e *example) { e.cert.Passes[0].Move[0] = 0 }},
+		{"not taken into the next set", func(e *example) { e.cert.Passes[0].Move[0][0] = 0 }},
 		{"not taken into the next set", func(e *example) { e.cert.Passes[0].First = true }},
 		{"not taken into the next set", func(e *example) { e.cert.Symmetries = nil }},
 		{"not taken into the next set", func(e *example) { e.cert.Passes[0].Into.Accepts[1] = false }},
