@@ -31,6 +31,25 @@ func Periodic(has func(n int) bool, from, period int) verify.Lengths {
 	return verify.Lengths{Listed: listed[:from+period], Loop: from}
 }
 
+// UntilRepeat steps a set until it comes again. It returns the lengths at which the set is
+// wanted, of which the first is from. step judges one set, and gives the next.
+func UntilRepeat[S comparable](from int, set S, step func(S) (wanted bool, next S, _ error)) (verify.Lengths, error) {
+	found := verify.Lengths{Listed: make([]bool, from)}
+	for seenAt := map[S]int{}; ; {
+		if loop, seen := seenAt[set]; seen {
+			found.Loop = loop
+			return found, nil
+		}
+		seenAt[set] = len(found.Listed)
+		wanted, next, err := step(set)
+		if err != nil {
+			return verify.Lengths{}, err
+		}
+		found.Listed = append(found.Listed, wanted)
+		set = next
+	}
+}
+
 // Without returns the lengths that are in the first set and in none of the others, or none
 // if they take too long to repeat.
 func Without(set verify.Lengths, others ...verify.Lengths) verify.Lengths {

@@ -3,6 +3,7 @@ package sweep
 import (
 	"slices"
 
+	"github.com/ringcheck/ringcheck/internal/prove/class"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 )
@@ -17,37 +18,24 @@ func sizesOf[S comparable](m *proof.Meter, start S, step func(from S, emit func(
 		return verify.Lengths{Listed: []bool{false}}, nil
 	}
 	const visitsPerUnit = 8
-	var (
-		found   verify.Lengths
-		seenAt  = map[string]int{}
-		current = make([]byte, len(a.Edges)) // 1 for each state that this many letters lead to
-		bytes   = a.bytes()
-	)
-	current[0] = 1
-	for {
-		if at, seen := seenAt[string(current)]; seen {
-			found.Loop = at
-			return found, nil
-		}
-		seenAt[string(current)] = len(found.Listed)
-		next := make([]byte, len(current))
-		accepted := false
-		visits := len(current)
-		for state, reached := range current {
-			if reached == 0 {
+	bytes := a.bytes()
+	// A set has a byte for each state: 1 if so many letters lead to it.
+	first := make([]byte, len(a.Edges))
+	first[0] = 1
+	return class.UntilRepeat(0, string(first), func(reached string) (accepted bool, _ string, _ error) {
+		next := make([]byte, len(reached))
+		visits := len(reached)
+		for state, edges := range a.Edges {
+			if reached[state] == 0 {
 				continue
 			}
 			accepted = accepted || a.Accepts[state]
-			for _, e := range a.Edges[state] {
+			for _, e := range edges {
 				next[e.To] = 1
 			}
-			visits += len(a.Edges[state])
+			visits += len(edges)
 		}
-		found.Listed = append(found.Listed, accepted)
-		current = next
-		bytes += stateBytes + int64(len(current))
-		if err := m.Charge(stateWork+visits/visitsPerUnit, bytes); err != nil {
-			return verify.Lengths{}, err
-		}
-	}
+		bytes += stateBytes + int64(len(next))
+		return accepted, string(next), m.Charge(stateWork+visits/visitsPerUnit, bytes)
+	})
 }

@@ -153,28 +153,16 @@ func (g *graph) ofLengths(budget Budget, l Lengths) (*graph, error) {
 	})
 }
 
-// lengths returns the lengths of the paths. It follows the set of nodes that so many arcs
-// lead to, until a set repeats.
+// lengths returns the lengths of the paths, from the nodes that so many arcs lead to.
 func (g *graph) lengths(budget Budget) (Lengths, error) {
-	var found Lengths
-	reached := make([]byte, g.nodes)
-	reached[source] = 1
-	for seenAt := map[string]int{}; ; {
-		if loop, seen := seenAt[string(reached)]; seen {
-			found.Loop = loop
-			return found, nil
-		}
-		seenAt[string(reached)] = len(found.Listed)
-		found.Listed = append(found.Listed, reached[sink] == 1)
-		next := make([]byte, g.nodes)
+	start := make([]byte, g.nodes)
+	start[source] = 1
+	return untilRepeat(budget, start, func(reached, next []byte) (bool, error) {
 		for _, a := range g.arcs {
 			next[a.to] |= reached[a.from]
 		}
-		reached = next
-		if err := cmp.Or(budget.Spend(arcWork+len(g.arcs)/4+g.nodes/32), budget.Fit(int64(len(seenAt))*int64(g.nodes))); err != nil {
-			return found, err
-		}
-	}
+		return reached[sink] == 1, budget.Spend(arcWork + len(g.arcs)/4 + g.nodes/32)
+	})
 }
 
 const (

@@ -33,7 +33,7 @@ func cutToLetters(t *Table, letterOf []Letter, budget Budget) (*letterTable, err
 			letterOf = append(letterOf, state)
 		}
 	}
-	if len(letterOf) != t.States || slices.Min(letterOf) < 0 || int(slices.Max(letterOf)) >= t.States {
+	if len(letterOf) != t.States || !areLetters(letterOf, t.States) {
 		return nil, reject("not every state has a letter")
 	}
 	shape := &Table{States: int(slices.Max(letterOf)) + 1, Roles: t.Roles, TwoWay: t.TwoWay}
@@ -68,9 +68,7 @@ func (v View) renamed(image []Letter) View {
 // addSymmetry confirms that a renaming takes steps to steps with the same labels. It
 // is a permutation, so its inverse is one of its powers, and does so too.
 func (lt *letterTable) addSymmetry(image []Letter, budget Budget) error {
-	sorted := slices.Compact(slices.Sorted(slices.Values(image)))
-	letters := lt.shape.States
-	if len(image) != letters || len(sorted) != letters || sorted[0] != 0 || int(sorted[letters-1]) != letters-1 {
+	if !isPermutation(image, lt.shape.States) {
 		return reject("a symmetry is not a permutation of the letters")
 	}
 	for index := range lt.rows {
@@ -81,7 +79,7 @@ func (lt *letterTable) addSymmetry(image []Letter, budget Budget) error {
 		if from.idle != to.idle {
 			return reject("a symmetry changes whether a process is enabled")
 		}
-		if slices.ContainsFunc(from.next, func(l Letter) bool { return !slices.Contains(to.next, image[l]) }) {
+		if !mapsInto(image, from.next, to.next) {
 			return reject("a symmetry changes a move")
 		}
 	}
@@ -97,4 +95,24 @@ func (lt *letterTable) lowering(l Letter) []Letter {
 		}
 	}
 	return nil
+}
+
+func inRange(i int32, length int) bool { return i >= 0 && int(i) < length }
+
+// areLetters reports whether a list keeps to an alphabet of so many letters.
+func areLetters(list []Letter, letters int) bool {
+	return !slices.ContainsFunc(list, func(l Letter) bool { return !inRange(l, letters) })
+}
+
+func isPermutation(image []Letter, letters int) bool {
+	for i, l := range slices.Sorted(slices.Values(image)) {
+		if int(l) != i {
+			return false
+		}
+	}
+	return len(image) == letters
+}
+
+func mapsInto(image, from, to []Letter) bool {
+	return !slices.ContainsFunc(from, func(l Letter) bool { return !slices.Contains(to, image[l]) })
 }

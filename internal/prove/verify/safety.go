@@ -175,6 +175,6 @@ func (c *checker) checkNeverGrows() error {
 	if err != nil {
 		return err
 	}
-	_, err = c.withoutRise(g, func(a arc) int64 { return int64(weights[a.after.view()] - weights[a.before.view()]) })
+	_, err = c.withoutRise(g, func(a arc) int64 { return int64(weights[a.after.view()]) - int64(weights[a.before.view()]) })
 	return err
 }

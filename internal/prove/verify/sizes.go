@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -31,6 +32,25 @@ func (l Lengths) place(n int) int {
 		return n
 	}
 	return l.Loop + (n-l.Loop)%l.Period()
+}
+
+// untilRepeat steps a set until it comes again, and returns the numbers of steps after which
+// it is wanted. step judges one set, and fills in the next, which starts out as zeros.
+func untilRepeat(budget Budget, set []byte, step func(set, next []byte) (wanted bool, _ error)) (found Lengths, _ error) {
+	for seenAt := map[string]int{}; ; {
+		if loop, seen := seenAt[string(set)]; seen {
+			found.Loop = loop
+			return found, nil
+		}
+		seenAt[string(set)] = len(found.Listed)
+		next := make([]byte, len(set))
+		wanted, err := step(set, next)
+		if err := cmp.Or(err, budget.Fit(int64(len(seenAt))*int64(len(set)))); err != nil {
+			return Lengths{}, err
+		}
+		found.Listed = append(found.Listed, wanted)
+		set = next
+	}
 }
 
 // Sizes is a set of ring sizes: those from [LeastSize] on that leave Residue when

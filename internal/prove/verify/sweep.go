@@ -27,9 +27,6 @@ func (c *checker) checkSweep(cert *Sweep) (Bound, error) {
 
 // checkPasses follows the passes from the set of all words, and reads the claim off the last.
 func (c *sweepChecker) checkPasses() error {
-	if err := c.checkShape(); err != nil {
-		return err
-	}
 	if err := c.readPairs(); err != nil {
 		return err
 	}
@@ -71,44 +68,3 @@ func (c *sweepChecker) conclude(set *Automaton) error {
 		return reject("sweeps do not prove this kind of claim")
 	}
 }
-
-// checkShape makes sure that every number in the certificate is in range.
-func (c *sweepChecker) checkShape() error {
-	letters := c.cert.Letters
-	if letters > c.table.States || !c.areLetters(c.cert.LetterOf, c.table.States) {
-		return reject("not every state has a letter")
-	}
-	for _, symmetry := range c.cert.Symmetries {
-		if !c.areLetters(symmetry, letters) {
-			return reject("a symmetry does not map letters to letters")
-		}
-	}
-	for _, pass := range c.cert.Passes {
-		if !c.isAutomaton(&pass.Into) {
-			return reject("a pass is malformed")
-		}
-	}
-	return nil
-}
-
-func (c *sweepChecker) areLetters(list []Letter, length int) bool {
-	for _, letter := range list {
-		if !inRange(letter, c.cert.Letters) {
-			return false
-		}
-	}
-	return len(list) == length
-}
-
-func (c *sweepChecker) isAutomaton(a *Automaton) bool {
-	for _, edges := range a.Edges {
-		for _, e := range edges {
-			if !inRange(e.Letter, c.cert.Letters) || !inRange(e.To, len(a.Edges)) {
-				return false
-			}
-		}
-	}
-	return len(a.Edges) > 0 && len(a.Accepts) == len(a.Edges)
-}
-
-func inRange(i int32, length int) bool { return i >= 0 && int(i) < length }

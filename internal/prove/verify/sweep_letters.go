@@ -26,6 +26,9 @@ func (c *sweepChecker) pair(left, self Letter) *pair {
 // and that every action is lazy.
 func (c *sweepChecker) readPairs() error {
 	letters := c.cert.Letters
+	if letters > c.table.States || len(c.cert.LetterOf) != c.table.States || !areLetters(c.cert.LetterOf, letters) {
+		return reject("not every state has a letter")
+	}
 	if err := c.budget.Fit(pairBytes * int64(letters*letters)); err != nil {
 		return err
 	}
@@ -92,9 +95,8 @@ func (p *pair) narrow(outcomes []Letter) {
 func (c *sweepChecker) checkSymmetries() error {
 	letters := Letter(c.cert.Letters)
 	for _, image := range c.cert.Symmetries {
-		distinct := slices.Compact(slices.Sorted(slices.Values(image)))
-		if len(distinct) != len(image) {
-			return reject("a symmetry is not a permutation")
+		if !isPermutation(image, c.cert.Letters) {
+			return reject("a symmetry is not a permutation of the letters")
 		}
 		for left := range letters {
 			for self := range letters {
@@ -116,10 +118,6 @@ func (c *sweepChecker) checkSymmetries() error {
 		}
 	}
 	return nil
-}
-
-func mapsInto(image, from, to []Letter) bool {
-	return !slices.ContainsFunc(from, func(l Letter) bool { return !slices.Contains(to, image[l]) })
 }
 
 // findNormalForms composes, for each first letter, the symmetries that lower it.

@@ -5,6 +5,9 @@ import "slices"
 // checkPass confirms that a pass makes only sure moves, and takes every word of a set
 // into its own.
 func (c *sweepChecker) checkPass(from *Automaton, pass *Pass) error {
+	if !pass.Into.isWellFormed(c.cert.Letters) {
+		return reject("a pass is malformed")
+	}
 	moves, err := c.sureMoves(pass)
 	if err != nil {
 		return err

@@ -88,36 +88,38 @@ func multiply[M comparable](budget Budget, set *Automaton, r reader[M]) (*produc
 	return &p, nil
 }
 
-// spoiledLengths returns the lengths of the paths to a spoiled node. It marks the nodes
-// that so many letters lead to, until the marks repeat.
-func (p *product) spoiledLengths(budget Budget) (found Lengths, _ error) {
+// spoiledLengths returns the lengths of the paths to a spoiled node, from the nodes that so
+// many letters lead to.
+func (p *product) spoiledLengths(budget Budget) (Lengths, error) {
 	const visitsPerUnit = 8
-	marks := make([]byte, len(p.next))
-	marks[0] = 1
-	for seenAt := map[string]int{}; ; {
-		if loop, seen := seenAt[string(marks)]; seen {
-			found.Loop = loop
-			return found, nil
-		}
-		seenAt[string(marks)] = len(found.Listed)
-		following := make([]byte, len(marks))
-		spoiled, visits := false, len(marks)
-		for node, mark := range marks {
+	start := make([]byte, len(p.next))
+	start[0] = 1
+	return untilRepeat(budget, start, func(reached, next []byte) (spoiled bool, _ error) {
+		visits := len(reached)
+		for node, mark := range reached {
 			if mark == 0 {
 				continue
 			}
 			spoiled = spoiled || p.spoiled[node]
 			for _, to := range p.next[node] {
-				following[to] = 1
+				next[to] = 1
 			}
 			visits += len(p.next[node])
 		}
-		found.Listed = append(found.Listed, spoiled)
-		marks = following
-		if err := cmp.Or(budget.Spend(nodeWork+visits/visitsPerUnit), budget.Fit(int64(len(seenAt))*int64(len(marks)))); err != nil {
-			return found, err
+		return spoiled, budget.Spend(nodeWork + visits/visitsPerUnit)
+	})
+}
+
+// isWellFormed reports whether every number in an automaton is in range.
+func (a *Automaton) isWellFormed(letters int) bool {
+	for _, edges := range a.Edges {
+		for _, e := range edges {
+			if !inRange(e.Letter, letters) || !inRange(e.To, len(a.Edges)) {
+				return false
+			}
 		}
 	}
+	return len(a.Edges) > 0 && len(a.Accepts) == len(a.Edges)
 }
 
 // outside is the state of an automaton after a word that it cannot go on to accept.

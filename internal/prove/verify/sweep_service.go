@@ -1,9 +1,6 @@
 package verify
 
-import (
-	"cmp"
-	"math/big"
-)
+import "math/big"
 
 // actions returns the actions that are enabled in a view.
 func (c *checker) actions(left, self int) []Action {
@@ -89,70 +86,41 @@ func (c *checker) checkNobodyActsAlone() error {
 	return nil
 }
 
-// relation gives, for each state, a bit set of states.
-type relation []big.Int
-
 // checkNoDeadlock confirms that no N states, each disabled beside the one before, close
-// a ring. It takes the powers of that relation, until one comes again.
+// a ring. It takes the powers of that relation, each as a row of bits for every state.
 func (c *checker) checkNoDeadlock() error {
+	const testsPerUnit, unionWork = 8, 2
 	states := c.table.States
-	disabled := make(relation, states)
-	power := make(relation, states)
-	for left := range states {
-		power[left].SetBit(&power[left], left, 1)
-		for self := range states {
-			if len(c.actions(left, self)) == 0 {
-				disabled[left].SetBit(&disabled[left], self, 1)
+	width := states/8 + 1
+	row := func(relation []byte, state int) []byte { return relation[state*width:][:width] }
+	identity := make([]byte, states*width)
+	for state := range states {
+		new(big.Int).Lsh(big.NewInt(1), uint(state)).FillBytes(row(identity, state))
+	}
+	terminal, err := untilRepeat(c.budget, identity, func(power, next []byte) (closes bool, _ error) {
+		related := make([]big.Int, states)
+		for state := range states {
+			related[state].SetBytes(row(power, state))
+			closes = closes || related[state].Bit(state) == 1
+		}
+		for left := range states {
+			var union big.Int
+			work := 1 + states/testsPerUnit
+			for self := range states {
+				if len(c.actions(left, self)) == 0 {
+					union.Or(&union, &related[self])
+					work += unionWork
+				}
+			}
+			union.FillBytes(row(next, left))
+			if err := c.budget.Spend(work); err != nil {
+				return false, err
 			}
 		}
-	}
-	var terminal Lengths
-	for seenAt := map[string]int{}; ; {
-		key, closes := power.describe()
-		if loop, seen := seenAt[key]; seen {
-			terminal.Loop = loop
-			break
-		}
-		seenAt[key] = len(terminal.Listed)
-		terminal.Listed = append(terminal.Listed, closes)
-		var err error
-		power, err = c.compose(disabled, power)
-		if err := cmp.Or(err, c.budget.Fit(int64(len(seenAt))*int64(len(key)))); err != nil {
-			return err
-		}
-	}
-	if c.sizes.Meets(terminal) {
+		return closes, nil
+	})
+	if err == nil && c.sizes.Meets(terminal) {
 		return reject("a configuration is terminal")
 	}
-	return nil
-}
-
-// describe returns a key that only equal relations share, and whether any state is related
-// to itself.
-func (r relation) describe() (key string, closes bool) {
-	width := len(r)/8 + 1
-	bytes := make([]byte, len(r)*width)
-	for s := range r {
-		r[s].FillBytes(bytes[s*width:][:width])
-		closes = closes || r[s].Bit(s) == 1
-	}
-	return string(bytes), closes
-}
-
-func (c *checker) compose(first, second relation) (relation, error) {
-	const testsPerUnit, unionWork = 8, 2
-	both := make(relation, len(first))
-	for from := range first {
-		work := 1 + len(first)/testsPerUnit
-		for via := range second {
-			if first[from].Bit(via) == 1 {
-				both[from].Or(&both[from], &second[via])
-				work += unionWork
-			}
-		}
-		if err := c.budget.Spend(work); err != nil {
-			return nil, err
-		}
-	}
-	return both, nil
+	return err
 }

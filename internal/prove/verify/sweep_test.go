@@ -232,7 +232,7 @@ func TestEveryPremiseIsChecked(t *testing.T) {
 		{"not every state has a letter", func(e *example) { e.cert.LetterOf = e.cert.LetterOf[1:] }},
 		{"not every state has a letter", func(e *example) { e.cert.LetterOf[0] = 2 }},
 		{"not every state has a letter", func(e *example) { e.cert.Letters = states + 1 }},
-		{"does not map letters to letters", func(e *example) { e.cert.Symmetries[0][0] = -1 }},
+		{"not a permutation", func(e *example) { e.cert.Symmetries[0][0] = -1 }},
 		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Move = nil }},
 		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into = Automaton{} }},
 		{"a pass is malformed", func(e *example) { e.cert.Passes[0].Into.Edges[0][0].To = 3 }},

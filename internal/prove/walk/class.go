@@ -229,17 +229,13 @@ func (l *lap) lengthsFrom(beginning []node) verify.Lengths {
 	for _, at := range l.stages[l.opening:repeated] {
 		layer = l.layers.next(layer, at)
 	}
-	found := verify.Lengths{Listed: make([]bool, verify.LeastSize)}
 	closes := func(id nodeID) bool { return l.closes(l.layers.nodes[id], beginning) }
-	for seenAt := map[layerID]int{}; !l.stepper.meter.Stopped(); layer = l.layers.next(layer, l.stages[repeated]) {
-		if loop, seen := seenAt[layer]; seen {
-			found.Loop = loop
-			break
-		}
-		seenAt[layer] = len(found.Listed)
+	// The only error is that the meter has stopped, and then no answer counts.
+	found, _ := class.UntilRepeat(verify.LeastSize, layer, func(layer layerID) (bool, layerID, error) {
 		ends := l.layers.members[l.layers.next(layer, l.stages[last])]
-		l.stepper.meter.Spend(2*lookupWork + len(ends)/2)
-		found.Listed = append(found.Listed, slices.ContainsFunc(ends, closes))
-	}
+		closed := slices.ContainsFunc(ends, closes)
+		next := l.layers.next(layer, l.stages[repeated])
+		return closed, next, l.stepper.meter.Charge(2*lookupWork+len(ends)/2, 0)
+	})
 	return found
 }
