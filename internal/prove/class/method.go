@@ -48,6 +48,9 @@ type Task struct {
 	Atoms []string
 }
 
+// Restricts reports whether a formula is more than the zero value, which always holds.
+func Restricts(f verify.Formula) bool { return f.Op != verify.And || len(f.Parts) > 0 }
+
 // Finding is what a method has found.
 type Finding struct {
 	Certificate verify.Certificate

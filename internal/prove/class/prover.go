@@ -169,7 +169,7 @@ func (p *Prover) Confirm(ctx context.Context, claim *engine.Claim, n int, cert *
 	if err != nil {
 		return Proof{}, err
 	}
-	if !c.task.Claim.Premise.IsZero() {
+	if Restricts(c.task.Claim.Premise) {
 		confirmed.Vacuous, confirmed.MaybeVacuous = p.vacuous(proof.NewMeter(ctx, limits), c.task)
 	}
 	return confirmed, ctx.Err()

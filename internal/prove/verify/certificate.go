@@ -76,6 +76,14 @@ func reject(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrRejected, fmt.Sprintf(format, args...))
 }
 
+// rejectAt returns a rejection if one of some lengths is among the certificate's sizes.
+func (c *checker) rejectAt(lengths Lengths, reason string) error {
+	if c.sizes.Meets(lengths) {
+		return reject("%s", reason)
+	}
+	return nil
+}
+
 // Budget is told of the checker's work, and ends it by returning an error.
 type Budget interface {
 	// Spend counts work, in units of about 10 ns.

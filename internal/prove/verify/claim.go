@@ -78,9 +78,6 @@ type Formula struct {
 	Parts             []Formula
 }
 
-// IsZero reports whether f is the zero value.
-func (f Formula) IsZero() bool { return f.Op == And && len(f.Parts) == 0 }
-
 // And returns the formula that f and others all hold.
 func (f Formula) And(others ...Formula) Formula {
 	return Formula{Op: And, Parts: append([]Formula{f}, others...)}

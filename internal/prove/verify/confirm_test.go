@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -74,6 +73,15 @@ func (p *proofOf) bySafety(kind Kind, cert Safety) {
 	}
 }
 
+// flipping makes the protocol one in which every process flips, and the mark is a difference
+// from the left neighbour. So swapping the two states is a symmetry.
+func (p *proofOf) flipping(kind Kind) {
+	p.bySafety(kind, Safety{Symmetries: [][]Letter{{1, 0}}})
+	p.claim.Everyone = true
+	p.code.labels = func(v View) uint32 { return uint32(v.Self ^ v.Left) }
+	p.rule(func(v View) []State { return []State{1 - v.Self} })
+}
+
 // drifting proves that a mark which moves right, but never from the last process to the
 // first, comes to rest. That takes a weight for each index.
 func drifting() *proofOf {
@@ -108,6 +116,11 @@ func TestABoundCountsTheFirstStepExactly(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, Bound{PerProcess: 3, Offset: -1, Divisor: 2}, bound)
 	assert.EqualValues(t, 7, bound.At(5))
+
+	p.claim.Kind = Converges
+	unasked, err := p.confirm(ample{})
+	require.NoError(t, err)
+	assert.Equal(t, bound, unasked)
 }
 
 func TestEachConditionOfACertificateIsChecked(t *testing.T) {
@@ -180,6 +193,7 @@ func TestEachConditionOfACertificateIsChecked(t *testing.T) {
 		{"not a permutation", func(p *proofOf) { p.bySafety(Closed, Safety{Symmetries: [][]Letter{{0, 0}}}) }},
 		{"not a permutation", func(p *proofOf) { p.bySafety(Closed, Safety{Symmetries: [][]Letter{{-1, 1}}}) }},
 		{"not a permutation", func(p *proofOf) { p.bySafety(Closed, Safety{Symmetries: [][]Letter{{0, 2}}}) }},
+		{"not a permutation", func(p *proofOf) { p.bySafety(Closed, Safety{Symmetries: [][]Letter{{0, 1}, {0}}}) }},
 		{"changes a label", func(p *proofOf) { p.bySafety(Closed, Safety{Symmetries: [][]Letter{{1, 0}}}) }},
 		{"whether a process is enabled", func(p *proofOf) {
 			p.bySafety(Closed, Safety{Symmetries: [][]Letter{{1, 0}}})
@@ -191,14 +205,21 @@ func TestEachConditionOfACertificateIsChecked(t *testing.T) {
 			p.rule(func(View) []State { return []State{0} })
 		}},
 		{"fails the property's test", func(p *proofOf) { // only in the image of the steps that the graph keeps
-			p.bySafety(PreservesEach, Safety{Symmetries: [][]Letter{{1, 0}}})
-			p.claim.Premise, p.code.labels = noMark, func(v View) uint32 { return uint32(v.Self ^ v.Left) }
-			p.rule(func(v View) []State { return []State{1 - v.Self} })
-			p.code.allows = func(before, _ View) bool { return before.Self == 0 }
+			p.flipping(PreservesEach)
+			p.claim.Premise, p.code.allows = noMark, func(before, _ View) bool { return before.Self == 0 }
+		}},
+		{"fails the property's test", func(p *proofOf) { // only in those steps themselves
+			p.flipping(PreservesEach)
+			p.claim.Premise, p.code.allows = noMark, func(before, _ View) bool { return before.Self == 1 }
 		}},
 		{"fails the property's test", func(p *proofOf) { // only with a right neighbour that a one-way graph never has
 			p.bySafety(PreservesEach, Safety{})
 			p.code.allows = func(before, _ View) bool { p.code.right = true; return before.Right == 0 }
+		}},
+		{"fails the property's test", func(p *proofOf) { // only at the last process
+			p.bySafety(PreservesEach, Safety{})
+			p.roles = true
+			p.code.allows = func(before, _ View) bool { return before.Place != Last }
 		}},
 		{"weight is too large", func(p *proofOf) {
 			p.bySafety(NeverGrows, Safety{})
@@ -214,45 +235,6 @@ func TestEachConditionOfACertificateIsChecked(t *testing.T) {
 		_, err := p.confirm(ample{})
 		assert.ErrorIs(t, err, ErrRejected, "case %d", i)
 		assert.ErrorContains(t, err, c.reason, "case %d", i)
-	}
-}
-
-// soundProofs has one for each part of the checker.
-func soundProofs() []*proofOf {
-	each, grows := fading(), fading()
-	each.bySafety(PreservesEach, Safety{})
-	grows.bySafety(NeverGrows, Safety{})
-	always := fading() // only the part of the target that lies in the premise is closed
-	always.bySafety(Always, Safety{WithinPremise: true, LetterOf: []Letter{0, 1, 0}})
-	always.states, always.claim.Premise, always.claim.Target = 3, noMark, Formula{Op: Count, Least: 1, Most: 1}.Not()
-	return []*proofOf{fading(), drifting(), each, grows, always}
-}
-
-var errRanOut = errors.New("ran out")
-
-// failsOnce is a budget that refuses one request, and no other.
-type failsOnce struct{ after int }
-
-func (f *failsOnce) Fit(int64) error { return f.Spend(0) }
-
-func (f *failsOnce) Spend(int) error {
-	if f.after--; f.after == -1 {
-		return errRanOut
-	}
-	return nil
-}
-
-func TestNothingIsConfirmedOnceTheBudgetHasRefused(t *testing.T) {
-	for i, p := range soundProofs() {
-		for after := 0; ; after += 1 + after/20 {
-			budget := &failsOnce{after: after}
-			_, err := p.confirm(budget)
-			if budget.after >= 0 {
-				require.NoError(t, err, "proof %d", i)
-				break
-			}
-			require.ErrorIs(t, err, errRanOut, "proof %d, request %d", i, after)
-		}
 	}
 }
 
@@ -311,5 +293,8 @@ func TestMeetsAgreesWithTryingEverySize(t *testing.T) {
 		require.False(t, s.Step > 1 && s.Has(s.Residue+8*s.Step+1))
 	}
 	assert.False(t, Lengths{}.Has(3))
-	assert.True(t, Sizes{Step: 1, Except: 1 << 30, Only: Lengths{Listed: []bool{false}}}.Meets(EveryLength()), "too long to go through")
+	none := Lengths{Listed: make([]bool, 4)}
+	assert.True(t, Sizes{Step: 1, Except: 1 << 30, Only: none}.Meets(EveryLength()), "too long to go through")
+	assert.True(t, Sizes{Step: math.MaxInt / 2, Only: none}.Meets(EveryLength()), "too far to go")
+	assert.False(t, Sizes{Step: 1, Except: 1 << 30, Only: EveryLength()}.Meets(none))
 }

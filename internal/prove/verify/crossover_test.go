@@ -28,12 +28,18 @@ func (c crossed) Labels(v View) uint32 {
 func (crossed) Allows(_, _ View) bool { return true }
 func (crossed) Weight(View) int       { return 0 }
 
-// partTable returns the labelled table of one part of an example.
-func (e *example) partTable(t *testing.T, part Part) *Table {
+// tabulatePart returns the labelled table of one part of an example.
+func (e *example) tabulatePart(part Part, budget Budget) (*Table, error) {
 	code := crossed{example: e, atom: map[Part]int{Weak: 0, Strong: 1}[part]}
-	parts, err := TabulateParts(code, 2, 2, false, unlimited{})
-	require.NoError(t, err)
-	table, err := parts.Labelled(part, code, unlimited{})
+	parts, err := TabulateParts(code, 2, 2, false, budget)
+	if err != nil {
+		return nil, err
+	}
+	return parts.Labelled(part, code, budget)
+}
+
+func (e *example) partTable(t *testing.T, part Part) *Table {
+	table, err := e.tabulatePart(part, ample{})
 	require.NoError(t, err)
 	return table
 }
@@ -118,7 +124,7 @@ func TestEveryPremiseOfTheLemmaOnCrossoversIsChecked(t *testing.T) {
 		if test.change != nil {
 			test.change(e)
 		}
-		_, err := Confirm(e.partTable(t, test.part), test.claim, &test.cert, unlimited{})
+		_, err := Confirm(e.partTable(t, test.part), test.claim, &test.cert, ample{})
 		if test.reason == "" {
 			assert.NoError(t, err)
 			continue

@@ -87,14 +87,9 @@ func (lt *letterTable) addSymmetry(image []Letter, budget Budget) error {
 	return budget.Spend(3 * len(lt.rows))
 }
 
-// lowering returns a symmetry that takes a letter to a smaller one, or nil.
-func (lt *letterTable) lowering(l Letter) []Letter {
-	for _, image := range lt.symmetries {
-		if image[l] < l {
-			return image
-		}
-	}
-	return nil
+// lowers reports whether a symmetry takes a letter to a smaller one.
+func (lt *letterTable) lowers(l Letter) bool {
+	return slices.ContainsFunc(lt.symmetries, func(image []Letter) bool { return image[l] < l })
 }
 
 func inRange(i int32, length int) bool { return i >= 0 && int(i) < length }

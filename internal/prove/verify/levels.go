@@ -105,7 +105,7 @@ func (c *checker) checkPremises(cert *Levels) (open Formula, err error) {
 	if err == nil {
 		err = c.checkNone(question{before: open, terminal: true}, "a terminal configuration is not legitimate")
 	}
-	if cert.Silent || c.claim.Kind == Circulates {
+	if cert.Silent {
 		open = Formula{}
 	}
 	return open, err

@@ -1,6 +1,9 @@
 package verify
 
-import "cmp"
+import (
+	"cmp"
+	"errors"
+)
 
 // Safety is the certificate of a claim about single steps or configurations. The graph
 // of steps decides those exactly, so it holds only what makes that graph smaller.
@@ -68,10 +71,7 @@ func (c *checker) checkNone(q question, reason string) error {
 
 func (c *checker) checkNoPath(g *graph, reason string) error {
 	lengths, err := g.lengths(c.budget)
-	if err == nil && c.sizes.Meets(lengths) {
-		return reject("%s", reason)
-	}
-	return err
+	return cmp.Or(err, c.rejectAt(lengths, reason))
 }
 
 func (c *checker) checkClosed(f Formula) error {
@@ -93,12 +93,13 @@ func (c *checker) checkNoArc(from Formula, test func(arc) bool, reason string) e
 // checkEach confirms a PreservesEach. A one-way graph makes up the right neighbours, so
 // if the test reads one, it starts again with a two-way table.
 func (c *checker) checkEach(cert *Safety) error {
-	test := &eachTest{checker: c, known: map[[2]View]bool{}}
+	test := &eachTest{checker: c, known: map[[2]int]bool{}}
 	err := c.checkNoArc(c.claim.Premise, test.breaks, "a step fails the property's test")
 	if fault := cmp.Or(c.claim.Test.Err(), test.err); fault != nil {
 		return fault
 	}
-	if !c.claim.Test.ReadRight() || c.table.TwoWay {
+	ranOut := err != nil && !errors.Is(err, ErrRejected)
+	if ranOut || !c.claim.Test.ReadRight() || c.table.TwoWay {
 		return err
 	}
 	if c.table, err = c.table.twoWay(c.budget); err != nil {
@@ -111,49 +112,46 @@ func (c *checker) checkEach(cert *Safety) error {
 // symmetries, so an arc breaks it if any of its images does.
 type eachTest struct {
 	*checker
-	known map[[2]View]bool
+	// known says, by the numbers of the views before and after, whether they break the test.
+	known map[[2]int]bool
 	err   error
 }
 
 func (t *eachTest) breaks(a arc) bool {
+	step := [2]int{a.before.view(), a.after.view()}
+	if _, known := t.known[step]; !known && t.err == nil {
+		t.err = t.judgeImages(step)
+	}
+	return t.known[step]
+}
+
+// judgeImages notes one answer for a pair of views and all its images.
+func (t *eachTest) judgeImages(step [2]int) error {
 	shape := t.letters.shape
-	return t.viewsBreak([2]View{shape.View(a.before.view()), shape.View(a.after.view())})
-}
-
-func (t *eachTest) viewsBreak(views [2]View) bool {
-	broken, known := t.known[views]
-	if known {
-		return broken
-	}
-	if image := t.letters.lowering(views[0].Self); image != nil {
-		broken = t.viewsBreak([2]View{views[0].renamed(image), views[1].renamed(image)})
-	} else {
-		broken = t.anImageBreaks(views)
-	}
-	t.known[views] = broken
-	return broken
-}
-
-func (t *eachTest) anImageBreaks(views [2]View) bool {
-	images, seen := [][2]View{views}, map[[2]View]bool{views: true}
-	for i := 0; i < len(images) && t.err == nil; i++ {
-		before, after := images[i][0], images[i][1]
+	images, broken := [][2]int{step}, false
+	t.known[step] = false
+	for i := 0; i < len(images); i++ {
+		before, after := shape.View(images[i][0]), shape.View(images[i][1])
 		allowed := t.claim.Test.Allows(before, after)
 		if t.claim.Test.Allows(before, after) != allowed {
-			t.err = ImpureError{View: before}
+			return ImpureError{View: before}
 		}
-		if !allowed {
-			return true
-		}
+		broken = broken || !allowed
 		for _, image := range t.letters.symmetries {
-			if next := [2]View{before.renamed(image), after.renamed(image)}; !seen[next] {
-				seen[next] = true
+			next := [2]int{shape.Index(before.renamed(image)), shape.Index(after.renamed(image))}
+			if _, seen := t.known[next]; !seen {
+				t.known[next] = false
 				images = append(images, next)
 			}
 		}
-		t.err = cmp.Or(t.err, t.budget.Spend(3*CallWork))
+		if err := t.budget.Spend(3 * CallWork); err != nil {
+			return err
+		}
 	}
-	return false
+	for _, image := range images {
+		t.known[image] = broken
+	}
+	return nil
 }
 
 // checkNeverGrows confirms that no path raises the sum of the weights.

@@ -126,7 +126,7 @@ func (s *stepper) expand(n stop, emit func(arc, *stop)) {
 func (s *stepper) begin(visit func(stop, column)) {
 	letters := uint16(s.shape.States)
 	for anchor := range letters {
-		if s.lowering(Letter(anchor)) != nil {
+		if s.lowers(Letter(anchor)) {
 			continue
 		}
 		n := stop{anchor: anchor, recent: [2]column{1: {was: anchor}}}

@@ -39,10 +39,7 @@ func rejectAny[M comparable](c *sweepChecker, set *Automaton, r reader[M], reaso
 		return nil // at any length
 	}
 	spoiled, err := p.spoiledLengths(c.budget)
-	if err == nil && c.sizes.Meets(spoiled) {
-		return reject("%s", reason)
-	}
-	return err
+	return cmp.Or(err, c.rejectAt(spoiled, reason))
 }
 
 func multiply[M comparable](budget Budget, set *Automaton, r reader[M]) (*product, error) {
@@ -79,7 +76,7 @@ func multiply[M comparable](budget Budget, set *Automaton, r reader[M]) (*produc
 			}
 		}
 		p.next = append(p.next, slices.Clone(next))
-		p.spoiled = append(p.spoiled, i > 0 && set.Accepts[from.state] && r.spoils(from.memory))
+		p.spoiled = append(p.spoiled, set.Accepts[from.state] && r.spoils(from.memory))
 		bytes += edgeBytes * int64(len(next))
 		if err := cmp.Or(budget.Spend(nodeWork+edgeWork*len(next)), budget.Fit(bytes+nodeBytes*int64(len(nodes)))); err != nil {
 			return nil, err

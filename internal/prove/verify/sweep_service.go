@@ -1,6 +1,9 @@
 package verify
 
-import "math/big"
+import (
+	"cmp"
+	"math/big"
+)
 
 // actions returns the actions that are enabled in a view.
 func (c *checker) actions(left, self int) []Action {
@@ -119,8 +122,5 @@ func (c *checker) checkNoDeadlock() error {
 		}
 		return closes, nil
 	})
-	if err == nil && c.sizes.Meets(terminal) {
-		return reject("a configuration is terminal")
-	}
-	return err
+	return cmp.Or(err, c.rejectAt(terminal, "a configuration is terminal"))
 }

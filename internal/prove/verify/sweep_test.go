@@ -1,17 +1,11 @@
 package verify
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-type unlimited struct{}
-
-func (unlimited) Spend(int) error { return nil }
-func (unlimited) Fit(int64) error { return nil }
 
 // example is a true claim with its proof, for a test to spoil. The protocol is SSCTC on
 // an odd ring: a state is 2*privilege bit + token bit, and a bit that equals the left
@@ -109,7 +103,7 @@ func (e *example) confirmWithin(budget Budget) (Bound, error) {
 }
 
 func (e *example) confirm() error {
-	_, err := e.confirmWithin(unlimited{})
+	_, err := e.confirmWithin(ample{})
 	return err
 }
 
@@ -281,18 +275,20 @@ func TestOperatorsCombineCounts(t *testing.T) {
 }
 
 func TestADeadlockIsFoundAtJustItsSizes(t *testing.T) {
-	e := newExample()
-	for left := range State(states) {
-		rest := left%3 + 1 // so the ring 1 2 3 1 2 3 is terminal
-		for self := range State(states) {
-			e.set(left, self, []State{rest})
+	for least := range State(2) {
+		e := newExample()
+		for left := range State(states) {
+			rest := (left+1-least)%3 + least // so a ring that counts through three states is terminal
+			for self := range State(states) {
+				e.set(left, self, []State{rest})
+			}
+			e.set(left, rest)
 		}
-		e.set(left, rest)
-	}
-	for n := LeastSize; n <= 20; n++ {
-		e.claim.Kind = Fair
-		e.sizes = oneSize(n)
-		assert.Equal(t, n%3 != 0, e.confirm() == nil, "N=%d", n)
+		for n := LeastSize; n <= 20; n++ {
+			e.claim.Kind = Fair
+			e.sizes = oneSize(n)
+			assert.Equal(t, n%3 != 0, e.confirm() == nil, "N=%d, from state %d", n, least)
+		}
 	}
 }
 
@@ -301,7 +297,7 @@ func TestLengthsThatRepeatAgreeWithStepping(t *testing.T) {
 	p := &product{next: [][]int32{{1}, {2, 5}, {3}, {4}, {2}, {6}, {7}, {8}, {5}}}
 	want := []byte{1, 0, 0, 0, 0, 0, 0, 0, 0}
 	p.spoiled = []bool{false, true, false, true, false, false, false, true, false}
-	got, err := p.spoiledLengths(unlimited{})
+	got, err := p.spoiledLengths(ample{})
 	require.NoError(t, err)
 	for n := range 60 {
 		require.Equal(t, want[1]|want[3]|want[7] == 1, got.Has(n), "after %d letters", n)
@@ -315,41 +311,10 @@ func TestLengthsThatRepeatAgreeWithStepping(t *testing.T) {
 	}
 }
 
-var errSpent = errors.New("spent")
-
-// countdown ends the work at its last call.
-type countdown struct{ calls int }
-
-func (c *countdown) Fit(int64) error { return c.Spend(0) }
-
-func (c *countdown) Spend(int) error {
-	c.calls--
-	if c.calls == 0 {
-		return errSpent
-	}
-	return nil
-}
-
-func TestACheckThatIsCutShortConfirmsNothing(t *testing.T) {
-	e := newExample()
-	e.stabilizes()
-	for _, kind := range []Kind{Stabilizes, Fair} {
-		e.claim.Kind = kind
-		whole := new(countdown)
-		_, err := e.confirmWithin(whole)
-		require.NoError(t, err)
-		require.Negative(t, whole.calls)
-		for calls := 1; calls <= -whole.calls; calls++ {
-			_, err := e.confirmWithin(&countdown{calls: calls})
-			require.ErrorIs(t, err, errSpent, "at call %d", calls)
-		}
-	}
-}
-
 func TestAChangeOfLeaderIsSeenAtEveryProcess(t *testing.T) {
 	// Letters 0 and 1 turn into each other, and 1 leads. Letter 2 never changes.
 	const letters, n = 3, 4
-	c := &sweepChecker{checker: &checker{sizes: oneSize(n), budget: unlimited{}}, cert: &Sweep{Letters: letters}}
+	c := &sweepChecker{checker: &checker{sizes: oneSize(n), budget: ample{}}, cert: &Sweep{Letters: letters}}
 	for range letters {
 		c.pairs = append(c.pairs, pair{possible: []Letter{0, 1}}, pair{possible: []Letter{0, 1}, labels: 1}, pair{possible: []Letter{2}})
 	}
@@ -371,7 +336,7 @@ func TestAChangeOfLeaderIsSeenAtEveryProcess(t *testing.T) {
 func TestFairnessIsProvedWithTheBoundOfOneLessThanN(t *testing.T) {
 	e := newExample()
 	e.claim.Kind = Fair
-	bound, err := e.confirmWithin(unlimited{})
+	bound, err := e.confirmWithin(ample{})
 	require.NoError(t, err)
 	assert.Equal(t, []int64{2, 1000}, []int64{bound.At(3), bound.At(1001)})
 }

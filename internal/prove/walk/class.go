@@ -188,10 +188,10 @@ func (c *Class) Finding(failing ...verify.Lengths) (f class.Finding, _ error) {
 	if !f.Certificate.Sizes.Meets(f.Certificate.Sizes.Only) {
 		return f, class.NoProof("has no proof at any size, so the property may be false")
 	}
-	if !c.task.Claim.Assume.IsZero() {
+	if class.Restricts(c.task.Claim.Assume) {
 		f.Certificate.Sizes.Only = class.Without(f.Certificate.Sizes.Only, c.lacking(verify.Formula{}))
 	}
-	if !c.task.Claim.Premise.IsZero() {
+	if class.Restricts(c.task.Claim.Premise) {
 		f.Vacuous = c.lacking(c.task.Claim.Premise)
 	}
 	return f, nil
