@@ -184,10 +184,23 @@ func NewConfig[S comparable](states []S, role func(index, n int) int) Config[S] 
 
 // Open returns the same configuration, with views that hide nothing from
 // reflect.DeepEqual. It is for callbacks on whole configurations, which no table covers.
-// The states must not change while it is in use.
+// While it is in use, the states may change only through [Config.Set].
 func (c Config[S]) Open() Config[S] {
-	c.open = new(openSeats[S])
+	if c.open == nil {
+		c.open = new(openSeats[S])
+	}
 	return c
+}
+
+// Set changes the state of process p, which must be in range.
+func (c Config[S]) Set(p int, state S) {
+	c.states[p] = state
+	if c.open == nil || c.open.all == nil {
+		return
+	}
+	c.open.all[c.Index(p+1)].states[0] = state
+	c.open.all[p].states[1] = state
+	c.open.all[c.Index(p-1)].states[2] = state
 }
 
 // States returns the states themselves, not a copy.

@@ -74,13 +74,12 @@ func (c *code[S]) viewOf(v engine.View, room *[3]S) core.View[S] {
 func (c *code[S]) configOf(s *snapshot[S], states []engine.State) core.Config[S] {
 	if s.numbersPlusOne == nil {
 		s.numbersPlusOne = make([]engine.State, len(states))
-		s.config = core.NewConfig(make([]S, len(states)), c.model.RoleOf)
+		s.config = core.NewConfig(make([]S, len(states)), c.model.RoleOf).Open()
 	}
-	typed := s.config.States()
 	for p, number := range states {
 		if s.numbersPlusOne[p] != number+1 {
 			s.numbersPlusOne[p] = number + 1
-			typed[p] = c.decode(number)
+			s.config.Set(p, c.decode(number))
 		}
 	}
 	return s.config
