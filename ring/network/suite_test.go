@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -92,6 +93,7 @@ func TestAWideCounterexampleIsShrunkSavedAndReplayed(t *testing.T) {
 
 	_, err = suiteFor(nettest.Flushing{Greatest: math.MaxUint64}.Circulates()).Replay(t.Context(), saved)
 	assert.ErrorIs(t, err, fuzz.ErrStale)
+	assert.Regexp(t, `at c\d+, when node 0 \{number=18446744073709551615 .*, it now ends with number=0`, err)
 }
 
 func TestAWideTraceIsShrunkToTheLeastValuesThatFail(t *testing.T) {
@@ -150,7 +152,28 @@ func TestARunThatNeverRecoversAndNeverRepeatsIsNoPass(t *testing.T) {
 	r.OnTick = func(n *nettest.Node) { n.Value++ }
 	s := suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: properties.Converges(properties.Or[network.State]())}, 2)
 	s.Cases = 1
-	assert.Equal(t, fuzz.Inconclusive, result(t, s).Verdict)
+	stalled := result(t, s)
+	assert.Equal(t, fuzz.Inconclusive, stalled.Verdict)
+	assert.Contains(t, stalled.Reason, "a counter that keeps rising")
+}
+
+func TestAnIgnoredFieldThatMattersDrawsAWarning(t *testing.T) {
+	for _, lastTick := range []uint64{3, math.MaxUint64} {
+		r := flushing(3, network.Links{}).Ring()
+		r.State = func(n *nettest.Node, f *network.Fields) {
+			network.Any(f, "flag", &n.Flag)
+			network.Ignore(f, &n.Value)
+		}
+		r.OnMessage = func(*nettest.Node, network.Side, nettest.Message) {}
+		r.OnTick = func(n *nettest.Node) {
+			n.Value++
+			n.Flag = n.Value <= lastTick
+		}
+		anything := properties.Closed(properties.And[network.State]())
+		report, err := suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: anything}, 2).Run(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, lastTick == 3, strings.Contains(strings.Join(report.Warnings, " "), "a field that State ignores"))
+	}
 }
 
 func TestADrawnCaseIsALegalRun(t *testing.T) {

@@ -9,15 +9,19 @@ import (
 	"github.com/ringcheck/ringcheck/internal/search/start"
 )
 
-// CheckDomains validates the protocol at every size, and warns of the fields that Max
-// forgot. If ctx ends it stops early, with neither.
+// CheckDomains validates the protocol at every size. It warns of the fields that Max
+// forgot, and of ignored fields that matter. If ctx ends it stops early, with neither.
 func (s *Session) CheckDomains(ctx context.Context) (warnings []string, err error) {
 	var numbering core.Numbering
 	varies := map[string]bool{}
+	heedsIgnored := false
 	for _, n := range s.Supported {
 		numbering, err = s.Compiler.Numbering(ctx, n)
 		if err == nil {
 			err = s.Admit(ctx, n)
+		}
+		if err == nil && s.Program.Network != nil && !heedsIgnored {
+			heedsIgnored, err = s.heedsIgnored(ctx, n)
 		}
 		if err != nil && !Interrupted(ctx, err) {
 			return nil, err
@@ -34,7 +38,16 @@ func (s *Session) CheckDomains(ctx context.Context) (warnings []string, err erro
 			warnings = append(warnings, fmt.Sprintf("%s: Max leaves field %s with the single value %s", s.Program.Name, v.Name, v.Text(v.Min)))
 		}
 	}
+	if heedsIgnored {
+		warnings = append(warnings, s.Program.Name+": what a node does depends on a field that State ignores. That field is reset before "+
+			"each event, so the verdicts are not those of the node as deployed: list the field instead")
+	}
 	return warnings, nil
+}
+
+func (s *Session) heedsIgnored(ctx context.Context, n int) (bool, error) {
+	p, err := s.Compiler.Problem(ctx, n, s.Rules)
+	return err == nil && p.HeedsIgnored, err
 }
 
 // Admit rejects a size at which nothing satisfies the assumption. A job that is given

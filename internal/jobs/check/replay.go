@@ -152,11 +152,17 @@ func (s *Session) rereadDocument(ctx context.Context, d *record.Document) (*Evid
 	}
 	var e *Evidence
 	cx, err := document.Read(d, s.Program, numbering)
+	isStale := func(err error) bool {
+		return err != nil && !errors.Is(err, core.ErrMalformed) && !Interrupted(ctx, err)
+	}
 	if err == nil {
 		e, err = s.accept(ctx, claim, cx)
+		if isStale(err) && d.Network != nil {
+			err = document.WhyStale(ctx, s.Compiler, d)
+		}
 	}
-	if err == nil || errors.Is(err, core.ErrMalformed) || Interrupted(ctx, err) {
-		return e, err
+	if isStale(err) {
+		return nil, fmt.Errorf("%w: %w", ErrStale, err)
 	}
-	return nil, fmt.Errorf("%w: %w", ErrStale, err)
+	return e, err
 }

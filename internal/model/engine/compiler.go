@@ -89,7 +89,7 @@ func (c *Compiler) model(ctx context.Context, n int) (*Model, error) {
 		}
 		_, user = user.Scratch()
 		if m.Layout != nil {
-			user.checkHandlers()
+			m.HeedsIgnored = user.checkHandlers()
 			return m, m.N, user.err
 		}
 		user.tabulateRules(ctx, c.tableViews)

@@ -20,6 +20,8 @@ type Model struct {
 	// Roles lists the distinct roles, and Class gives each process's place in it.
 	Roles []int
 	Class []int32
+	// HeedsIgnored is set if a network's node was seen to act on a field that is ignored.
+	HeedsIgnored bool
 
 	table *table // nil if the views are too many
 	rules []Rule // by the table's cells; rules[0] stands for "disabled"

@@ -140,8 +140,8 @@ type handled struct {
 
 // checkHandlers is CheckPurity for a network. Every event gets a new node, so state that
 // lies outside the fields shows only if one node lives through many events, or if events
-// come in another order.
-func (c *Caller) checkHandlers() {
+// come in another order. It reports whether only resetting the ignored fields hides some.
+func (c *Caller) checkHandlers() (heedsIgnored bool) {
 	dice := NewDice(uint64(c.model.N))
 	for i := 0; i < auditedNodes && c.err == nil; i++ {
 		p := i * (c.model.N - 1) / (auditedNodes - 1)
@@ -149,11 +149,15 @@ func (c *Caller) checkHandlers() {
 		for _, h := range slices.Backward(run) {
 			c.expectReaction(p, h.fields, h.in, h.reaction)
 		}
-		// Making ignored fields new can itself break a node, so either way may agree.
-		if at := c.firstDifference(p, run, true); at >= 0 && c.firstDifference(p, run, false) >= 0 {
+		if c.firstDifference(p, run, false) < 0 {
+			continue
+		}
+		heedsIgnored = true
+		if at := c.firstDifference(p, run, true); at >= 0 {
 			c.blameHandler(p, run[at].fields, run[at].in, "keeps state outside its node's fields: a node that has handled earlier events differs from a new one")
 		}
 	}
+	return heedsIgnored
 }
 
 // randomRun hands a node ticks, and messages that are often ones that it has sent.
