@@ -1,6 +1,7 @@
 package fuzz_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -8,6 +9,10 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
+	"github.com/ringcheck/ringcheck/internal/jobs/check"
+	"github.com/ringcheck/ringcheck/internal/model/erase"
+	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -41,6 +46,22 @@ func TestProveSaysWhyEachMethodFailed(t *testing.T) {
 	r := report.Results[0]
 	assert.Equal(t, fuzz.Inconclusive, r.Verdict)
 	assert.Regexp(t, `^stopped with no proof at N=5001 \(.*sweep does not cover .*exhaustion has 5001 processes`, r.Reason)
+}
+
+func TestProveSkipsOnlySizesThatWouldBeNoEasier(t *testing.T) {
+	claim := protocols.KStateClaims()[0]
+	claim.Protocol = protocols.KStateWith(func(n int) int { return map[int]int{12: 13, 13: 14, 14: 12}[n] })
+	claim.Protocol.Supports = func(n int) bool { return n >= 12 && n <= 14 }
+	claim.Property = properties.Converges(protocols.KStateOnePrivilege())
+	s := check.Suite{Program: erase.Claim(claim)}
+	s.Program.Specs = append(s.Program.Specs, s.Program.Query)
+	reason, err := check.Do(t.Context(), s, func(ctx context.Context, s *check.Session) (string, error) {
+		e := check.NewEvidence(s.Claims[0])
+		err := s.ProveRest(ctx, e, proof.Limits{Work: 1e6, Memory: 1 << 26})
+		return e.Gaps.Other, err
+	})
+	require.NoError(t, err)
+	assert.Regexp(t, `^stopped with no proof at N=12 .*; N=14 failed too; N=13 would be no easier`, reason)
 }
 
 func TestALargeCounterexampleIsMinimalOnceTheSmallerRingsAreProved(t *testing.T) {

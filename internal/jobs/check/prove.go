@@ -131,7 +131,7 @@ func (s *Session) proveThoroughly(ctx context.Context, all []*Evidence) error {
 		return err
 	}
 	for _, e := range all {
-		if err := s.proveRest(ctx, e, limits); err != nil {
+		if err := s.ProveRest(ctx, e, limits); err != nil {
 			return err
 		}
 	}
@@ -148,9 +148,9 @@ type failedProof struct {
 // wastedShare is how much of one size's work may go in vain before harder sizes are left alone.
 const wastedShare = 0.05
 
-// proveRest tries the sizes that are still open, from the smallest up. Once it has failed at
+// ProveRest tries the sizes that are still open, from the smallest up. Once it has failed at
 // some cost, it goes on only with larger rings that have fewer local states, and so may be easier.
-func (s *Session) proveRest(ctx context.Context, e *Evidence, limits proof.Limits) error {
+func (s *Session) ProveRest(ctx context.Context, e *Evidence, limits proof.Limits) error {
 	if e.Witness != nil || e.incomplete {
 		return nil
 	}
