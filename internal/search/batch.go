@@ -65,6 +65,9 @@ func (r *Runner) beginBatch(ctx context.Context, plan Plan, batch int) engine.Di
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
 	r.startAfresh(newBudget(r.ring.Problem, int(plan.effort()), plan.workOnCases(batch)))
 	r.trapBudget = r.budget.traps
+	if batch != 0 {
+		r.budget.stalledTraps /= 4 // if one run stalls, mostly all do, and in the same way
+	}
 	r.seedPremise(ctx, &dice)
 	return dice
 }

@@ -26,7 +26,8 @@ type budget struct {
 	// traps is what a batch may spend on traps near runs that ended: 2,000 + 60N + N²/2
 	// successors, at most 2¹⁸.
 	traps int
-	// stalledTraps is what a stalled run may spend on each order of picks: 2²⁰ successors.
+	// stalledTraps is what a stalled run may spend on each order of picks: 2²⁰ successors,
+	// and a quarter of that after a size's first batch.
 	stalledTraps int
 	// probes is the windows that a batch may try for a move out of a predicate: 2¹⁵.
 	probes int

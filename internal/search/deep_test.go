@@ -205,3 +205,28 @@ func TestABatchKeepsToItsShareOfTheWork(t *testing.T) {
 		assert.Less(t, r.work(), 8*plan.caseWork, c.Property.Name())
 	}
 }
+
+func TestAPremiseThatTiesAVariableToTheIdentifierIsMetAtEverySize(t *testing.T) {
+	const widest = 1<<20 - 1
+	passOnLargest := oneAction(pair{A: widest, B: widest}, func(v pairView) bool { return v.Left().B > v.Self().B },
+		func(v pairView, _ ring.Coins) pair { return pair{A: v.Self().A, B: v.Left().B} })
+	identifiers := properties.Distinct("ids", func(s pair) int { return s.A })
+	own := properties.All("own", func(v pairView) bool { return v.Self().B == v.Self().A })
+	noLess := properties.All("no-less", func(v pairView) bool { return v.Self().B >= v.Self().A })
+	sizes := []int{6, 16, 24, 31}
+	for _, c := range []properties.Claim[pair]{
+		{Protocol: passOnLargest, Property: properties.Always(own, noLess), Assume: identifiers},
+		{Protocol: passOnLargest, Property: properties.Always(properties.And(identifiers, own), noLess)},
+	} {
+		task := runTask(t, enginetest.Claim(t, c, engine.TableViews), Scheduler{Plan: Plan{Cases: BatchSize}}, sizes...)
+		for _, n := range sizes {
+			assert.Greater(t, task.TestedAt[n], 1, "N=%d", n)
+		}
+	}
+}
+
+func TestAStallOnALargeRingCountsForMore(t *testing.T) {
+	assert.False(t, GivesUpAfter([]Stall{{Size: 2}, {Size: 31}}))
+	assert.True(t, GivesUpAfter([]Stall{{Size: 2}, {Size: 2}, {Size: 2}}))
+	assert.True(t, GivesUpAfter([]Stall{{Size: 60}}))
+}

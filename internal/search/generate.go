@@ -47,7 +47,7 @@ func (r *Runner) anyStart(anchor int, dice *engine.Dice) []engine.State {
 	case len(r.builder.wide) > 0 && oneIn(dice, 3):
 		return r.built(anchor, dice, (*startBuilder).boundaries)
 	case r.goal.HasPremise && !oneIn(dice, 5):
-		return r.shaped(start.Inside, dice)
+		return r.insideStart(dice)
 	case oneIn(dice, 4):
 		return r.ruleStart(anchor, dice)
 	case r.goal.HasPremise:

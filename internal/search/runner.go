@@ -26,9 +26,12 @@ type Runner struct {
 	// shapes builds regular starts, and builder those that come from the rule.
 	shapes  *start.Builder
 	builder startBuilder
-	// premiseExample is a configuration in the premise, or nil, once it has been sought.
-	premiseExample []engine.State
-	soughtPremise  bool
+	// identifiers are the keys that the premise or the assumption wants distinct.
+	identifiers start.Identifiers
+	// knownWayIn leads into the premise, or is nil, once it has been sought. wayIn is
+	// the same in a batch that needs it.
+	knownWayIn, wayIn *wayIn
+	soughtWayIn       bool
 	// spent is the work done before the current run.
 	spent int64
 	// nextPoll is the work of the current run at which the context is next checked.
@@ -62,6 +65,7 @@ func NewRunner(ctx context.Context, p *engine.Problem) *Runner {
 	r.monitor = r.ring.NewMonitor(0)
 	r.shapes = start.NewBuilder(r.ring.Evaluator)
 	r.builder = newStartBuilder(r.ring.Evaluator)
+	r.identifiers = start.IdentifiersOf(r.ring.Evaluator, engine.Both(r.goal.From, p.Assume))
 	r.legitimate = r.goal.Legitimate()
 	r.ring.Prefer = r.player.prefer
 	return r

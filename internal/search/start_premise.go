@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
@@ -14,7 +15,7 @@ const (
 	premiseDraws = 8
 	// premiseGuesses is how many plain configurations are tried for a premise that cannot be
 	// sampled, and premiseLookups bounds the views evaluated on them and on constant rings.
-	premiseGuesses, premiseLookups = 256, 1 << 18
+	premiseGuesses, premiseLookups = 512, 1 << 18
 )
 
 // inPremise reports whether a start meets the goal's premise, if it has one.
@@ -42,30 +43,80 @@ func (r *Runner) seedPremise(ctx context.Context, dice *engine.Dice) {
 	if !r.goal.HasPremise || r.inPremise(r.shaped(start.Inside, dice)) {
 		return
 	}
-	if !r.soughtPremise {
-		r.premiseExample = r.findPremise(ctx)
-		r.soughtPremise = ctx.Err() == nil
+	if !r.soughtWayIn {
+		r.knownWayIn = r.findWayIn(ctx)
+		r.soughtWayIn = ctx.Err() == nil
 	}
-	if r.premiseExample != nil {
-		r.reset(Case{Start: r.premiseExample}, engine.FairCoins)
+	if r.wayIn = r.knownWayIn; r.wayIn != nil {
+		r.reset(Case{Start: r.wayIn.example}, engine.FairCoins)
 		r.shapes.Remember(r.ring)
 	}
 }
 
-// findPremise returns a configuration in the premise, or nil. It guesses, and then tries
-// every constant ring if the states are few enough. It depends on the problem
-// alone, and charges no work, so a runner that keeps the answer acts as a fresh one does.
-func (r *Runner) findPremise(ctx context.Context) []engine.State {
+// wayIn is a configuration in a premise that cannot be sampled.
+type wayIn struct {
+	example []engine.State
+	// guesses are the seeds that made it from a ring of zeros, if they did.
+	guesses []uint64
+}
+
+// insideStart draws a start that is likely to meet the premise. Where that ties variables to
+// identifiers, no small change of a known start does, so the way in is taken afresh.
+func (r *Runner) insideStart(dice *engine.Dice) []engine.State {
+	if r.wayIn == nil || r.identifiers.None() || oneIn(dice, 4) {
+		return r.shaped(start.Inside, dice)
+	}
+	states := r.zerosWithIdentifiers(dice)
+	for _, guess := range r.wayIn.guesses {
+		r.guess(states, guess)
+	}
+	r.spent += int64(r.ring.N*(1+len(r.wayIn.guesses))) + r.budget.arrangeCost
+	r.arrange(states, dice)
+	return states
+}
+
+// findWayIn returns a way into the premise, or nil. It depends on the problem alone, and
+// charges no work, so a runner that keeps the answer acts as a fresh one does.
+func (r *Runner) findWayIn(ctx context.Context) *wayIn {
+	if way := r.guessWayIn(ctx); way != nil {
+		return way
+	}
+	if states := r.constantRingInPremise(ctx); states != nil {
+		return &wayIn{example: states}
+	}
+	return nil
+}
+
+// guessWayIn begins with zeros, and keeps each guess that brings them nearer to the premise.
+func (r *Runner) guessWayIn(ctx context.Context) *wayIn {
 	dice := engine.NewDice()
-	states := make([]engine.State, r.ring.N)
-	holds := func() bool { return r.shapes.Satisfies(r.goal.From, states) && r.shapes.Assumption.Holds(states) }
-	for guess := 0; guess < min(premiseGuesses, 1+premiseLookups/r.ring.N) && ctx.Err() == nil; guess++ {
-		r.builder.plain(states, guess > 0, &dice)
+	best := wayIn{example: r.zerosWithIdentifiers(&dice)}
+	nearest := math.MaxInt
+	cells := make([]engine.Cell, r.ring.N)
+	for guess := range uint64(min(premiseGuesses, 1+premiseLookups/r.ring.N)) {
+		if ctx.Err() != nil {
+			break
+		}
+		states := slices.Clone(best.example)
+		r.guess(states, guess)
 		r.shapes.Assumption.Arrange(states, &dice)
-		if holds() {
-			return states
+		var tally engine.Tally
+		r.ring.Scan(states, cells, &tally)
+		distance := r.goal.From.Distance(&tally)
+		inside := distance == 0 && r.ring.Satisfies(r.goal.From, states, &tally) && r.ring.Assumed(states, &tally)
+		if inside || distance < nearest {
+			best = wayIn{states, append(best.guesses, guess)}
+			nearest = distance
+		}
+		if inside {
+			return &best
 		}
 	}
+	return nil
+}
+
+// constantRingInPremise tries every constant ring, if the states are few enough.
+func (r *Runner) constantRingInPremise(ctx context.Context) []engine.State {
 	lookupsEach := len(r.ring.Roles)
 	if r.goal.From.Opaque {
 		lookupsEach += r.ring.N
@@ -78,8 +129,8 @@ func (r *Runner) findPremise(ctx context.Context) []engine.State {
 			continue
 		}
 		checks++
-		states = slices.Repeat([]engine.State{s}, r.ring.N)
-		if holds() {
+		states := slices.Repeat([]engine.State{s}, r.ring.N)
+		if r.shapes.Satisfies(r.goal.From, states) && r.shapes.Assumption.Holds(states) {
 			return states
 		}
 	}
@@ -96,18 +147,32 @@ func (b *startBuilder) constantTally(s engine.State) *engine.Tally {
 	return &tally
 }
 
-// plain fills in the kind of configuration that a program begins in: every variable is
-// zero, but if varied is set, some are not.
-func (b *startBuilder) plain(states []engine.State, varied bool, dice *engine.Dice) {
-	clear(states)
-	anchor := anyOf(dice, []int{0, b.anchor(dice)})
-	variedOneIn := 1 + dice.IntN(len(b.eval.Variables))
-	for i := range b.eval.Variables {
-		v := &b.eval.Variables[i]
-		value := func(int) uint64 { return zeroOf(v) }
-		if varied && oneIn(dice, variedOneIn) {
-			value = b.plainValues(states, i, anchor, dice)
+// zerosWithIdentifiers returns the kind of configuration that a program begins in: every
+// variable is zero, but for those that must differ between processes.
+func (r *Runner) zerosWithIdentifiers(dice *engine.Dice) []engine.State {
+	states := make([]engine.State, r.ring.N)
+	for i := range r.ring.Variables {
+		v := &r.ring.Variables[i]
+		for p := range states {
+			states[p] = v.Set(states[p], zeroOf(v))
 		}
+	}
+	r.identifiers.Separate(states, dice)
+	return states
+}
+
+// guess gives some variables, but no identifier, other plain values. What it does to each
+// depends on the seed alone, and seed 0 does nothing.
+func (r *Runner) guess(states []engine.State, seed uint64) {
+	dice := engine.NewDice(seed)
+	anchor := anyOf(&dice, []int{0, r.builder.anchor(&dice)})
+	variedOneIn := 1 + dice.IntN(len(r.ring.Variables))
+	for i := range r.ring.Variables {
+		v := &r.ring.Variables[i]
+		if seed == 0 || r.identifiers.Has(v) || !oneIn(&dice, variedOneIn) {
+			continue
+		}
+		value := r.builder.plainValues(slices.Clone(states), v, anchor, &dice)
 		for p := range states {
 			states[p] = v.Set(states[p], value(p))
 		}
@@ -115,22 +180,23 @@ func (b *startBuilder) plain(states []engine.State, varied bool, dice *engine.Di
 }
 
 // plainValues draws how a variable depends on the process: it is constant, or differs at
-// the anchor, or counts from there, or copies an earlier variable.
-func (b *startBuilder) plainValues(states []engine.State, variable, anchor int, dice *engine.Dice) func(p int) uint64 {
-	v, n := &b.eval.Variables[variable], len(states)
+// the anchor, or counts from there, or copies a variable of its own or of a neighbour.
+func (b *startBuilder) plainValues(states []engine.State, v *core.Variable, anchor int, dice *engine.Dice) func(p int) uint64 {
+	n := len(states)
 	draw := func() uint64 {
 		return anyOf(dice, []uint64{zeroOf(v), zeroOf(v), 0, v.Wrap(1), v.Last, dice.Offset(v)})
 	}
 	usual, special := draw(), draw()
-	switch kind := dice.IntN(6); {
-	case kind < 2:
+	switch dice.IntN(7) {
+	case 0, 1:
 		return func(p int) uint64 { return [...]uint64{usual, special}[count(p == anchor)] }
-	case kind == 2:
+	case 2:
 		along := anyOf(dice, []int{1, 1, -1})
 		return func(p int) uint64 { return v.Add(usual, uint64((n+along*(p-anchor))%n)) }
-	case kind == 3 && variable > 0:
-		source := &b.eval.Variables[dice.IntN(variable)]
-		return func(p int) uint64 { return v.Wrap(source.Value(states[p])) }
+	case 3, 4:
+		source := &b.eval.Variables[dice.IntN(len(b.eval.Variables))]
+		beside := anyOf(dice, []int{0, 0, 0, 0, 1, n - 1})
+		return func(p int) uint64 { return v.Wrap(source.Value(states[(p+beside)%n])) }
 	}
 	return func(int) uint64 { return usual }
 }

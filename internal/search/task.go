@@ -7,9 +7,17 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
-// MaxStalls is how many stalled batches end a task. Each is costly, but another
-// size may yet show a trap that was too large at the first.
-const MaxStalls = 3
+// GivesUpAfter reports whether stalls at some sizes end a task. Another batch may yet show a
+// trap that was too large at the first, so it takes three. But a stall costs N³ moves, and
+// one on a large ring counts for more.
+func GivesUpAfter(stalls []Stall) bool {
+	const enough, sizePerStall = 3, 16
+	weight := 0
+	for _, stall := range stalls {
+		weight += max(1, stall.Size/sizePerStall)
+	}
+	return weight >= enough
+}
 
 // Task is the search for one property over some sizes, and what it has shown.
 type Task struct {
@@ -50,7 +58,7 @@ type Stall struct {
 
 // Over reports whether the task has ended before running out of cases.
 func (t *Task) Over(plan Plan) bool {
-	return t.Witness != nil && !plan.Simplest || len(t.Stalls) >= MaxStalls
+	return t.Witness != nil && !plan.Simplest || GivesUpAfter(t.Stalls)
 }
 
 // Finished reports whether the task has run every batch that it was to.

@@ -52,6 +52,7 @@ func (r *Runner) pollDue() bool {
 func (r *Runner) startAfresh(b budget) {
 	r.budget = b
 	r.shapes.Forget()
+	r.wayIn = nil
 	r.builder.history.usesLeft = 0
 	r.builder.lookups = 0
 	r.trapSkipped = false

@@ -128,6 +128,7 @@ func mergeShards(shards []report.Result) report.Result {
 		g.gaps.Untested = union(gaps.Untested, sizes.Without(unproved, total.SearchedSizes))
 	}
 	g.allVacuous = g.allProved && len(total.VacuousSizes) == len(total.ProvedSizes)
+	g.network = total.Links != ""
 	total.Verdict, total.Reason = judge(g)
 	if total.Verdict != report.Passed {
 		total.WhyNotProved = ""
@@ -194,7 +195,13 @@ func firstViolation(shards []report.Result, stalls []report.Stall) (first *repor
 			first = &shards[i]
 		}
 	}
-	if first != nil && len(stalls) >= search.MaxStalls && stalls[search.MaxStalls-1].Batch < first.Share.Batch {
+	var earlier []search.Stall
+	for _, stall := range stalls {
+		if first != nil && stall.Batch < first.Share.Batch {
+			earlier = append(earlier, search.Stall(stall))
+		}
+	}
+	if search.GivesUpAfter(earlier) {
 		return nil
 	}
 	return first

@@ -10,11 +10,12 @@ import (
 // inside, and each node can reach every other. Nodes without picks are dropped:
 // the caller deals with terminal configurations.
 func (p Part) EndComponents(ctx context.Context) ([][]uint32, error) {
-	// Sweeps are cheap and usually leave nothing; a long chain needs Tarjan's pass.
-	const sweeps = 256
+	// Sweeps are cheap and usually leave nothing. But each may take only one node off a
+	// long chain, which Tarjan's pass removes at once.
+	const visitsPerDrop = 256
 	component := make([]uint32, p.Nodes())
 	for {
-		if err := p.prune(ctx, sweeps); err != nil {
+		if err := p.prune(ctx, visitsPerDrop); err != nil {
 			return nil, err
 		}
 		var components [][]uint32
@@ -61,14 +62,14 @@ func (p Part) keepInside(nodes, component []uint32) bool {
 
 // Safe cuts the part down to the nodes from which the daemon can stay in it for
 // certain.
-func (p Part) Safe(ctx context.Context) error { return p.prune(ctx, p.Nodes()+1) }
+func (p Part) Safe(ctx context.Context) error { return p.prune(ctx, p.Nodes()) }
 
-// prune drops nodes all of whose picks may leave the part, for at most some
-// sweeps. Each node keeps its place among its picks, so no pick is rejected twice.
-func (p Part) prune(ctx context.Context, sweeps int) error {
-	current, visits := slices.Clone(p.FirstPick), 0
-	for dropped := true; dropped && sweeps > 0; sweeps-- {
-		dropped = false
+// prune drops nodes all of whose picks may leave the part, for as long as a sweep drops
+// one in so many. Each node keeps its place among its picks, so no pick is rejected twice.
+func (p Part) prune(ctx context.Context, visitsPerDrop int) error {
+	current := slices.Clone(p.FirstPick)
+	for {
+		visits, dropped := 0, 0
 		for v := range p.NodeSet.All() {
 			visits++
 			if visits%4096 == 1 && ctx.Err() != nil {
@@ -81,11 +82,13 @@ func (p Part) prune(ctx context.Context, sweeps int) error {
 			current[v] = k
 			if k == end {
 				p.NodeSet.Remove(v)
-				dropped = true
+				dropped++
 			}
 		}
+		if dropped == 0 || visits/dropped > visitsPerDrop {
+			return nil
+		}
 	}
-	return nil
 }
 
 func (p Part) stays(pick uint32) bool {

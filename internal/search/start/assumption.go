@@ -13,9 +13,8 @@ import (
 // Assumption moves configurations inside a problem's assumption, and changes as
 // little as it can, so that a start keeps its shape. It is for one goroutine.
 type Assumption struct {
-	eval *engine.Evaluator
-	// identifiers are the Distinct predicates that must hold.
-	identifiers []identifier
+	eval        *engine.Evaluator
+	identifiers Identifiers
 
 	// example is some configuration inside, once sought, or nil if none was found.
 	example []engine.State
@@ -27,17 +26,9 @@ type Assumption struct {
 
 // NewAssumption returns the assumption of e's problem, which may have none.
 func NewAssumption(e *engine.Evaluator) *Assumption {
-	a := &Assumption{eval: e}
-	if e.Assume == nil {
-		return a
-	}
-	a.cells = make([]engine.Cell, e.N)
-	for todo := []*engine.Formula{e.Assume}; len(todo) > 0; todo = todo[1:] {
-		if f := todo[0]; f.Op == core.OpAnd {
-			todo = append(todo, f.Parts...)
-		} else if f.Op == core.OpDistinct {
-			a.identifiers = append(a.identifiers, newIdentifier(e, f))
-		}
+	a := &Assumption{eval: e, identifiers: IdentifiersOf(e, e.Assume)}
+	if e.Assume != nil {
+		a.cells = make([]engine.Cell, e.N)
 	}
 	return a
 }
@@ -45,7 +36,7 @@ func NewAssumption(e *engine.Evaluator) *Assumption {
 // Check returns an error unless some configuration satisfies the assumption.
 func (a *Assumption) Check(ctx context.Context) error {
 	e := a.eval
-	for _, id := range a.identifiers {
+	for _, id := range a.identifiers.all {
 		if keys := id.countKeys(ctx, e); keys < e.N {
 			return cmp.Or(e.Err(), ctx.Err(), core.Malformed("protocol %s: no configuration satisfies the assumption %s at N=%d: "+
 				"only %d different keys were found for %s: widen the domains, or leave out the size", e.Name, e.Assume.Name, e.N, keys, id.formula.Name))
@@ -114,7 +105,7 @@ func (a *Assumption) Corrupt(states []engine.State, p int, dice *engine.Dice) {
 	a.Holds(states)
 	for range minEdits {
 		next := e.OtherState(old, dice)
-		for _, id := range a.identifiers {
+		for _, id := range a.identifiers.all {
 			next = id.withKeyOf(next, old) // a fault changes no identifier
 		}
 		a.set(states, p, next)
@@ -128,9 +119,7 @@ func (a *Assumption) Corrupt(states []engine.State, p int, dice *engine.Dice) {
 // repair searches locally, and reports whether it came inside.
 func (a *Assumption) repair(states []engine.State, dice *engine.Dice) bool {
 	e := a.eval
-	for _, id := range a.identifiers {
-		id.separate(e, states, dice)
-	}
+	a.identifiers.Separate(states, dice)
 	a.Holds(states)
 	distance := a.distance(e.Assume, states, true)
 	for edits := minEdits + repairEdits*e.N; distance > 0 && edits > 0 && e.Err() == nil; edits-- {

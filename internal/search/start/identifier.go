@@ -9,6 +9,40 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
 
+// Identifiers are the Distinct predicates that must hold for a formula to.
+type Identifiers struct {
+	eval *engine.Evaluator
+	all  []identifier
+}
+
+// IdentifiersOf returns those of a formula, which may be nil.
+func IdentifiersOf(e *engine.Evaluator, f *engine.Formula) Identifiers {
+	ids := Identifiers{eval: e}
+	for todo := []*engine.Formula{f}; f != nil && len(todo) > 0; todo = todo[1:] {
+		if part := todo[0]; part.Op == core.OpAnd {
+			todo = append(todo, part.Parts...)
+		} else if part.Op == core.OpDistinct {
+			ids.all = append(ids.all, newIdentifier(e, part))
+		}
+	}
+	return ids
+}
+
+// None reports whether there are no identifiers.
+func (ids Identifiers) None() bool { return len(ids.all) == 0 }
+
+// Has reports whether some key depends on a variable.
+func (ids Identifiers) Has(v *core.Variable) bool {
+	return slices.ContainsFunc(ids.all, func(id identifier) bool { return slices.Contains(id.variables, v) })
+}
+
+// Separate makes the keys of a configuration differ, if there are enough of them.
+func (ids Identifiers) Separate(states []engine.State, dice *engine.Dice) {
+	for _, id := range ids.all {
+		id.separate(ids.eval, states, dice)
+	}
+}
+
 // identifier is a Distinct predicate, with the variables that its key was seen to
 // depend on.
 type identifier struct {
