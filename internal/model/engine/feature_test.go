@@ -35,11 +35,12 @@ var fieldFeatures = map[reflect.Type]map[string]engine.Feature{
 	reflect.TypeFor[engine.Model](): {
 		"Numbering": everyProverReads, "N": everyProverReads, "rules": everyProverReads, "source": everyProverReads,
 		"Name": noVerdictNeeds, "Actions": noVerdictNeeds, "guardNames": noVerdictNeeds, "statementNames": noVerdictNeeds,
-		"Overlap":     engine.Overlap,
-		"FairActions": engine.FairActions,
-		"Roles":       engine.Roles,
-		"Class":       engine.Roles,
-		"table":       engine.NoTable,
+		"HeedsIgnored": noVerdictNeeds,
+		"Overlap":      engine.Overlap,
+		"FairActions":  engine.FairActions,
+		"Roles":        engine.Roles,
+		"Class":        engine.Roles,
+		"table":        engine.NoTable,
 	},
 	reflect.TypeFor[core.Numbering](): {"Variables": everyProverReads, "States": everyProverReads, "table": engine.Wide, "Layout": engine.Links},
 	reflect.TypeFor[engine.Goal](): {
