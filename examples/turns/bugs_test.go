@@ -118,15 +118,38 @@ func TestTheManualQuotesThisExample(t *testing.T) {
 	}
 }
 
-func TestPlantedBugsAreFoundAndShrunk(t *testing.T) {
-	drivers := map[string]func(testing.TB, fuzz.Suite[network.State]){
-		"test": func(t testing.TB, s fuzz.Suite[network.State]) {
-			s.Cases = sample.Either(25, 0)
-			s.Test(t)
-		},
-		"rapid":  ringrapid.Check[network.State],
-		"gopter": ringgopter.Check[network.State],
+var drivers = map[string]func(testing.TB, fuzz.Suite[network.State]){
+	"test": func(t testing.TB, s fuzz.Suite[network.State]) {
+		s.Cases = sample.Either(25, 0)
+		s.Test(t)
+	},
+	"rapid":  ringrapid.Check[network.State],
+	"gopter": ringgopter.Check[network.State],
+}
+
+func TestNoDriverPassesAFaultThatLeavesNoTrap(t *testing.T) {
+	sample.SkipUnlessWhole(t)
+	reordering, restless := cluster, cluster
+	reordering.Links = network.Links{Capacity: 2, Reorder: true}
+	restless.OnTick = func(n *Node) {
+		n.phase = Working
+		n.lap++
 	}
+	for fault, faulty := range map[string]network.Ring[*Node, Message]{"reordering": reordering, "restless": restless} {
+		for _, name := range []string{"rapid", "gopter"} {
+			t.Run(fault+"/"+name, func(t *testing.T) {
+				testlog.Isolate(t)
+				testlog.SetFlag(t, "rapid.seed", "1")
+				s := fuzz.Suite[network.State]{Protocol: faulty.Protocol(), Properties: suite.Properties[1:2], Sizes: []int{2}}
+				log, failed := testlog.Run("TestBug", func(t testing.TB) { drivers[name](t, s) })
+				assert.True(t, failed)
+				assert.Contains(t, log, "INCONCLUSIVE")
+			})
+		}
+	}
+}
+
+func TestPlantedBugsAreFoundAndShrunk(t *testing.T) {
 	for _, b := range sample.Some(bugs) {
 		for name, driver := range drivers {
 			if name != "test" && !sample.Whole() {

@@ -97,4 +97,7 @@ type Stall struct {
 	// TooLong is set if the run broke the property's bound, or could not reach it,
 	// within the moves that a trace may have.
 	TooLong bool `json:"too_long,omitempty"`
+	// Spiral, unless "", describes what was found instead: a round of a network's events that
+	// fails again and again while a counter rises.
+	Spiral string `json:"spiral,omitempty"`
 }

@@ -24,6 +24,8 @@ type Result struct {
 	// Stalled is set if the last case stalled even under the uniform strategy, or
 	// else was TooLong to be a trace.
 	Stalled, TooLong bool
+	// Spiral describes a round of a network's events that fails again and again while a counter rises.
+	Spiral string
 	// TrapSearchLimited is set if a limit kept the batch from looking for traps, or from following one.
 	TrapSearchLimited bool
 	// Cases counts the cases run, Tested those that met the goal's premise, and

@@ -10,6 +10,9 @@ import (
 // Finish goes on with the run that [Runner.Try] has just left Unfinished, as a batch
 // would. The plan's seed decides the rest of it, and not the case's.
 func (r *Runner) Finish(ctx context.Context, plan Plan) (Outcome, error) {
+	if r.network != nil {
+		return r.network.finish(ctx, plan)
+	}
 	r.budget = newBudget(r.ring.Problem, max(1, plan.Effort), mostWorkOnCases)
 	r.ring.Coins = engine.NewDice(plan.Seed, uint64(r.ring.N), 1)
 	r.ring.Schedule = engine.NewDice(plan.Seed, uint64(r.ring.N), 2)

@@ -27,7 +27,9 @@ type networkRunner struct {
 	ctx     context.Context
 	problem *engine.Problem
 	fired   []int
-	err     error
+	// tried is the latest case of a burst.
+	tried Case
+	err   error
 }
 
 func (c Case) onNetwork() netsearch.Case {
@@ -53,6 +55,7 @@ func (r *networkRunner) runCases(s *netsearch.Searcher, plan Plan, next func(don
 			result.Witness = o.Witness
 		}
 	}
+	result.Spiral = s.Spiral
 	r.fired = s.Fired()
 	result.Fired = s.Fired()
 	for _, moves := range result.Fired {
@@ -75,7 +78,7 @@ func (r *networkRunner) batch(ctx context.Context, plan Plan, batch int) (Result
 		work = plan.share * networkWorkFactor / networkBatches * plan.effort()
 		episodeWork = plan.share * networkWorkFactor / networkBatches / 8
 	}
-	s := netsearch.New(ctx, p, episodeWork*plan.effort(), int(plan.effort()))
+	s := netsearch.New(ctx, p, episodeWork*plan.effort(), int(plan.effort()), plan.Seed)
 	return r.runCases(s, plan, func(done int) (netsearch.Case, bool) {
 		return netsearch.Case{Seed: dice.Uint64()}, done < cases || s.Work() < work
 	})
@@ -83,7 +86,7 @@ func (r *networkRunner) batch(ctx context.Context, plan Plan, batch int) (Result
 
 // retry runs each case under as many seeds as there are tactics.
 func (r *networkRunner) retry(ctx context.Context, plan Plan, cases []Case) (Result, error) {
-	s := netsearch.New(ctx, r.problem, networkCaseWork*plan.effort(), int(plan.effort()))
+	s := netsearch.New(ctx, r.problem, networkCaseWork*plan.effort(), int(plan.effort()), plan.Seed)
 	return r.runCases(s, plan, func(done int) (netsearch.Case, bool) {
 		if done == len(cases)*int(Tactics) {
 			return netsearch.Case{}, false
@@ -96,8 +99,9 @@ func (r *networkRunner) retry(ctx context.Context, plan Plan, cases []Case) (Res
 
 // burst runs a case, and then fresh ones that it seeds until some work, perhaps none, is spent.
 func (r *networkRunner) burst(ctx context.Context, c Case, work int) (Outcome, error) {
+	r.tried = c
 	total := int64(work) * networkWorkFactor
-	s := netsearch.New(ctx, r.problem, max(networkTryWork, total/8), 0)
+	s := netsearch.New(ctx, r.problem, max(networkTryWork, total/8), 0, 0)
 	dice := engine.NewDice(append(slices.Clone(c.Start), c.Seed)...)
 	result, err := r.runCases(s, Plan{}, func(done int) (netsearch.Case, bool) {
 		if done == 0 {
@@ -105,11 +109,17 @@ func (r *networkRunner) burst(ctx context.Context, c Case, work int) (Outcome, e
 		}
 		return netsearch.Case{Seed: dice.Uint64()}, s.Work() < total
 	})
-	return Outcome{Witness: result.Witness, Tested: result.Tested > 0}, err
+	return Outcome{Witness: result.Witness, Tested: result.Tested > 0, Unfinished: result.Stalled, Spiral: result.Spiral}, err
+}
+
+// finish plays again the case that was left Unfinished, and follows it up as a batch would.
+func (r *networkRunner) finish(ctx context.Context, plan Plan) (Outcome, error) {
+	o, err := netsearch.New(ctx, r.problem, networkTryWork, int(plan.effort()), plan.Seed).Run(r.tried.onNetwork())
+	return Outcome{Witness: o.Witness, Tested: o.Tested, Slow: o.Slow, Stalled: o.Stalled}, err
 }
 
 func (r *networkRunner) build(recipe Recipe) Case {
-	s := netsearch.New(r.ctx, r.problem, networkTryWork, 0)
+	s := netsearch.New(r.ctx, r.problem, networkTryWork, 0, 0)
 	seed := engine.NewDice(uint64(recipe.shape), recipe.pattern)
 	c := recipe.Case
 	c.Start = s.Start(seed.Uint64(), func(states []engine.State) {
@@ -122,5 +132,5 @@ func (r *networkRunner) build(recipe Recipe) Case {
 }
 
 func (r *networkRunner) record(ctx context.Context, c Case, steps, moves int) (*engine.Witness, error) {
-	return netsearch.New(ctx, r.problem, networkTryWork, 0).Record(c.onNetwork(), min(steps, moves))
+	return netsearch.New(ctx, r.problem, networkTryWork, 0, 0).Record(c.onNetwork(), min(steps, moves))
 }

@@ -95,6 +95,8 @@ type Outcome struct {
 	TooLong bool
 	// Unfinished is set if a run of [Runner.Try] has yet to show the goal's promise.
 	Unfinished bool
+	// Spiral is as in [Result].
+	Spiral string
 }
 
 // Try runs one case with a fixed, small amount of work, as a fuzzer needs. A run

@@ -200,8 +200,11 @@ func (r *round) add(j *job) {
 	if w := j.result.Witness; w != nil && (t.Witness == nil || w.Compare(t.Witness, j.numbering) < 0) {
 		t.Witness, t.Batch = w, j.number
 	}
+	if j.result.Spiral != "" {
+		t.Stalls = append(t.Stalls, Stall{Batch: j.number, Size: j.size, Spiral: j.result.Spiral})
+	}
 	if j.result.Stalled {
-		t.Stalls = append(t.Stalls, Stall{j.number, j.size, j.result.TooLong})
+		t.Stalls = append(t.Stalls, Stall{Batch: j.number, Size: j.size, TooLong: j.result.TooLong})
 	}
 	t.unrun--
 	t.Count(j.size, j.result)

@@ -9,12 +9,14 @@ import (
 
 // GivesUpAfter reports whether stalls at some sizes end a task. Another batch may yet show a
 // trap that was too large at the first, so it takes three. But a stall costs N³ moves, and
-// one on a large ring counts for more.
+// one on a large ring counts for more. A spiral costs little, and does not count.
 func GivesUpAfter(stalls []Stall) bool {
 	const enough, sizePerStall = 3, 16
 	weight := 0
 	for _, stall := range stalls {
-		weight += max(1, stall.Size/sizePerStall)
+		if stall.Spiral == "" {
+			weight += max(1, stall.Size/sizePerStall)
+		}
 	}
 	return weight >= enough
 }
@@ -54,6 +56,9 @@ type Stall struct {
 	// TooLong is set if the run broke the goal's bound, or could not reach it,
 	// within the moves that a trace may have.
 	TooLong bool `json:"too_long,omitempty"`
+	// Spiral, unless "", describes what was found instead: a round of a network's events that
+	// fails again and again while a counter rises.
+	Spiral string `json:"spiral,omitempty"`
 }
 
 // Over reports whether the task has ended before running out of cases.

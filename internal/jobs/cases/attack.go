@@ -28,11 +28,7 @@ func tryCase(ctx, timed context.Context, s *check.Session, e *check.Evidence, c 
 		return err
 	}
 	note(e, runner, outcome, 1)
-	switch {
-	case outcome.Witness != nil:
-	case outcome.Stalled:
-		e.Gaps.Stalls = []report.Stall{{Size: p.N, TooLong: outcome.TooLong}}
-	case runner.TrapsOutOfReach(s.Effort):
+	if e.Witness == nil && !hasGap(e) && runner.TrapsOutOfReach(s.Effort) {
 		e.Gaps.TrapSearchLimited = []int{p.N}
 	}
 	return nil
@@ -74,6 +70,9 @@ func note(e *check.Evidence, runner *search.Runner, outcome search.Outcome, case
 	e.Search.Count(runner.Problem().N, tally)
 	runner.Problem().KeepWitness(outcome.Witness)
 	e.Witness = outcome.Witness
+	if e.Witness == nil && (outcome.Stalled || outcome.Spiral != "") {
+		e.Gaps.Stalls = []report.Stall{{Size: runner.Problem().N, TooLong: outcome.TooLong, Spiral: outcome.Spiral}}
+	}
 }
 
 // newEvidence returns the evidence on a property before its first case.

@@ -51,11 +51,11 @@ func Prepare(ctx context.Context, s *check.Session, c Case, hash uint64) (Input,
 func Attack(ctx, timed context.Context, s *check.Session, in Input, claim *prove.Claim) (*check.Evidence, error) {
 	e := newEvidence(claim)
 	err := tryCase(ctx, timed, s, e, in.Case)
+	if err == nil && e.Witness == nil && !hasGap(e) {
+		err = burst(timed, s, e, in.Seed, usualInputs, false)
+	}
 	if err == nil && hasGap(e) {
 		return e, handOver(ctx, s, e)
-	}
-	if err == nil && e.Witness == nil {
-		err = burst(timed, s, e, in.Seed, usualInputs, false)
 	}
 	if err != nil || e.Witness == nil {
 		return nil, err

@@ -58,12 +58,16 @@ func firstGap(g report.Gaps, network bool) string {
 	if g.TooLong == 0 && len(g.Stalls) > 0 && g.Stalls[0].TooLong {
 		g.TooLong = g.Stalls[0].Size
 	}
+	spiral := slices.IndexFunc(g.Stalls, func(stall report.Stall) bool { return stall.Spiral != "" })
 	switch {
 	case g.TooLong > 0:
 		return fmt.Sprintf("at N=%d a trace that breaks the bound is past the limit of %d moves: "+
 			"lower the bound, or narrow the sizes", g.TooLong, engine.MaxTraceMoves)
 	case g.Unlisted != "":
 		return "the property is false: " + g.Unlisted + "; narrow the sizes or the domains"
+	case spiral >= 0:
+		return fmt.Sprintf("at N=%d a fair round of events fails again and again, but no trap can be listed, since it ends %s",
+			g.Stalls[spiral].Size, g.Stalls[spiral].Spiral)
 	case len(g.Stalls) > 0 && network:
 		return fmt.Sprintf("at N=%d a run stalled even under a random strategy, and no trap was found: a counter that keeps rising "+
 			"leaves none, so list only its remainder in a second suite; or raise the effort if the nodes are only slow", g.Stalls[0].Size)

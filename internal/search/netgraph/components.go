@@ -176,14 +176,24 @@ func (a *analysis) delivers(c netsim.Config, event netsim.Event) (_ netsim.Carri
 	if a.m.IsTick(event) || a.m.Describe(event).Kind == core.Lose {
 		return netsim.Carried{}, false
 	}
-	return a.m.Taken(c, event), true
+	return a.valueOf(a.m.Taken(c, event)), true
 }
 
 // sends returns what an event sends, until the next one.
 func (a *analysis) sends(c netsim.Config, event netsim.Event) []netsim.Carried {
 	copy(a.after, c)
 	a.m.Apply(a.after, event)
+	for i, sent := range a.m.Sent {
+		a.m.Sent[i] = a.valueOf(sent)
+	}
 	return a.m.Sent
+}
+
+func (a *analysis) valueOf(carried netsim.Carried) netsim.Carried {
+	if a.kind != nil {
+		carried.Message = a.kind(carried.Message)
+	}
+	return carried
 }
 
 // banUndelivered bans the inner edges that send a value which no inner edge delivers, and

@@ -30,8 +30,10 @@ type Numbering interface {
 type Graph struct {
 	m       *netsim.Machine
 	configs Numbering
-	nodes   []node
-	edges   []edge
+	// kind, unless nil, gives one number to the messages that fairness is to count as one value.
+	kind  func(message int32) int32
+	nodes []node
+	edges []edge
 	// broken is the first step that breaks the goal's rule on steps.
 	broken *netsim.Run
 
@@ -61,6 +63,15 @@ const (
 // New returns an empty graph.
 func New(m *netsim.Machine) *Graph {
 	return &Graph{m: m, configs: netsim.NewTable[int32](m.Width), before: m.Blank(), after: m.Blank()}
+}
+
+// Blurred returns an empty graph in which one node may stand for many configurations, and
+// one kind for many messages. What it shows is only a guess.
+func Blurred(m *netsim.Machine, configs Numbering, kind func(message int32) int32) *Graph {
+	g := New(m)
+	g.configs = configs
+	g.kind = kind
+	return g
 }
 
 // Numbered returns a graph of so many configurations, with room for so many events.

@@ -16,9 +16,11 @@ const mostGraphWords = 1 << 22
 // run is one case under way.
 type run struct {
 	*Searcher
-	dice  *engine.Dice
-	graph *netgraph.Graph
-	at    int32
+	dice *engine.Dice
+	// newGraph makes the run's graph, and another when that is full.
+	newGraph func() *netgraph.Graph
+	graph    *netgraph.Graph
+	at       int32
 	// events counts those taken, and premise the times that the premise held.
 	events, premise int
 	// owed is set once the run is answerable for the goal.
@@ -39,7 +41,11 @@ type run struct {
 }
 
 func (s *Searcher) newRun(start netsim.Config, dice *engine.Dice) *run {
-	r := &run{Searcher: s, dice: dice, graph: netgraph.New(s.m), owed: !s.m.Goal.HasPremise, held: make([]bool, s.m.N)}
+	return s.newRunOn(start, dice, func() *netgraph.Graph { return netgraph.New(s.m) })
+}
+
+func (s *Searcher) newRunOn(start netsim.Config, dice *engine.Dice, newGraph func() *netgraph.Graph) *run {
+	r := &run{Searcher: s, dice: dice, newGraph: newGraph, graph: newGraph(), owed: !s.m.Goal.HasPremise, held: make([]bool, s.m.N)}
 	r.arrive(r.graph.Add(start))
 	return r
 }
@@ -125,16 +131,12 @@ func (r *run) play(c Case) (o Outcome, _ error) {
 	if err := r.playChosen(c); err != nil {
 		return o, err
 	}
-	towards := core.Side(r.dice.IntN(int(r.m.Layout.Sides())))
+	towards := r.anySide()
 	gentle := r.gentle(towards, r.dice)
-	if !r.owed {
-		r.repeat(gentle, r.limits.long, func() bool { return r.owed || r.shown() })
-	}
-	for episodes := anyOf(r.dice, 1, 1, 1, 2, 3, 8); episodes > 0 && !r.over && c.Choose == nil; episodes-- {
-		r.playEpisode(gentle)
-		if episodes > 1 && !oneIn(r.dice, 3) {
-			r.repeat(gentle, r.limits.short, r.shown)
-		}
+	if c.Choose == nil {
+		r.playEpisodes(gentle)
+	} else {
+		r.seekPremise(gentle)
 	}
 	recovered := !r.owed || !r.m.Goal.RefutedByTrap() || r.repeat(gentle, 4*r.limits.long, r.shown)
 	if !recovered && r.m.Layout.BothWays { // against the messages, a lap takes N rounds
@@ -149,6 +151,24 @@ func (r *run) play(c Case) (o Outcome, _ error) {
 	o.Tested = r.owed
 	o.Premise = r.premise
 	return o, nil
+}
+
+func (r *run) anySide() core.Side { return core.Side(r.dice.IntN(int(r.m.Layout.Sides()))) }
+
+func (r *run) seekPremise(gentle schedule) {
+	if !r.owed {
+		r.repeat(gentle, r.limits.long, func() bool { return r.owed || r.shown() })
+	}
+}
+
+func (r *run) playEpisodes(gentle schedule) {
+	r.seekPremise(gentle)
+	for episodes := anyOf(r.dice, 1, 1, 1, 2, 3, 8); episodes > 0 && !r.over; episodes-- {
+		r.playEpisode(gentle)
+		if episodes > 1 && !oneIn(r.dice, 3) {
+			r.repeat(gentle, r.limits.short, r.shown)
+		}
+	}
 }
 
 // look looks for a violation in the graph, unless one has been found.
@@ -252,7 +272,7 @@ func (r *run) forgetIfFull() bool {
 	}
 	r.look()
 	now := r.now()
-	r.graph = netgraph.New(r.m)
+	r.graph = r.newGraph()
 	r.at = r.graph.Add(now)
 	return true
 }
@@ -264,11 +284,13 @@ func (r *run) followUp() (stalled bool) {
 	if r.explore(r.limits.short) {
 		return false
 	}
+	dice := engine.NewDice(r.followUpSeed, uint64(r.m.N))
+	r.dice = &dice
 	recovered := r.wander(engine.Benign(r.m.N), 0, max(r.limits.stalled, r.limits.long))
 	if r.look(); recovered || r.found != nil {
 		return false
 	}
-	return !r.explore(max(min(r.limits.stalled/2, 2*mostGraphWords), r.limits.long)) && r.limits.stalled > 0
+	return !r.explore(max(min(r.limits.stalled/2, 2*mostGraphWords), r.limits.long))
 }
 
 // explore adds what the current configuration leads to. It reports whether that settles the

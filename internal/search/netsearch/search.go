@@ -9,6 +9,9 @@
 //
 // A trap that few starts lead to is found by a climb (climb.go), which edits a start and
 // a schedule for as long as that makes the ring slower to recover.
+//
+// A fault under which a wide counter keeps rising has no trap that can be listed. Some cases
+// therefore run on outlines (outline.go), and look for a spiral (spiral.go).
 package netsearch
 
 import (
@@ -24,12 +27,17 @@ import (
 // Searcher runs cases against a network's one goal, on one goroutine. What a handler's
 // call costs depends on the cases before, so a result is a function of all of them.
 type Searcher struct {
+	// Spiral describes a spiral that some case has found, or is "".
+	Spiral string
+
 	m      *netsim.Machine
 	limits limits
+	// followUpSeed is for the random events that decide whether a run stalls.
+	followUpSeed uint64
 	// fired counts the times that each event was taken.
 	fired []int
-	// climbed is the part of the work that went on climbs.
-	climbed int64
+	// climbed and outlined are the parts of the work that went on climbs and on spirals.
+	climbed, outlined int64
 	// histories are those from which starts are laid, by direction and seed.
 	histories [2][historySeeds]*history
 }
@@ -38,19 +46,20 @@ type Searcher struct {
 type limits struct {
 	// short is for most episodes, and long for those that are to go all round a large cycle.
 	short, long int64
-	// stalled is for a run that shows nothing even under the gentle schedule, and is 0 if
-	// such a run is to be left at that.
+	// stalled is for a run that shows nothing even under the gentle schedule.
 	stalled int64
 	// lasting is the events for which the ring must be settled to count as settled.
 	lasting int
 }
 
+const leastShort, leastStalled, mostWork = 1 << 15, 1 << 23, 1 << 30
+
 // New returns a searcher for the goroutine that was given ctx. No one episode takes much
-// more than some work. With an effort above 0, a run that stalls is followed up.
-func New(ctx context.Context, p *engine.Problem, episodeWork int64, effort int) *Searcher {
-	const leastShort, leastStalled, mostWork = 1 << 15, 1 << 23, 1 << 30
+// more than some work. The effort and the seed are for following up a run that stalls. With
+// an effort of 0 that is brief, and a stall is only a suspicion.
+func New(ctx context.Context, p *engine.Problem, episodeWork int64, effort int, seed uint64) *Searcher {
 	m := netsim.New(ctx, p)
-	s := &Searcher{m: m, fired: make([]int, m.Events())}
+	s := &Searcher{m: m, followUpSeed: seed, fired: make([]int, m.Events())}
 	// That is two rounds for each node of a small ring, and falls to six rounds on a large one.
 	s.limits.lasting = 32 + 4*p.N*min(p.N, 3+256/p.N)
 	// settling is about what it takes to see that a ring with new values all the time has settled.
@@ -94,15 +103,21 @@ type Outcome struct {
 	Tested, Slow, Stalled bool
 }
 
-// Run plays a case to its end. Of the work on cases without a start, half goes on climbs.
+// Run plays a case to its end. Of the work on cases without a start, half goes on climbs,
+// and a fifth on spirals if there can be any.
 func (s *Searcher) Run(c Case) (Outcome, error) {
 	dice := engine.NewDice(c.Seed)
-	if c.Start == nil && s.m.Goal.RefutedByTrap() && 2*s.climbed < s.m.Work {
+	isFree := c.Start == nil && s.m.Goal.RefutedByTrap()
+	onOutlines := isFree && s.Spiral == "" && 5*s.outlined < s.m.Work && hasCounter(s.m.Layout, leastNear)
+	if isFree && !onOutlines && 2*s.climbed < s.m.Work {
 		return s.climb(&dice), s.Err()
 	}
 	start, assumed := s.startOf(c, &dice)
 	if !assumed {
 		return Outcome{Runs: 1}, s.Err()
+	}
+	if onOutlines {
+		return s.seekSpiral(start, &dice), s.Err()
 	}
 	r := s.newRun(start, &dice)
 	o, err := r.play(c)

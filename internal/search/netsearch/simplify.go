@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/netsim"
 	"github.com/ringcheck/ringcheck/internal/search/netgraph"
@@ -120,47 +119,6 @@ func (s *simplifier) dropEvents() {
 	}
 }
 
-// value is one field of one node or message of a start.
-type value struct {
-	core.Field
-	offset uint64
-	// index counts the values of the start.
-	index int
-}
-
-// rewrite replaces the offset of each value of a configuration.
-func (s *simplifier) rewrite(c netsim.Config, change func(value) uint64) {
-	m, index := s.m, 0
-	changed := func(fields []core.Field, old []uint64) []uint64 {
-		values := make([]uint64, len(fields))
-		for i, f := range fields {
-			values[i] = f.Least + change(value{f, old[i] - f.Least, index})
-			index++
-		}
-		return values
-	}
-	for p := range m.N {
-		c[p] = m.Node(p, changed(m.Layout.Node, m.Fields(c[p])))
-		for side := range m.Layout.Sides() {
-			queue := m.Queue(c, m.LinkFrom(p, side))
-			for i, message := range queue {
-				queue[i] = m.Message(changed(m.Layout.Message, m.MessageFields(message)))
-			}
-		}
-	}
-}
-
-// valueAt returns the value of the best start with an index, if there is one.
-func (s *simplifier) valueAt(index int) (found value, ok bool) {
-	s.rewrite(slices.Clone(s.best.Start), func(v value) uint64 {
-		if v.index == index {
-			found, ok = v, true
-		}
-		return v.offset
-	})
-	return found, ok
-}
-
 // lowerValues lowers each value of the start: with all of its range, which keeps their
 // differences; with those that equal it; and then alone.
 func (s *simplifier) lowerValues() {
@@ -170,10 +128,7 @@ func (s *simplifier) lowerValues() {
 		func(lowered, v value) bool { return lowered.index == v.index },
 	}
 	for _, goesWith := range companions {
-		for index := 0; s.going(); index++ {
-			if _, ok := s.valueAt(index); !ok {
-				break
-			}
+		for index := 0; s.going() && index < len(valuesOf(s.m, s.best.Start)); index++ {
 			s.lower(index, goesWith)
 		}
 	}
@@ -182,17 +137,20 @@ func (s *simplifier) lowerValues() {
 // lower tries the least offsets for one value, and then ever smaller steps down.
 func (s *simplifier) lower(index int, goesWith func(lowered, v value) bool) {
 	const leastOffsets = 4
-	lowered, _ := s.valueAt(index)
+	lowered := valuesOf(s.m, s.best.Start)[index]
 	tryBy := func(by uint64) bool {
 		kept := s.tryStart(func(c netsim.Config) {
-			s.rewrite(c, func(v value) uint64 {
+			rewrite(s.m, c, func(v value) uint64 {
 				if goesWith(lowered, v) {
 					return rangeOf(v.Field).Sub(v.offset, by)
 				}
 				return v.offset
 			})
 		})
-		lowered, _ = s.valueAt(index)
+		lowered = value{}
+		if values := valuesOf(s.m, s.best.Start); index < len(values) {
+			lowered = values[index]
+		}
 		return kept
 	}
 	for offset := uint64(0); offset < min(leastOffsets, lowered.offset); offset++ {

@@ -15,6 +15,7 @@ type Node struct {
 	Port  network.Port[Message]
 	Value uint64
 	Flag  bool
+	Ticks uint64
 }
 
 // Message serves every network here.

@@ -26,6 +26,9 @@ type Table struct {
 	Assumes bool
 	// OnLinks makes the target depend on the links too: it needs fewer than two messages in all.
 	OnLinks bool
+	// CountsTicks gives each node a 64-bit counter that nothing reads. That changes no verdict,
+	// but no run comes back to where it was.
+	CountsTicks bool
 
 	reactions map[input]reaction
 	// marked and premised are by node and state.
@@ -124,10 +127,20 @@ func (t *Table) ring() Ring {
 	}
 	return Ring{
 		Name: "random", New: NewNode, Links: t.Links, Lockstep: t.Lockstep,
-		State:     func(n *Node, f *network.Fields) { network.Between(f, "state", &n.Value, 0, uint64(t.States-1)) },
+		State: func(n *Node, f *network.Fields) {
+			network.Between(f, "state", &n.Value, 0, uint64(t.States-1))
+			if t.CountsTicks {
+				network.Any(f, "ticks", &n.Ticks)
+			}
+		},
 		Message:   func(m *Message, f *network.Fields) { network.Between(f, "value", &m.Value, 0, uint64(t.Messages-1)) },
 		OnMessage: func(n *Node, from network.Side, m Message) { handle(n, int(m.Value), from) },
-		OnTick:    func(n *Node) { handle(n, -1, network.Left) },
+		OnTick: func(n *Node) {
+			handle(n, -1, network.Left)
+			if t.CountsTicks {
+				n.Ticks++
+			}
+		},
 	}
 }
 
