@@ -44,6 +44,29 @@ func TestWorstEnclosesTheTrueFigure(t *testing.T) {
 	assert.Regexp(t, `^ctc at N=5, to one-privilege under the bounded:1 daemon: 12\.25776\d ± \S+ expected steps`, paper.String())
 }
 
+// One process is cleared by all but one of very many coin results, whose chances must be added up.
+func TestWorstEnclosesTheTrueFigureOfALargeCoin(t *testing.T) {
+	const sides = 60_000
+	s, cleared := tossing()
+	s.Daemon = ring.Central
+	s.Protocol.Actions[0].Do = func(_ view, c ring.Coins) int { return c.IntN(sides) / (sides - 1) }
+	w, want := worst(t, s, 2, cleared), 2.0*sides/(sides-1)
+	assert.True(t, w.Low <= want && want <= w.High, "%v is outside %v..%v", want, w.Low, w.High)
+}
+
+func TestOnlyACertaintyHasProbabilityOne(t *testing.T) {
+	s, cleared := tossing()
+	likely, err := s.LeastProbability(t.Context(), 2, properties.And[int](), cleared, 100)
+	require.NoError(t, err)
+	assert.True(t, 1-1e-15 < likely && likely < 1, "every toss may fail, but it is %v", likely)
+
+	s.Protocol.Max = func(int) int { return 11 }
+	s.Protocol.Actions[0].Do = func(_ view, c ring.Coins) int { return 2 + c.IntN(10) }
+	certain, err := s.LeastProbability(t.Context(), 2, properties.And[int](), properties.AtMost(0, "one", is(1)), 2)
+	require.NoError(t, err)
+	assert.Equal(t, 1.0, certain, "ten tenths")
+}
+
 func TestWorstIsAWholeNumberWithoutCoins(t *testing.T) {
 	w := worst(t, fuzz.Suite[int]{Protocol: protocols.KState()}, 4, protocols.KStateOnePrivilege())
 	assert.Equal(t, []float64{13, 13, 13}, []float64{w.Low, w.Expected, w.High})

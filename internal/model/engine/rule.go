@@ -44,16 +44,22 @@ type Branch struct {
 	Probability float64
 }
 
-// MergeBranches orders branches by state, and adds up those that agree.
+// MergeBranches orders branches by state, and adds up those that agree. It uses Kahan's
+// summation, so that the error of a probability does not grow with the number of coin results.
 func MergeBranches(branches []Branch) []Branch {
 	slices.SortStableFunc(branches, func(a, b Branch) int { return cmp.Compare(a.Next, b.Next) })
-	merged := branches[:min(1, len(branches))]
-	for _, b := range branches[len(merged):] {
-		if last := &merged[len(merged)-1]; last.Next == b.Next {
-			last.Probability += b.Probability
-		} else {
+	merged := branches[:0]
+	var excess float64 // what rounding has added to the last sum
+	for _, b := range branches {
+		if len(merged) == 0 || merged[len(merged)-1].Next != b.Next {
 			merged = append(merged, b)
+			excess = 0
+			continue
 		}
+		last, term := &merged[len(merged)-1], b.Probability-excess
+		sum := last.Probability + term
+		excess = sum - last.Probability - term
+		last.Probability = sum
 	}
 	return merged
 }

@@ -93,24 +93,35 @@ func (g *graph) stepBack(ctx context.Context, within, next []float64) error {
 		return err
 	}
 	const share = 8 * chunkSize
-	outside := uint32(g.Nodes())
 	chunk := func(i int) error {
 		for v := uint32(i * share); v < uint32(min(g.Nodes(), (i+1)*share)); v++ {
 			for k := g.FirstPick[v]; k < g.FirstPick[v+1]; k++ {
-				var mean float64
-				for edge := g.FirstEdge[k]; edge < g.FirstEdge[k+1]; edge++ {
-					if after := within[min(g.To[edge], outside)]; g.chance != nil {
-						mean += float64(g.chance[edge] * after)
-					} else {
-						mean = after
-					}
-				}
-				if k == g.FirstPick[v] || mean < next[v] {
-					next[v] = min(mean, 1)
+				if mean := g.meanAfter(k, within); k == g.FirstPick[v] || mean < next[v] {
+					next[v] = mean
 				}
 			}
 		}
 		return nil
 	}
 	return watch.Each(ctx, (g.Nodes()+share-1)/share, func(context.Context) func(int) error { return chunk })
+}
+
+// meanAfter returns the mean of some probabilities over a pick's successors. However the sum
+// is rounded, it is 1 if they all are, and only then.
+func (g *graph) meanAfter(k uint32, within []float64) float64 {
+	const belowOne = 1 - 0x1p-53
+	outside := uint32(len(within) - 1)
+	if g.chance == nil {
+		return within[min(g.To[g.FirstEdge[k]], outside)]
+	}
+	mean, certain := 0.0, true
+	for edge := g.FirstEdge[k]; edge < g.FirstEdge[k+1]; edge++ {
+		after := within[min(g.To[edge], outside)]
+		mean += float64(g.chance[edge] * after)
+		certain = certain && after == 1
+	}
+	if certain {
+		return 1
+	}
+	return min(mean, belowOne)
 }
