@@ -30,6 +30,10 @@ type server struct {
 	log     []string
 	failure error
 	count   func() int
+	backups [2]*peer
+	chosen  *peer
+	current atomic.Pointer[peer]
+	cache   sync.Map
 }
 
 type peer struct {
@@ -52,6 +56,10 @@ func soundServers() servers {
 			calls := 0
 			s := &server{port: port, levels: []int8{0, 7}, started: time.Now(), count: func() int { calls++; return calls }}
 			s.peers = map[string]*peer{"left": {owner: s}, "right": {owner: s}}
+			s.backups = [2]*peer{{seen: 1}, {seen: 2}}
+			s.chosen = s.backups[0]
+			s.current.Store(&peer{})
+			s.cache.Store("left", 0)
 			port.Send(network.Right, note{level: 99})
 			return s
 		},
@@ -71,6 +79,8 @@ func soundServers() servers {
 				s.role = "stale"
 			}
 			s.levels = []int8{max(s.levels[0], n.level), 7}
+			s.current.Store(&peer{})
+			s.cache.Load("right")
 			s.log = append(s.log, "received")
 		},
 		OnTick: func(s *server) {
@@ -174,6 +184,9 @@ func TestAFaultyNodeGetsAnErrorThatSaysWhy(t *testing.T) {
 		{"OnTick changes field levels of the node", onTick(func(s *server) { s.levels = append(s.levels, 0) })},
 		{"OnTick changes field buffer of the node", onTick(func(s *server) { s.buffer[511]++ })},
 		{"OnTick changes field peers of the node", onTick(func(s *server) { s.peers["right"].seen++ })},
+		{"OnTick changes field chosen of the node", onTick(func(s *server) { s.chosen = s.backups[1] })},
+		{"OnTick changes field current.seen of the node", onTick(func(s *server) { s.current.Load().seen++ })},
+		{"OnTick changes field cache of the node", onTick(func(s *server) { s.cache.Store("left", 1) })},
 		{"OnTick changes field started.", onTick(func(s *server) { s.started = s.started.Add(time.Hour) })},
 		{"OnTick changes field failure of the node", onTick(func(s *server) { s.failure = errors.New("late") })},
 		{"OnTick changes field mu.", onTick(func(s *server) { s.mu.Lock() })},

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unsafe"
 )
@@ -64,6 +66,9 @@ func (s *snapshot) walk(v reflect.Value) bool {
 	}
 	switch v.Kind() {
 	case reflect.Struct:
+		if held, ok := heldBy(v); ok {
+			return s.walk(held)
+		}
 		return s.walkStruct(v)
 	case reflect.Array:
 		return s.walkElements(v)
@@ -88,6 +93,20 @@ func (s *snapshot) walk(v reflect.Value) bool {
 	default:
 		return s.add(bitsOf(v))
 	}
+}
+
+// heldBy returns the contents of an atomic.Pointer or a sync.Map. Their fields show only addresses.
+func heldBy(v reflect.Value) (_ reflect.Value, ok bool) {
+	t := v.Type()
+	isPointer := t.PkgPath() == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer[")
+	if !v.CanAddr() || !isPointer && t != reflect.TypeFor[sync.Map]() {
+		return v, false
+	}
+	holder := reflect.NewAt(t, v.Addr().UnsafePointer()) // v may be unexported
+	if isPointer {
+		return holder.MethodByName("Load").Call(nil)[0], true
+	}
+	return reflect.ValueOf(maps.Collect(holder.Interface().(*sync.Map).Range)), true
 }
 
 func (s *snapshot) isIgnored(v reflect.Value) bool {
@@ -152,17 +171,18 @@ func (s *snapshot) walkMap(v reflect.Value) bool {
 	return s.addText(strings.Join(entries, ""))
 }
 
-// follow walks what a pointer, slice or map refers to, unless it has been there before.
+// follow walks what a pointer, slice or map refers to, unless it has been there before. Then
+// it adds where, so that a choice between two things that are already spelt out shows.
 func (s *snapshot) follow(v reflect.Value, length int, walk func(reflect.Value) bool) bool {
 	if v.IsNil() || length == 0 {
 		return true
 	}
 	target := reference{v.UnsafePointer(), v.Type(), length}
-	if slices.Contains(s.visited, target) {
-		return true
+	if at := slices.Index(s.visited, target); at >= 0 {
+		return s.add(uint64(1 + at))
 	}
 	s.visited = append(s.visited, target)
-	return len(s.visited) <= maxPointers && walk(v)
+	return len(s.visited) <= maxPointers && s.add(0) && walk(v)
 }
 
 func (s *snapshot) add(number uint64) bool {
