@@ -59,6 +59,7 @@ func OneOf[T comparable](f *Fields, name string, field *T, values ...T) {
 			}
 		}
 		spec.Label = func(i uint64) string { return label(kept[i]) }
+		spec.Labelled = kept
 		f.describe(spec)
 	case reading:
 		i := slices.Index(values, *field)
@@ -115,6 +116,7 @@ func (f *Fields) integer(spec core.Field, pointer reflect.Value) {
 	switch f.mode {
 	case describing:
 		spec.Label = labelsOf(field.Type())
+		spec.Labelled = reflect.Zero(field.Type()).Interface()
 		f.describe(spec)
 	case reading:
 		value := bitsOf(field)

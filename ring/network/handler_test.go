@@ -118,6 +118,24 @@ func TestAValueBehindAGetterAndASetterCanBeListed(t *testing.T) {
 	assert.Equal(t, fuzz.Proved, report.Verdict())
 }
 
+func TestAStatePrintsItsOwnLabelsAndEqualsItsTwin(t *testing.T) {
+	least := func(r servers) network.State {
+		s := suiteOf(r)
+		s.Properties[0] = properties.Always(properties.And[network.State](), properties.Or[network.State]())
+		_, cx, err := s.Certificate(t.Context(), result(t, s).Counterexample)
+		require.NoError(t, err)
+		return cx.Start[0]
+	}
+	assert.Equal(t, `{role="" level=-1 right=[]}`, least(soundServers()).String())
+	assert.Len(t, map[network.State]bool{least(soundServers()): true, least(soundServers()): true}, 1)
+	assert.Equal(t, "{role=idle level=-1 right=[]}", least(listing(func(s *server, f *network.Fields) {
+		network.OneOf(f, "role", &s.role, "idle", "active", "stale")
+		network.Between(f, "level", &s.levels[0], -1, 1)
+		network.Ignore(f, &s.log)
+	})).String())
+	assert.Equal(t, "{}", network.State{}.String())
+}
+
 // onTick returns the servers with more to do on each tick.
 func onTick(more func(*server)) servers {
 	r := soundServers()

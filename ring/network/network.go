@@ -76,7 +76,8 @@ func (s Side) String() string { return core.Side(s).String() }
 // read it.
 type State core.Packed
 
-// String lists the node's fields and the messages.
+// String lists the node's fields and each link's messages, by their own labels, as in
+// "{phase=waiting lap=3 right=[{lap=2}]}".
 func (s State) String() string { return core.Packed(s).String() }
 
 // Protocol returns the ring as a protocol. Leave its suite's Daemon unset, and its
@@ -107,11 +108,8 @@ func (r Ring[N, M]) NodeAt(c ring.Config[State], p int) N {
 
 // InFlight returns the messages on the link that leaves process p to one side, oldest first.
 func (r Ring[N, M]) InFlight(c ring.Config[State], p int, to Side) []M {
-	if to != Right && !r.Links.BothWays {
-		return nil
-	}
 	var messages []M
-	for _, message := range r.erased().inFlight(c.View(p), max(1, r.Links.Capacity), core.Side(to)) {
+	for _, message := range r.erased().inFlight(c.View(p).Self(), core.Side(to)) {
 		messages = append(messages, *message.(*M))
 	}
 	return messages

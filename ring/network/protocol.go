@@ -136,32 +136,26 @@ func (p *protocol) do(part core.Part, v ring.View[State]) State {
 
 // restore builds the node of a view, for a predicate. What it sends goes nowhere.
 func (c *code) restore(v ring.View[State]) any {
-	node, _ := c.restoreWithLinks(v)
+	node := c.newNode(&port{index: v.Role(), n: v.N()})
+	fill(c.state, node, core.Packed(v.Self()).Station().Fields)
 	return node
 }
 
-// restoreWithLinks also returns the variables that follow the node's fields.
-func (c *code) restoreWithLinks(v ring.View[State]) (node any, links []uint64) {
-	node = c.newNode(&port{index: v.Role(), n: v.N()})
-	f := Fields{mode: writing, values: core.Packed(v.Self()).Values()}
-	c.state(node, &f)
-	if f.err != nil {
-		panic(f.err)
-	}
-	return node, f.values[f.next:]
-}
-
-// inFlight builds the messages on one of the links that leave a view's process.
-func (c *code) inFlight(v ring.View[State], capacity int, to core.Side) (messages []any) {
-	_, links := c.restoreWithLinks(v)
-	described := Fields{mode: describing}
-	c.message(c.newMessage(), &described)
-	link := links[int(to)*(1+capacity*len(described.listed)):]
-	f := Fields{mode: writing, values: link[1:]}
-	for range link[0] {
+// inFlight builds the messages on one of the links that leave a process.
+func (c *code) inFlight(s State, to core.Side) (messages []any) {
+	for _, values := range core.Packed(s).Station().Out[to] {
 		message := c.newMessage()
-		c.message(message, &f)
+		fill(c.message, message, values)
 		messages = append(messages, message)
 	}
 	return messages
+}
+
+// fill sets the fields of a node or a message. Whoever called the predicate reports its panic.
+func fill(list func(any, *Fields), owner any, values []uint64) {
+	f := Fields{mode: writing, values: values}
+	list(owner, &f)
+	if f.err != nil {
+		panic(f.err)
+	}
 }

@@ -103,8 +103,8 @@ func TestAWideTraceIsShrunkToTheLeastValuesThatFail(t *testing.T) {
 	_, cx, err := s.Certificate(t.Context(), result(t, s).Counterexample)
 	require.NoError(t, err)
 	assert.Contains(t, []string{
-		"[{number=0 holding=0 right.len=1 right[0].number=1099511627777} {number=0 holding=0 right.len=0 right[0].number=0}]",
-		"[{number=1099511627776 holding=1 right.len=0 right[0].number=0} {number=0 holding=0 right.len=0 right[0].number=0}]",
+		"[{number=0 holding=false right=[{number=1099511627777}]} {number=0 holding=false right=[]}]",
+		"[{number=1099511627776 holding=true right=[]} {number=0 holding=false right=[]}]",
 	}, fmt.Sprint(cx.Start))
 }
 

@@ -31,6 +31,8 @@ type Field struct {
 	Signed          bool
 	// Label, unless nil, names a value. It may call the user's String method.
 	Label func(value uint64) string
+	// Labelled is what decides the labels: the list of values, or one value of the type.
+	Labelled any
 }
 
 // Text prints a value as the user knows it.
@@ -46,11 +48,15 @@ func (f *Field) Text(value uint64) string {
 
 // FieldsText prints the values of some fields, as in "{seq=3 holding=true}".
 func FieldsText(fields []Field, values []uint64) string {
+	return "{" + strings.Join(namedValues(fields, values), " ") + "}"
+}
+
+func namedValues(fields []Field, values []uint64) []string {
 	parts := make([]string, len(fields))
 	for i := range fields {
 		parts[i] = fields[i].Name + "=" + fields[i].Text(values[i])
 	}
-	return "{" + strings.Join(parts, " ") + "}"
+	return parts
 }
 
 // Input is what a node handles: a tick, or a message that comes from one side.
@@ -103,8 +109,9 @@ type Layout struct {
 	// Variables lists the fields of a whole process.
 	Variables []Field
 
-	// names is what a Packed needs to print itself.
+	// names has a line for each variable, and form is what the layout's states point to.
 	names string
+	form  *Layout
 }
 
 // NewLayout lays out the processes of a network.
@@ -126,8 +133,9 @@ func NewLayout(network *Network, nodes Nodes, node, message []Field) (*Layout, e
 		if slices.ContainsFunc(l.Variables[:i], func(earlier Field) bool { return earlier.Name == f.Name }) {
 			return nil, fmt.Errorf("the name %q is taken by a link: give the node's field another", f.Name)
 		}
+		l.names += fmt.Sprintln(f.Name, f.Signed)
 	}
-	l.names = packedNames(l.Variables)
+	l.form = formOf(l)
 	return l, nil
 }
 

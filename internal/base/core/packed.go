@@ -3,16 +3,20 @@ package core
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
 // Packed is the inside of network.State: the variables of a [Layout], which are known
 // only at run time.
 type Packed struct {
-	// values has 8 bytes for each variable, and names a line.
-	values, names string
+	// values has 8 bytes for each variable.
+	values string
+	form   *Layout
 	// domain is set only in what a network's Max returns.
 	domain *packedDomain
 }
@@ -34,7 +38,7 @@ func (l *Layout) Pack(values []uint64) Packed {
 	for _, value := range values {
 		bytes = binary.LittleEndian.AppendUint64(bytes, value)
 	}
-	return Packed{values: string(bytes), names: l.names}
+	return Packed{values: string(bytes), form: l.form}
 }
 
 // Values returns the state's variables.
@@ -46,28 +50,48 @@ func (p Packed) Values() []uint64 {
 	return values
 }
 
-// Each line of a Packed's names begins with one of these.
-const signedName, unsignedName = "-", "+"
-
-func packedNames(fields []Field) string {
-	lines := make([]string, len(fields))
-	for i, f := range fields {
-		lines[i] = unsignedName + f.Name
-		if f.Signed {
-			lines[i] = signedName + f.Name
-		}
+// Station returns the state's node and links. The zero value has neither.
+func (p Packed) Station() Station {
+	if p.form == nil {
+		return Station{}
 	}
-	return strings.Join(lines, "\n")
+	return p.form.Split(p.Values())
 }
 
-// String lists the variables by name.
+// String lists the node's fields and each link's messages, as in "{seq=3 right=[{seq=2}]}".
 func (p Packed) String() string {
-	var fields []Field
-	for line := range strings.Lines(p.names) {
-		fields = append(fields, Field{Name: strings.TrimSuffix(line[1:], "\n"), Signed: line[:1] == signedName})
+	if p.form == nil {
+		return "{}"
 	}
-	return FieldsText(fields, p.Values())
+	s := p.Station()
+	parts := namedValues(p.form.Node, s.Fields)
+	for side := range p.form.Sides() {
+		var messages []string
+		for _, message := range s.Out[side] {
+			messages = append(messages, FieldsText(p.form.Message, message))
+		}
+		parts = append(parts, fmt.Sprintf("%v=%v", side, messages))
+	}
+	return "{" + strings.Join(parts, " ") + "}"
 }
+
+// forms holds a *Layout for each way that states are laid out and labelled.
+var forms sync.Map
+
+// formOf returns as much of a layout as it takes to split and print a state. Layouts with the
+// same fields share it, so that == on states holds across sizes and calls of Protocol.
+func formOf(l *Layout) *Layout {
+	key := fmt.Sprint(len(l.Node), l.Capacity, l.BothWays, l.names)
+	for _, f := range slices.Concat(l.Node, l.Message) {
+		key += fmt.Sprintf("%T %#[1]v\n", f.Labelled)
+	}
+	links := Links{Capacity: l.Capacity, BothWays: l.BothWays}
+	form, _ := forms.LoadOrStore(key, &Layout{Network: &Network{Links: links}, Node: l.Node, Message: l.Message, names: l.names})
+	return form.(*Layout)
+}
+
+// fits reports whether a state has the variables of a layout.
+func (p Packed) fits(l *Layout) bool { return p.form != nil && p.form.names == l.names }
 
 // isPacked reports whether a state type is network.State.
 func isPacked(t reflect.Type) bool {
@@ -134,7 +158,7 @@ func (d Numbering) NumberOf(s Station) uint64 {
 }
 
 func (d Numbering) encodePacked(p Packed) (uint64, bool) {
-	if p.names != d.Layout.names {
+	if !p.fits(d.Layout) {
 		return 0, false
 	}
 	return d.plain().encode(unsafe.Pointer(&p.Values()[0]))
@@ -145,7 +169,7 @@ func (d Numbering) decodePacked(number uint64, p *Packed) {
 }
 
 func (d Numbering) checkPacked(p Packed) error {
-	if p.names != d.Layout.names {
+	if !p.fits(d.Layout) {
 		return errors.New("a state that is not one of this network's")
 	}
 	return d.plain().check(unsafe.Pointer(&p.Values()[0]))
