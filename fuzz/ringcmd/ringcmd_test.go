@@ -91,6 +91,15 @@ func TestTheSuiteThenTheEnvironmentThenTheFlags(t *testing.T) {
 	assert.Equal(t, "central 0 [] [6] 2\n", summary("check"), "a run leaves the suite as it was")
 }
 
+func TestAProgramNamedAfterItsProtocolSaysTheNameOnce(t *testing.T) {
+	p := newProgram(t, ringcmd.For(named("mine")), ringcmd.For(named("other")))
+	for _, flag := range []string{"--to", "--from"} {
+		text := p.line(2, "worst mine --size 3 "+flag+" nothing")
+		assert.Equal(t, 1, strings.Count(text, "mine: "), text)
+	}
+	assert.Contains(t, p.line(2, "worst other --size 3 --to nothing"), "mine: other: ")
+}
+
 func TestOddNamesAreFoundReplayedAndShrunk(t *testing.T) {
 	for _, name := range []string{"MyRing", "K=n+1, mod 3", `a "quoted" one`, "Größe/Ω", "up-to-date:2", " padded ", "-x"} {
 		t.Run(name, func(t *testing.T) {

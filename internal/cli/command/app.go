@@ -55,8 +55,10 @@ func (a *app) fail(err error) {
 }
 
 func (a *app) complain(text string) {
+	prefix := a.program.Name + ": "
 	for line := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
-		fmt.Fprintln(a.stderr, words.Plain(a.program.Name+": "+line))
+		// A line may begin with a protocol's name, and a program is often named after its protocol.
+		fmt.Fprintln(a.stderr, words.Plain(prefix+strings.TrimPrefix(line, prefix)))
 	}
 }
 
