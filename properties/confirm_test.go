@@ -168,8 +168,8 @@ func TestConverges(t *testing.T) {
 		{"a cycle", "", converges, cycle, ""},
 		{"coins", "", converges, trap(at(states(heads, dead), pick(0)), at(states(tails, dead), pick(0))), ""},
 		{"terminal", "", toPing, trap(at(states(dead, dead))), ""},
-		{"a legitimate configuration in the trap", "", toPing, cycle, "node 1: the configuration satisfies one-ping"},
-		{"legitimate and terminal", "", converges, trap(at(states(dead, dead))), "node 0: the configuration satisfies all-dead"},
+		{"a legitimate configuration in the trap", "", toPing, cycle, "at n1: the configuration satisfies one-ping"},
+		{"legitimate and terminal", "", converges, trap(at(states(dead, dead))), "at n0: the configuration satisfies all-dead"},
 		{"a long run is no certificate", "", converges, trace(states(spin, dead), pick(0), pick(0)), "only a trap can refute converges:all-dead"},
 	})
 }
@@ -181,7 +181,7 @@ func TestAttracts(t *testing.T) {
 		{"not from the premise", "", p, trap(spinning), "the start: the configuration does not satisfy one-fuse"},
 		{"through the target", "", p, into(trace(states(fuse, pong, spin), pick(1), pick(0, 1)), spinning), "after 1 steps: the configuration satisfies one-ping"},
 		{"short of the trap", "", p, into(trace(states(fuse, pong, spin)), spinning), "the trace does not end at a node of the trap"},
-		{"the target in the trap", "", p, trap(at(states(fuse, pong), pick(1)), at(states(fuse, ping), pick(1))), "node 1: the configuration satisfies one-ping"},
+		{"the target in the trap", "", p, trap(at(states(fuse, pong), pick(1)), at(states(fuse, ping), pick(1))), "at n1: the configuration satisfies one-ping"},
 	})
 }
 
@@ -231,20 +231,20 @@ func TestTamperedTraps(t *testing.T) {
 	tosses := []node{at(states(heads, heads), both), at(states(heads, tails), both), at(states(tails, tails), both), at(states(tails, heads), both)}
 	check(t, []row{
 		{"every joint outcome", "", converges, trap(tosses...), ""},
-		{"a missing joint outcome", "", converges, trap(tosses[:3]...), "node 0, pick [0 1]: a step can leave the trap"},
+		{"a missing joint outcome", "", converges, trap(tosses[:3]...), "at n0, picking p0 p1: a step can leave the trap"},
 		{"unlucky coins", "", converges, trap(at(states(heads, dead), pick(0))), "a step can leave the trap"},
-		{"one pick of two leaves", "", converges, trap(at(states(spin, fuse), pick(0), pick(1))), "node 0, pick [1]: a step can leave the trap"},
+		{"one pick of two leaves", "", converges, trap(at(states(spin, fuse), pick(0), pick(1))), "at n0, picking p1: a step can leave the trap"},
 		{"a disabled mover", "", converges, trap(at(states(spin, dead), both)), "process 1 is not enabled"},
 		{"a process off the ring", "", converges, trap(at(states(spin, dead), pick(2))), "has no process 2"},
 		{"a process twice", "", converges, trap(at(states(spin, dead), pick(0, 0))), "process 0 moves twice"},
 		{"an empty pick", "", converges, trap(at(states(fuse, dead), pick())), "a step needs at least one move"},
-		{"no pick", "", converges, trap(at(states(fuse, dead))), "node 0 has no pick, but the configuration is not terminal"},
+		{"no pick", "", converges, trap(at(states(fuse, dead))), "n0 has no pick, but the configuration is not terminal"},
 		{"two traps", "", converges, trap(spinning, at(states(dead, spin), pick(1))), "not strongly connected"},
 		{"no way back", "", converges, trap(at(states(spin, fuse), pick(1)), spinning), "not strongly connected"},
 		{"no way there", "", converges, trap(spinning, at(states(spin, fuse), pick(1))), "not strongly connected"},
-		{"a node twice", "", converges, trap(spinning, spinning), "nodes 0 and 1 are the same"},
-		{"a node of another size", "", converges, trap(spinning, at(states(spin, dead, dead), pick(0))), "node 1: it has 3 processes, not 2"},
-		{"a node outside the domain", "", converges, trap(spinning, at(states(spin, -1), pick(0))), "node 1: process 1 has x = -1"},
+		{"a node twice", "", converges, trap(spinning, spinning), "n0 and n1 are the same"},
+		{"a node of another size", "", converges, trap(spinning, at(states(spin, dead, dead), pick(0))), "at n1: it has 3 processes, not 2"},
+		{"a node outside the domain", "", converges, trap(spinning, at(states(spin, -1), pick(0))), "at n1: process 1 has x = -1"},
 		{"counts without a bound", "", converges, trap(counted(spinning, waited(1, 0, 1))), "does not end at a node of the trap"},
 	})
 }
@@ -301,7 +301,7 @@ func TestBoundedCounts(t *testing.T) {
 		{"no lead-in", one, converges, trap(first, second), "does not end at a node of the trap"},
 		{"a count too high", two, converges, into(entry, first, counted(second, waited(0, 1, 2))), "a step can leave the trap"},
 		{"a count left out", one, converges, into(entry, first, counted(second)), "a step can leave the trap"},
-		{"a count twice", one, converges, into(entry, first, counted(second, waited(0, 1, 7), waited(0, 1, 1))), "node 1 lists a count twice"},
+		{"a count twice", one, converges, into(entry, first, counted(second, waited(0, 1, 7), waited(0, 1, 1))), "n1 lists a count twice"},
 		{"a pick past the bound", one, converges, into(entry, counted(at(start, pick(0)), waited(1, 0, 1))), "may not pick process 0 again"},
 	})
 }

@@ -1,10 +1,12 @@
 package properties
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/ring"
@@ -25,7 +27,7 @@ func (k *checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []posit
 	for i, node := range trap {
 		if len(node.Picks) == 0 {
 			if err := k.expectTerminal(nodes[i].config); err != nil {
-				return nil, nil, core.Errorf("node %d has no pick, but %w", i, err)
+				return nil, nil, core.Errorf("%s has no pick, but %w", k.nodeName(i), err)
 			}
 		}
 		for j, pick := range node.Picks {
@@ -34,7 +36,7 @@ func (k *checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []posit
 				edges[i], err = k.follow(edges[i], nodes[i], nil, choices, index)
 			}
 			if err != nil {
-				return nil, nil, core.Errorf("node %d, pick %v: %w", i, pick, err)
+				return nil, nil, core.Errorf("at %s, picking %s: %w", k.nodeName(i), pickText(pick), err)
 			}
 			noteTaken(taken, choices)
 		}
@@ -51,24 +53,37 @@ func (k *checker[S]) checkTrap(trap []Node[S], entry position[S]) (nodes []posit
 	return nodes, edges, err
 }
 
+func (k *checker[S]) nodeName(i int) string { return core.Numbering(k.domain).TrapNodeName(i) }
+
+// pickText names processes as pictures do.
+//
+//go:noinline
+func pickText(pick []int) string {
+	names := make([]string, len(pick))
+	for i, p := range pick {
+		names[i] = fmt.Sprint("p", p)
+	}
+	return cmp.Or(strings.Join(names, " "), "nobody")
+}
+
 // positions checks each node on its own, and indexes them by key.
 func (k *checker[S]) positions(trap []Node[S]) (nodes []position[S], index map[string]int, err error) {
 	nodes = make([]position[S], len(trap))
 	index = make(map[string]int, len(trap))
 	for i, node := range trap {
 		if nodes[i].config, err = k.config(node.States); err != nil {
-			return nil, nil, core.Errorf("node %d: %w", i, err)
+			return nil, nil, core.Errorf("at %s: %w", k.nodeName(i), err)
 		}
 		nodes[i].counts = counts{}
 		for _, c := range node.Counts {
 			nodes[i].counts[wait{c.Waiter, c.Actor}] = c.Times
 		}
 		if len(nodes[i].counts) < len(node.Counts) {
-			return nil, nil, core.Errorf("node %d lists a count twice", i)
+			return nil, nil, core.Errorf("%s lists a count twice", k.nodeName(i))
 		}
 		key := k.key(nodes[i])
 		if twin, ok := index[key]; ok {
-			return nil, nil, core.Errorf("nodes %d and %d are the same", twin, i)
+			return nil, nil, core.Errorf("%s and %s are the same", k.nodeName(twin), k.nodeName(i))
 		}
 		index[key] = i
 	}
@@ -148,7 +163,7 @@ func (k *checker[S]) judgeTrap(trap []Node[S], nodes []position[S], edges [][]in
 	case core.Converges, core.Attracts, core.ConvergesIn:
 		for i, node := range nodes {
 			if err := expect(k.spec.To, node.config, false); err != nil {
-				return core.Errorf("node %d: %w", i, err)
+				return core.Errorf("at %s: %w", k.nodeName(i), err)
 			}
 		}
 		return nil

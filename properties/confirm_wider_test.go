@@ -82,7 +82,7 @@ func TestTheCheckerOnTheWiderModel(t *testing.T) {
 
 		"inside the assumption":     {claim{Property: rises, Assume: distinct}, bobbing, ""},
 		"a start outside":           {claim{Property: within(ring.Steps, 0), Assume: noneDown}, oneRound, "the start: the configuration is outside the assumption"},
-		"a node outside":            {claim{Property: rises, Assume: noneDown}, bobbing, "node 1: the configuration is outside the assumption"},
+		"a node outside":            {claim{Property: rises, Assume: noneDown}, bobbing, "at n1: the configuration is outside the assumption"},
 		"a step from outside":       {claim{Property: within(ring.Steps, 1), Assume: distinct}, twoRounds, "after 1 steps: the configuration is outside the assumption"},
 		"the assumption's closure":  {claim{Property: properties.Closed(noneDown), Assume: noneDown}, sinking, ""},
 		"a rest outside":            {claim{Property: properties.NoDeadlock[int](), Assume: distinct}, run(states(0, 1), ring.Step{move(0, raise)}), "outside the assumption"},

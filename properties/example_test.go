@@ -57,5 +57,5 @@ func ExampleClaim_Confirm() {
 	fmt.Println(claim.Confirm(trap))
 	// Output:
 	// <nil>
-	// node 0, pick [0 1 2]: the central daemon may pick only one process
+	// at n0, picking p0 p1 p2: the central daemon may pick only one process
 }

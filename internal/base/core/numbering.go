@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+	"strconv"
 )
 
 // Numbering gives each local state at one ring size a number below States. The state with
@@ -57,6 +58,15 @@ func (d Numbering) withTable(t *stateTable) Numbering {
 		v.index = i
 	}
 	return d
+}
+
+// TrapNodeName returns what pictures call a node of a trap. In a network the nodes are the
+// processes, so there it is a configuration.
+func (d Numbering) TrapNodeName(index int) string {
+	if d.Layout != nil {
+		return "c" + strconv.Itoa(index)
+	}
+	return "n" + strconv.Itoa(index)
 }
 
 // Count returns the number of states, however many.

@@ -33,7 +33,7 @@ func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx e
 	for i, step := range d.Steps {
 		moves := make(ring.Step, len(step.Moves))
 		for j, m := range step.Moves {
-			moves[j] = ring.Move{Process: m.Process, Action: r.action("step", i+1, m.Action), Coins: m.Coins}
+			moves[j] = ring.Move{Process: m.Process, Action: r.action("step %d", i+1, m.Action), Coins: m.Coins}
 		}
 		cx.Steps = append(cx.Steps, moves)
 	}
@@ -49,7 +49,7 @@ func Read(d *record.Document, p *engine.Program, numbering core.Numbering) (cx e
 			}
 			var actions []int
 			for _, name := range pick.Actions {
-				actions = append(actions, r.action("node", i, name))
+				actions = append(actions, r.action("at n%d", i, name))
 			}
 			read.Actions = append(read.Actions, actions)
 		}
@@ -68,7 +68,7 @@ func Salvage(d *record.Document, m *engine.Model) (start []engine.State, picks [
 	for i, step := range d.Steps {
 		var pick daemon.Pick
 		for _, move := range step.Moves {
-			pick = append(pick, daemon.Mover{Process: move.Process, Action: r.action("step", i+1, move.Action)})
+			pick = append(pick, daemon.Mover{Process: move.Process, Action: r.action("step %d", i+1, move.Action)})
 		}
 		picks = append(picks, pick)
 	}
@@ -119,13 +119,14 @@ func named(name string) func(string) bool {
 	return func(other string) bool { return record.SameName(name, other) }
 }
 
-// action returns the index of an action, or daemon.AnyAction if it is gone.
+// action returns the index of an action, or daemon.AnyAction if it is gone. place is a format
+// for the number of the step or node.
 func (r *reader) action(place string, number int, name string) int {
 	if action := slices.IndexFunc(r.actions, named(name)); action >= 0 {
 		return action
 	}
 	if r.misfit == nil {
-		r.misfit = fmt.Errorf("%s %d: the protocol no longer has an action %q", place, number, name)
+		r.misfit = fmt.Errorf("%s: the protocol no longer has an action %q", fmt.Sprintf(place, number), name)
 	}
 	return daemon.AnyAction
 }

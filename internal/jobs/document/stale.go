@@ -53,7 +53,7 @@ func (r rerun) firstChange() string {
 		for _, pick := range node.Picks {
 			for _, p := range pick.Processes {
 				if change := r.change(pick.Event, p, node.States[p], r.Trap[pick.Outcomes[0].To].States[p]); change != "" {
-					return fmt.Sprintf("at c%d, %s", i, change)
+					return fmt.Sprintf("at %s, %s", r.numbering.TrapNodeName(i), change)
 				}
 			}
 		}

@@ -96,7 +96,7 @@ func (c Counterexample) Encode(numbering core.Numbering) (cx engine.Certificate,
 	}
 	for i, node := range c.nodes {
 		if cx.Trap[i].States, err = node.Encode(numbering); err != nil {
-			return cx, core.Errorf("node %d: %w", i, err)
+			return cx, core.Errorf("at %s: %w", numbering.TrapNodeName(i), err)
 		}
 	}
 	return cx, nil
