@@ -262,10 +262,42 @@ func TestAProofRepeatsEveryCallOfAHandler(t *testing.T) {
 	}
 }
 
-func TestAHandlerThatHangsIsNamed(t *testing.T) {
+// The hang lies at one value in many, so that each driver meets it in its own way.
+func TestAHandlerThatHangsIsNamedWithItsEvent(t *testing.T) {
 	t.Parallel()
 	release := make(chan struct{})
 	defer close(release)
-	_, err := suiteOf(with(func(r *servers) { r.OnMessage = func(*server, network.Side, note) { <-release } })).Run(t.Context())
-	assert.ErrorContains(t, err, "protocol servers at N=2: OnMessage has not returned after")
+	suite := func(hangs bool) fuzz.Suite[network.State] {
+		r := nettest.Ring{
+			Name:    "stuck",
+			New:     nettest.NewNode,
+			State:   func(n *nettest.Node, f *network.Fields) { network.Between(f, "value", &n.Value, 0, 20) },
+			Message: func(*nettest.Message, *network.Fields) {},
+			OnMessage: func(n *nettest.Node, _ network.Side, _ nettest.Message) {
+				if hangs && n.Value == 20 && n.Port.Index() == 1 {
+					<-release
+				}
+			},
+			OnTick: func(n *nettest.Node) { n.Port.Send(network.Right, nettest.Message{}) },
+		}
+		low := properties.AtLeast(1, "low", r.Node(func(n *nettest.Node) bool { return n.Value < 20 }))
+		return suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: properties.Converges(low)}, 2)
+	}
+	trap, stuck := result(t, suite(false)).Counterexample, suite(true)
+	_, cx, err := suite(false).Certificate(t.Context(), trap)
+	require.NoError(t, err)
+	var drivers sync.WaitGroup
+	for name, drive := range map[string]func() (any, error){
+		"prover":  func() (any, error) { return stuck.Prove(t.Context()) },
+		"checker": func() (any, error) { return stuck.Replay(t.Context(), trap) },
+		"simulation": func() (any, error) {
+			return stuck.Simulate(t.Context(), fuzz.Scenario[network.State]{Start: cx.Start, Steps: 1000})
+		},
+	} {
+		drivers.Go(func() {
+			_, err := drive()
+			assert.ErrorContains(t, err, "protocol stuck at N=2: when node 1 {value=20} receives {} from the left, OnMessage has not returned after", name)
+		})
+	}
+	drivers.Wait()
 }

@@ -120,7 +120,7 @@ func read(list func(any, *Fields), owner any, fields []core.Field) (*Fields, err
 
 // Handle builds a node, and hands it one input.
 func (ns *nodes) Handle(index int, fields []uint64, in core.Input) (core.Reaction, error) {
-	reactions, err := ns.HandleAll(index, fields, []core.Input{in}, false, func(core.Input) {})
+	reactions, err := ns.HandleAll(index, fields, []core.Input{in}, false, func([]uint64, core.Input) {})
 	if err != nil {
 		return core.Reaction{}, err
 	}
@@ -129,7 +129,7 @@ func (ns *nodes) Handle(index int, fields []uint64, in core.Input) (core.Reactio
 
 // HandleAll builds a node, and hands it each input in turn.
 func (ns *nodes) HandleAll(
-	index int, fields []uint64, inputs []core.Input, reset bool, begin func(core.Input),
+	index int, fields []uint64, inputs []core.Input, reset bool, begin func(fields []uint64, in core.Input),
 ) (reactions []core.Reaction, err error) {
 	c := &call{nodes: ns, port: port{index: index, n: ns.n}, calling: "New", fields: fields, in: inputs[0]}
 	defer func() {
@@ -146,10 +146,10 @@ func (ns *nodes) HandleAll(
 				"start no goroutine or timer, and keep no port outside its node", ns.name, ns.n)
 		}
 	}()
-	begin(c.in)
+	begin(c.fields, c.in)
 	c.node = ns.newNode(&c.port)
 	for _, c.in = range inputs {
-		begin(c.in)
+		begin(c.fields, c.in)
 		if reset {
 			c.resetIgnored()
 		}

@@ -66,6 +66,23 @@ type Input struct {
 	Message []uint64
 }
 
+// Handler returns the name of the function that takes the input.
+func (in Input) Handler() string {
+	if in.Tick {
+		return "OnTick"
+	}
+	return "OnMessage"
+}
+
+// Input returns what an enabled action hands to a node with these neighbours, unless it drops a message.
+func (p Part) Input(left, right Station) Input {
+	if p.Verb != Receives {
+		return Input{Tick: true}
+	}
+	sender := [...]Station{Right: left, Left: right}[p.Side]
+	return Input{From: p.Side.Opposite(), Message: sender.Out[p.Side][p.Place]}
+}
+
 // InputText says, in words, that the node with an index and some fields handles an input.
 func InputText(node, message []Field, index int, fields []uint64, in Input) string {
 	who := fmt.Sprintf("node %d %s", index, FieldsText(node, fields))
@@ -95,7 +112,7 @@ type Nodes interface {
 	// HandleAll hands one node input after input, as production would. With reset, its
 	// ignored fields are made new before each. begin hears of each input first. With an
 	// error it returns the reactions so far.
-	HandleAll(index int, fields []uint64, inputs []Input, reset bool, begin func(Input)) ([]Reaction, error)
+	HandleAll(index int, fields []uint64, inputs []Input, reset bool, begin func(fields []uint64, in Input)) ([]Reaction, error)
 }
 
 // Layout is a network at one ring size. The variables of a process are its node's

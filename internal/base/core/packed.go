@@ -50,6 +50,9 @@ func (p Packed) Values() []uint64 {
 	return values
 }
 
+// Form returns the state's fields and the shape of its links. It has no handlers.
+func (p Packed) Form() *Layout { return p.form }
+
 // Station returns the state's node and links. The zero value has neither.
 func (p Packed) Station() Station {
 	if p.form == nil {

@@ -27,8 +27,9 @@ type probeKey struct{}
 
 // Probe shows which callback one goroutine is in.
 type Probe struct {
-	inside atomic.Pointer[string]
-	_      [56]byte // keeps the cores off each other's cache line
+	inside   atomic.Pointer[string]
+	lazyName atomic.Pointer[func() string]
+	_        [48]byte // keeps the cores off each other's cache line
 
 	owner *supervisor
 	seen  *string // the supervisor's mark on the call in progress
@@ -49,6 +50,34 @@ func ProbeOf(ctx context.Context) *Probe {
 
 // Enter notes that the goroutine is about to call the callback with a name.
 func (p *Probe) Enter(name *string) { p.inside.Store(name) }
+
+// unnamed stands for a name that is still to be worked out, or that could not be.
+var unnamed = "a callback or a String method"
+
+// EnterLazily is Enter for a name that is costly. It is asked for only if the callback hangs,
+// and on another goroutine.
+func (p *Probe) EnterLazily(name func() string) {
+	p.lazyName.Store(&name)
+	p.Enter(&unnamed)
+}
+
+// stuckIn returns the name of the callback that hangs. Working that out may hang too.
+func (p *Probe) stuckIn(entered string) string {
+	if entered != unnamed {
+		return entered
+	}
+	name, found := *p.lazyName.Load(), make(chan string, 1)
+	go func() {
+		defer func() { _ = recover() }() // the callback may have returned after all, and let go of its arguments
+		found <- name()
+	}()
+	select {
+	case text := <-found:
+		return text
+	case <-time.After(time.Second):
+		return unnamed
+	}
+}
 
 // Leave notes that it is in none.
 func (p *Probe) Leave() { p.inside.Store(nil) }
@@ -137,7 +166,7 @@ func (s *supervisor) tick() (stuck string) {
 		case p.age < ticks:
 			p.age++
 		default:
-			stuck = *inside
+			stuck = p.stuckIn(*inside)
 			close(p.stuck)
 			delete(s.probes, p)
 		}

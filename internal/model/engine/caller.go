@@ -16,8 +16,6 @@ type Caller struct {
 	probe *watch.Probe
 	// names holds what the watchdog calls each predicate and property.
 	names map[nameKey]*string
-	// handlerNames does the same for a network's OnTick and OnMessage.
-	handlerNames [2]string
 
 	tape        core.Tape
 	enabled     []int
@@ -138,7 +136,7 @@ func (c *Caller) enumerate(v View, action int, r *Rule) {
 	defer c.explain(v, &action, &ok)
 	c.code.Look(v)
 	for coins, more := c.tape.First(), true; more; coins, more = c.tape.Next() {
-		c.probe.Enter(&c.model.statementNames[action])
+		c.enterStatement(v, action)
 		next, inDomain := c.code.Do(action, coins)
 		if !inDomain || c.tape.Err() != nil || len(r.paths) == core.MaxOutcomes {
 			return
@@ -164,7 +162,7 @@ func (c *Caller) sample(v View, action int, source func() uint64, evenly bool) (
 	ok := false
 	defer c.explain(v, &action, &ok)
 	c.code.Look(v)
-	c.probe.Enter(&c.model.statementNames[action])
+	c.enterStatement(v, action)
 	next, inDomain := c.code.Do(action, c.tape.Sample(source, evenly))
 	ok = inDomain && c.tape.Err() == nil
 	return next, ok && len(c.tape.Results()) == 0

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
+	"github.com/ringcheck/ringcheck/internal/base/watch"
 	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -57,24 +59,42 @@ func (c *Caller) Event(before []State, step ring.Step) core.Event {
 	if c.err != nil {
 		return event
 	}
-	defer c.enterHandler(event.Kind == core.Tick || event.Kind == core.TickAll).Leave()
+	c.probe.Enter(&m.statementNames[step[0].Action]) // the step has been taken once, so no hang is likely
+	defer c.probe.Leave()
 	event, err := m.Layout.Describe(m.N, event, func(p int) core.Station { return m.Station(before[p]) })
 	c.fail(err)
 	return event
 }
 
-// enterHandler notes that one of a network's two handlers is about to be called.
-func (c *Caller) enterHandler(tick bool) interface{ Leave() } {
-	if c.handlerNames[0] == "" {
-		names := c.model.Callbacks()
-		c.handlerNames = [2]string{names.Function("OnTick"), names.Function("OnMessage")}
+// enterHandler notes that node p, which has some fields, is about to handle an input.
+func (c *Caller) enterHandler(p int, fields []uint64, in core.Input) {
+	c.probe.EnterLazily(func() string { return c.model.Callbacks().handler(c.model.Layout, p, fields, in) })
+}
+
+// enterStatement notes that an action's statement is about to run. A network's runs a handler.
+func (c *Caller) enterStatement(v View, action int) {
+	if m := c.model; m.Layout != nil {
+		part, p := m.Layout.Part(action), m.Roles[v.Class]
+		c.probe.EnterLazily(func() string {
+			return m.Callbacks().handler(m.Layout, p, m.Station(v.Self).Fields, part.Input(m.Station(v.Left), m.Station(v.Right)))
+		})
+		return
 	}
-	if tick {
-		c.probe.Enter(&c.handlerNames[0])
-	} else {
-		c.probe.Enter(&c.handlerNames[1])
-	}
-	return c.probe
+	c.probe.Enter(&c.model.statementNames[action])
+}
+
+// EnterPart notes on a probe that node p, between its neighbours, is about to take its part in an event.
+//
+//go:noinline
+func (c Callbacks) EnterPart(probe *watch.Probe, part core.Part, p int, left, self, right core.Packed) {
+	probe.EnterLazily(func() string {
+		return c.handler(self.Form(), p, self.Station().Fields, part.Input(left.Station(), right.Station()))
+	})
+}
+
+// handler names a call of a network's handler, with its node and its input.
+func (c Callbacks) handler(l *core.Layout, p int, fields []uint64, in core.Input) string {
+	return c.Function(fmt.Sprintf("when %s, %s", core.InputText(l.Node, l.Message, p, fields, in), in.Handler()))
 }
 
 // Handle runs a handler of node p. After a fault, the node stays as it is.
@@ -102,7 +122,8 @@ func (c *Caller) handlerRepeats() int {
 
 func (c *Caller) handleOnce(p int, fields []uint64, in core.Input) core.Reaction {
 	if c.err == nil {
-		defer c.enterHandler(in.Tick).Leave()
+		c.enterHandler(p, fields, in)
+		defer c.probe.Leave()
 		reaction, err := c.model.Layout.Handle(p, fields, in)
 		if err == nil {
 			return reaction
@@ -119,13 +140,11 @@ func (c *Caller) expectReaction(p int, fields []uint64, in core.Input, want core
 }
 
 func (c *Caller) blameHandler(p int, fields []uint64, in core.Input, fault string) {
-	m, handler := c.model, "OnMessage"
-	if in.Tick {
-		handler = "OnTick"
-	}
-	defer c.enterHandler(in.Tick).Leave() // the text may call a String method
+	m := c.model
+	c.enterHandler(p, fields, in) // the text may call a String method
+	defer c.probe.Leave()
 	c.fail(core.Malformed("protocol %s at N=%d: %s %s when %s. It may use only its node's fields and the message: no clock, random number, "+
-		"order of a map, global variable or variable of a closure", m.Name, m.N, handler, fault, core.InputText(m.Layout.Node, m.Layout.Message, p, fields, in)))
+		"order of a map, global variable or variable of a closure", m.Name, m.N, in.Handler(), fault, core.InputText(m.Layout.Node, m.Layout.Message, p, fields, in)))
 }
 
 // A few nodes each handle a run of inputs, to expose state that is kept outside them.
@@ -203,7 +222,7 @@ func (c *Caller) firstDifference(p int, run []handled, reset bool) int {
 		inputs[i] = h.in
 	}
 	defer c.probe.Leave()
-	reactions, err := c.model.Layout.HandleAll(p, run[0].fields, inputs, reset, func(in core.Input) { c.enterHandler(in.Tick) })
+	reactions, err := c.model.Layout.HandleAll(p, run[0].fields, inputs, reset, func(fields []uint64, in core.Input) { c.enterHandler(p, fields, in) })
 	for i, reaction := range reactions {
 		if !reaction.Equal(run[i].reaction) {
 			return i

@@ -11,6 +11,7 @@ import (
 // watchedProtocol returns a copy of p whose callbacks show on the probe.
 func watchedProtocol[S comparable](probe *watch.Probe, p ring.Protocol[S], n int) ring.Protocol[S] {
 	names := engine.Callbacks{Protocol: p.Name, N: n}
+	network := core.NetworkOf(p.Max)
 	p.Min = watch.Func1(probe, names.Function("Min"), p.Min)
 	p.Max = watch.Func1(probe, names.Function("Max"), p.Max)
 	p.Supports = watch.Func1(probe, names.Function("Supports"), p.Supports)
@@ -19,9 +20,20 @@ func watchedProtocol[S comparable](probe *watch.Probe, p ring.Protocol[S], n int
 	for i := range p.Actions {
 		a := &p.Actions[i]
 		a.Guard = watch.Func1(probe, names.Guard(a.Name), a.Guard)
+		if network != nil {
+			a.Do = namingHandler(probe, names, network.Part(i), a.Do)
+		}
 		a.Do = watch.Func2(probe, names.Statement(a.Name), a.Do)
 	}
 	return p
+}
+
+// namingHandler returns a network's statement, which shows on the probe as the handler that it calls.
+func namingHandler[S comparable](probe *watch.Probe, names engine.Callbacks, part core.Part, do func(ring.View[S], ring.Coins) S) func(ring.View[S], ring.Coins) S {
+	return func(v ring.View[S], coins ring.Coins) S {
+		names.EnterPart(probe, part, v.Role(), core.AsPacked(v.Left()), core.AsPacked(v.Self()), core.AsPacked(v.Right()))
+		return do(v, coins)
+	}
 }
 
 // watchedClaim returns a claim, without its daemon, whose callbacks show on the probe.
