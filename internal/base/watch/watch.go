@@ -4,7 +4,6 @@ package watch
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -138,7 +137,7 @@ func (s *supervisor) start(ctx context.Context, work func(context.Context) error
 }
 
 // errAbandoned stands in until Run replaces it with the callback's name.
-var errAbandoned = errors.New("a callback never returned")
+var errAbandoned = core.Malformed("a callback never returned")
 
 func (t *task) wait() error {
 	select {
