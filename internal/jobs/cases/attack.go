@@ -90,6 +90,16 @@ func hasGap(e *check.Evidence) bool {
 // missedPremise reports whether a property has a premise that no case has met.
 func missedPremise(e *check.Evidence) bool { return e.Claim.Spec.From != nil && e.Search.Tested == 0 }
 
+// seekGrounds ends the cases of a property that none has refuted. If they give no grounds to
+// pass it, it is handed over.
+func seekGrounds(ctx context.Context, s *check.Session, e *check.Evidence) error {
+	err := s.CheckWithoutCounters(ctx, e)
+	if err != nil || !hasGap(e) && !missedPremise(e) {
+		return err
+	}
+	return handOver(ctx, s, e)
+}
+
 // handOver has the pipeline look into a property that the cases could neither refute nor
 // pass, so that the verdict is the same under every driver. It takes over the witness
 // that the pipeline finds, or its reason to be inconclusive.

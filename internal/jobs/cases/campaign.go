@@ -190,8 +190,8 @@ func (c *Campaign) Report(ctx context.Context, completed bool) (report.Report, e
 				e.Gaps.Batch = c.drawn
 			case c.Failed():
 				e.Gaps.Other = "the cases ended when " + c.failed.Claim.Spec.Name + " failed: mend that first"
-			case completed && (hasGap(e) || missedPremise(e)):
-				err := handOver(ctx, c.session, e)
+			case completed:
+				err := seekGrounds(ctx, c.session, e)
 				e.Gaps.CutShort = err != nil
 				if err != nil && !check.Interrupted(ctx, err) {
 					return report.Report{}, err

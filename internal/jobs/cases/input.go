@@ -64,7 +64,7 @@ func Attack(ctx, timed context.Context, s *check.Session, in Input, claim *prove
 }
 
 // Unfounded returns a result for each property that would pass a fuzzer's inputs only
-// because none can meet its premise. A fuzzer has no last input after which to ask, so
+// because none can meet its premise, or a counter hides its trap. A fuzzer has no last input after which to ask, so
 // this is asked first, of some sources of cases.
 func Unfounded(ctx context.Context, s *check.Session, sources []search.Chooser) ([]report.Result, error) {
 	return watch.Run(ctx, func(ctx context.Context) (results []report.Result, _ error) {
@@ -76,11 +76,11 @@ func Unfounded(ctx context.Context, s *check.Session, sources []search.Chooser) 
 			return nil, err
 		}
 		for _, e := range all {
-			if !missedPremise(e) {
-				continue
-			}
-			if err := handOver(ctx, s, e); err != nil {
+			if err := seekGrounds(ctx, s, e); err != nil {
 				return nil, err
+			}
+			if !hasGap(e) && !missedPremise(e) {
+				continue
 			}
 			result, err := s.Conclude(ctx, e)
 			if err != nil {
