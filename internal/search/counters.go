@@ -24,7 +24,8 @@ func IdleCounters(ctx context.Context, p *engine.Problem) (idle []int, _ error) 
 		matters := false
 		for i := 0; i < max(8, views/p.N) && !matters; i++ {
 			states := t.anyConfig()
-			matters = t.outline(states, t.anySetting()) != t.outline(states, t.anySetting())
+			usual := t.outline(states, t.anySetting())
+			matters = t.outline(states, t.anySetting()) != usual
 		}
 		if err := t.eval.Err(); err != nil {
 			return nil, err
