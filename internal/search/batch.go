@@ -49,6 +49,9 @@ func (r *Runner) Batch(ctx context.Context, plan Plan, batch int) (Result, error
 	}
 	dice := r.beginBatch(ctx, plan, batch)
 	r.trapBudget = r.budget.traps * boostOf(batch)
+	if batch != 0 {
+		r.budget.stalledTraps /= 4 // if one run stalls, mostly all do, and in the same way
+	}
 	var result Result
 	began := r.work()
 	err := r.runCases(ctx, &result, plan, batch, &dice)
@@ -67,9 +70,6 @@ func (r *Runner) beginBatch(ctx context.Context, plan Plan, batch int) engine.Di
 	dice := engine.NewDice(plan.Seed, name.Sum64(), uint64(r.ring.N), uint64(batch))
 	r.startAfresh(newBudget(r.ring.Problem, int(plan.effort()), plan.workOnCases(batch)))
 	r.trapBudget = r.budget.traps
-	if batch != 0 {
-		r.budget.stalledTraps /= 4 // if one run stalls, mostly all do, and in the same way
-	}
 	r.seedPremise(ctx, &dice)
 	return dice
 }

@@ -27,7 +27,7 @@ type budget struct {
 	// successors, at most 2¹⁸.
 	traps int
 	// stalledTraps is what a stalled run may spend on each order of picks: 2²⁰ successors,
-	// and a quarter of that after a size's first batch.
+	// and a quarter of that in a size's later batches of cases.
 	stalledTraps int
 	// probes is the windows that a batch may try for a move out of a predicate: 2¹⁵.
 	probes int

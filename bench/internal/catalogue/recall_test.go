@@ -81,6 +81,13 @@ func TestDeepFaultsAreFoundInDisguise(t *testing.T) {
 	}
 }
 
+// Its trap goes through every value of a counter, and so takes the whole budget of a stalled run.
+func TestTheDeepSearchFollowsALongCycleOnALargeRing(t *testing.T) {
+	e, err := catalogue.Named("deep-slip-stabilizes")
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Violated, search(t, e, 24, 1).Verdict)
+}
+
 // The trap at N=9 is a block that can be repeated.
 func TestARepeatedBlockIsFoundOnALargeRing(t *testing.T) {
 	e, err := catalogue.Named("a-b-c")
