@@ -11,7 +11,7 @@ RELEASED  ?= f69011303c93af0191fa981a4ea796f39ea4128b
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT    := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-TAGS          := bench,browser,realfuzz
+TAGS          := bench,browser,realfuzz,whole
 
 .PHONY: test whole race long fuzz realfuzz browser bench planted bench-test lint vet32 tools api-check dist
 
@@ -19,15 +19,15 @@ test:
 	go test ./...
 
 whole:
-	RINGCHECK_WHOLE=1 go test -timeout 30m ./...
+	RINGCHECK_WHOLE=1 go test -tags whole -timeout 30m ./...
 
 # Only the library's concurrent parts: under the detector, everything takes ten minutes.
 race:
-	RINGCHECK_WHOLE= go test -race -short -timeout 30m ./fuzz ./internal/base/watch
-	RINGCHECK_WHOLE= go test -race -short -timeout 30m -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/prove/exact ./internal/search ./internal/output/record
+	RINGCHECK_WHOLE= go test -tags whole -race -short -timeout 30m ./fuzz ./internal/base/watch
+	RINGCHECK_WHOLE= go test -tags whole -race -short -timeout 30m -run 'Cores|Cancel|Panic|Shards|Parallel' ./internal/prove/exact ./internal/search ./internal/output/record
 
 long:
-	RINGCHECK_LONG=1 go test -tags bench -timeout 0 ./...
+	RINGCHECK_LONG=1 go test -tags bench,whole -timeout 0 ./...
 
 # A count, not a duration: golang/go#75804 can fail a timed run spuriously.
 fuzz:
@@ -45,14 +45,14 @@ bench:
 
 # The benchmark's catalogue of faults, its disguises and a sample of the mutants, as tests.
 planted:
-	RINGCHECK_WHOLE=1 go test -timeout 30m -tags bench ./bench/internal/catalogue ./internal/testkit/disguise
+	RINGCHECK_WHOLE=1 go test -timeout 30m -tags bench,whole ./bench/internal/catalogue ./internal/testkit/disguise
 
 bench-test:
 	go test -tags bench ./bench ./bench/internal/gofuzz ./bench/internal/plain ./bench/internal/spin
 
 # Constants that overflow an int show only when it has 32 bits.
 vet32:
-	GOARCH=386 GOOS=linux go vet ./...
+	GOARCH=386 GOOS=linux go vet -tags whole ./...
 
 # golangci-lint runs go vet's checks too.
 lint: tools

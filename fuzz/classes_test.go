@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -54,29 +55,6 @@ func proveFirst(t *testing.T, s fuzz.Suite[int]) fuzz.Result {
 	return r.Results[0]
 }
 
-func TestRandomColouringIsProvedForEverySizeByACheck(t *testing.T) {
-	clashes := func(v numberView) bool { return v.Self() == v.Left() || v.Self() == v.Right() }
-	proper := properties.Exactly(0, "clash", clashes)
-	r, err := fuzz.Suite[int]{
-		Protocol: ring.Protocol[int]{Name: "colouring", Max: func(int) int { return 2 }, Actions: []ring.Action[int]{{
-			Name: "redraw", Guard: clashes, Do: func(_ numberView, c ring.Coins) int { return c.IntN(3) },
-		}}},
-		Properties: []properties.Property[int]{properties.Converges(proper), properties.Closed(proper)},
-	}.Run(t.Context())
-	require.NoError(t, err)
-	data, err := json.Marshal(r)
-	require.NoError(t, err)
-	var stored fuzz.Report
-	require.NoError(t, json.Unmarshal(data, &stored))
-	for i, result := range stored.Results {
-		assert.Equal(t, r.Results[i].Coverage, result.Coverage)
-		assert.Equal(t, fuzz.Proved, result.Verdict)
-		assert.Equal(t, "every N", result.Coverage.Text)
-		assert.Equal(t, []bool{false, true, true}, []bool{result.Covers(1), result.Covers(2), result.Covers(math.MaxInt)})
-	}
-	assert.Contains(t, r.String(), "every step lowers the number of processes with self == left")
-}
-
 func TestASizeAtWhichTheProtocolGoesWrongIsNeverCovered(t *testing.T) {
 	const wrong = 840 // the first whose smallest non-divisor is 9
 	stuckWhen := func(stuck func(numberView) bool) func(*fuzz.Suite[int]) {
@@ -90,7 +68,7 @@ func TestASizeAtWhichTheProtocolGoesWrongIsNeverCovered(t *testing.T) {
 		}
 		return 0
 	}
-	for name, c := range map[string]struct {
+	faults := map[string]struct {
 		change  func(*fuzz.Suite[int])
 		covered string
 		// obstacle is part of what the report says stood in the way.
@@ -142,8 +120,9 @@ func TestASizeAtWhichTheProtocolGoesWrongIsNeverCovered(t *testing.T) {
 		"a Where": {func(s *fuzz.Suite[int]) {
 			s.Properties[0] = properties.Converges(properties.Where("small", func(c ring.Config[int]) bool { return c.N() != wrong }))
 		}, "", "Where"},
-	} {
-		s := fadingSuite()
+	}
+	for _, name := range sample.SomeKeys(faults) {
+		c, s := faults[name], fadingSuite()
 		c.change(&s)
 		r := proveFirst(t, s)
 		assert.Equal(t, fuzz.Proved, r.Verdict, name)

@@ -1,3 +1,5 @@
+//go:build whole
+
 package fuzz_test
 
 import (
@@ -12,6 +14,8 @@ import (
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
+
+// Only the gate compiles this file: each case takes a second.
 
 // countedColouring takes Epoch for a colour, and counts each process's moves in Clock, up to top
 // and round again. A process in conflict takes the least free colour, so two that move together

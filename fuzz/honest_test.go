@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -38,6 +39,7 @@ func late(steps int, sizes ...int) fuzz.Suite[int] {
 }
 
 func TestAViolationTooLongToKeepIsInconclusive(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
 	proof, err := late(3_000_000, 2).Prove(t.Context())
 	require.NoError(t, err)
@@ -75,6 +77,7 @@ func TestOneSizeIsMinimalOnlyIfTheSuiteHasNoSmaller(t *testing.T) {
 }
 
 func TestAnEstimateOwnsUpToRunsThatNeverArrived(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
 	s := unlucky()
 	s.SearchOnly, s.Daemon = true, ring.Synchronous

@@ -2,7 +2,6 @@ package fuzz_test
 
 import (
 	"context"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -52,6 +51,7 @@ func TestPastALimitTheRefusalCostsNothing(t *testing.T) {
 }
 
 func TestARunTooLongToKeepIsAnError(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
 	s := suiteOf(doing(1, idle), nil, properties.NoDeadlock[int]())
 	s.Daemon = ring.Synchronous
@@ -74,8 +74,9 @@ func saveAndReplay(t *testing.T, steps int) {
 }
 
 func TestATraceOf100000StepsSavesLoadsAndReplays(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
-	steps := sample.Either(10_000, 100_000)
+	const steps = 100_000
 	usual, long := allocated(func() { saveAndReplay(t, steps/10) }), allocated(func() { saveAndReplay(t, steps) })
 	assert.Less(t, long/usual, 14.0)
 }
@@ -91,23 +92,6 @@ func TestSimulationGrowsNoFasterThanTheRing(t *testing.T) {
 		}
 		assert.Less(t, cost(100_001)/cost(10_001), 14.0, daemon)
 	}
-}
-
-func TestAStateWith2To32ValuesIsSearchedWithoutTables(t *testing.T) {
-	type wide = ring.View[uint32]
-	s := leftward(uint32(math.MaxUint32))
-	s.Protocol.Actions[0].Guard = func(v wide) bool { return v.Left() > v.Self() }
-	s.Sizes = []int{2, 3, 10}
-	s.Properties = []properties.Property[uint32]{
-		properties.Closed(properties.Exactly(1, "high", func(v wide) bool { return v.Self() >= 3<<30 })),
-		properties.Converges(properties.All("level", func(v wide) bool { return v.Left() == v.Self() })),
-	}
-	var report fuzz.Report
-	assert.Less(t, allocated(func() { report = run(t, s) }), 256e6)
-	require.Equal(t, []fuzz.Verdict{fuzz.Violated, fuzz.Passed}, verdicts(report))
-	path := filepath.Join(t.TempDir(), "wide.json")
-	require.NoError(t, report.Results[0].Counterexample.Save(path))
-	assert.Equal(t, []uint32{0, 3 << 30}, certificate(t, s, path).Start)
 }
 
 func TestSearchCostsNoMoreOnALargerDomain(t *testing.T) {

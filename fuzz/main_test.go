@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -47,10 +48,14 @@ func skipIfShort(t *testing.T) {
 	}
 }
 
+// ownTags are those of the gate, which a command to rerun a test repeats.
+var ownTags = regexp.MustCompile(` -tags \S+`)
+
 // golden compares printed text with its file in testdata/printed.
 func golden(t *testing.T, name, got string) {
 	t.Helper()
 	path := filepath.Join(testdata, "printed", name+".txt")
+	got = ownTags.ReplaceAllString(got, "")
 	if *update {
 		write(t, path, got)
 	}

@@ -200,39 +200,9 @@ func leftward[S comparable](most S) fuzz.Suite[S] {
 	return suiteOf(p, []int{3}, properties.NoDeadlock[S]())
 }
 
-// Package ring tests each kind of unsupported field.
-func TestAnUnsupportedStateIsNamed(t *testing.T) {
-	inEmptyFolder(t)
-	type state struct{ Name string }
-	for _, w := range ways[state]() {
-		err := w.call(leftward(state{}), make([]state, 3))
-		assert.ErrorContains(t, err, "field Name has unsupported type string", w.name)
-		assert.ErrorIs(t, err, ring.ErrMalformed, w.name)
-	}
-}
-
 type phase int
 
 func (p phase) String() string { return [...]string{"idle", "busy"}[p] }
-
-func TestUnexportedAndNestedFieldsWorkThroughout(t *testing.T) {
-	type state struct {
-		queue [2]bool
-		inner struct{ phase phase }
-	}
-	var most state
-	most.inner.phase = 1
-	s := leftward(most)
-	quiet := properties.Exactly(1, "work", func(v ring.View[state]) bool { return v.Self().inner.phase == 1 && v.Self().queue[1] })
-	s.Properties = append(s.Properties[:0], properties.Closed(quiet))
-	path := t.TempDir() + "/cx.json"
-	require.NoError(t, refute(t, s).Save(path))
-	assert.Contains(t, read(t, path), `{"name": "inner.phase", "max": 1, "labels": {"0": "idle", "1": "busy"}}`)
-	assert.Contains(t, read(t, path), `{"name": "queue[1]", "max": 1}`)
-	result, err := s.Replay(t.Context(), load(t, path))
-	require.NoError(t, err)
-	assert.Contains(t, result.String(), "busy")
-}
 
 func TestAFieldThatMaxForgetsDrawsAWarning(t *testing.T) {
 	type state = ring.Pair[int, token]

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -42,16 +43,6 @@ func TestWorstEnclosesTheTrueFigure(t *testing.T) {
 	paper := worst(t, ctcSuite(), 5, protocols.CTCOnePrivilege())
 	assert.InDelta(t, 12.2577657, paper.Expected, 1e-6)
 	assert.Regexp(t, `^ctc at N=5, to one-privilege under the bounded:1 daemon: 12\.25776\d ± \S+ expected steps`, paper.String())
-}
-
-// One process is cleared by all but one of very many coin results, whose chances must be added up.
-func TestWorstEnclosesTheTrueFigureOfALargeCoin(t *testing.T) {
-	const sides = 60_000
-	s, cleared := tossing()
-	s.Daemon = ring.Central
-	s.Protocol.Actions[0].Do = func(_ view, c ring.Coins) int { return c.IntN(sides) / (sides - 1) }
-	w, want := worst(t, s, 2, cleared), 2.0*sides/(sides-1)
-	assert.True(t, w.Low <= want && want <= w.High, "%v is outside %v..%v", want, w.Low, w.High)
 }
 
 func TestOnlyACertaintyHasProbabilityOne(t *testing.T) {
@@ -94,6 +85,7 @@ func TestAWeaklyFairDaemonCanDelayWithoutATrap(t *testing.T) {
 }
 
 func TestPastExhaustionWorstIsALowerBound(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
 	s, cleared := tossing()
 	s.Cases = 25

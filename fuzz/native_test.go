@@ -218,6 +218,7 @@ func FuzzSuite(f *testing.F) {
 }
 
 func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
 	inEmptyFolder(t)
 	output, err := childProcess(t, "-test.run=^FuzzSuite$").CombinedOutput()

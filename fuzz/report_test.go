@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -116,7 +117,7 @@ func TestADamagedReportIsNamed(t *testing.T) {
 
 func TestReportsRoundTrip(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 0))
-	for range 40 {
+	for range sample.Of(40) {
 		s := everyKind()
 		s.Protocol.Name = string([]rune{rune(1 + dice.IntN(0xD000)), '<', '"', '\n'})
 		s.Properties = append(s.Properties, levelling(1).Properties...)

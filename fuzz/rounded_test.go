@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -50,6 +51,7 @@ func TestARoundedSeedIsRefused(t *testing.T) {
 	for _, seed := range []uint64{7, 1<<53 - 1, 1<<53 + 1, 1798277487123456789, 12345678901234567891, math.MaxUint64} {
 		s := fairDTC(2)
 		s.Seed = seed
+		s.SearchOnly = !sample.Whole() // proofs take time, and use no seed
 		for _, report := range []fuzz.Report{run(t, s), shardsOf(t, s, 2)[0]} {
 			text := asJSON(t, report)
 			var back fuzz.Report

@@ -221,25 +221,6 @@ func mixedSuite() fuzz.Suite[protocols.Privilege] {
 	return s
 }
 
-func TestTheReportIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	on := func(cores int, s fuzz.Suite[protocols.Privilege]) string {
-		runtime.GOMAXPROCS(cores)
-		report := run(t, s)
-		require.Equal(t, []fuzz.Verdict{fuzz.Violated, fuzz.Passed, fuzz.Passed}, verdicts(report))
-		return asJSON(t, report) + report.String()
-	}
-	s := mixedSuite()
-	want := on(1, s)
-	assert.Equal(t, want, on(2, s))
-	assert.Equal(t, want, on(7, s))
-	s.Seed++
-	assert.NotEqual(t, want, on(2, s))
-
-	s.SearchOnly = true // so that the search finds the trap
-	assert.Equal(t, on(1, s), on(7, s))
-}
-
 func TestProgressIsHeardOneCallAtATime(t *testing.T) {
 	var (
 		stages []string

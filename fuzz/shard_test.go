@@ -55,15 +55,15 @@ func checkMerge[S comparable](t *testing.T, s fuzz.Suite[S], count int, want ...
 
 func TestMergedShardsEqualTheWholeRun(t *testing.T) {
 	skipIfShort(t)
+	checkMerge(t, fairDTC(2, 3), 1, fuzz.Proved, fuzz.Proved)
+	checkMerge(t, unfairDTC(3, 40), 2, fuzz.Violated)
+	if !sample.Whole() {
+		return
+	}
 	mixed := mixedSuite()
 	checkMerge(t, mixed, 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
 	mixed.SearchOnly = true
 	checkMerge(t, mixed, 3, fuzz.Violated, fuzz.Passed, fuzz.Passed)
-	checkMerge(t, fairDTC(2, 3), 1, fuzz.Proved, fuzz.Proved)
-	if !sample.Whole() {
-		return
-	}
-	checkMerge(t, unfairDTC(3, 40), 2, fuzz.Violated)
 
 	idleAction := opaqueLevelling(3, 2, 40, 41)
 	idleAction.Protocol.Actions = append(idleAction.Protocol.Actions, ring.Action[int]{Name: "spare", Guard: is(-1), Do: idle})
@@ -224,6 +224,7 @@ func TestAShardThatReplaysAnothersFindStillMerges(t *testing.T) {
 }
 
 func TestShardsOfVersionsThatDifferAtOneSizeDoNotMerge(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	skipIfShort(t)
 	version := func(changed string) fuzz.Suite[int] {
 		at := func(part string, n int) int {
@@ -240,7 +241,7 @@ func TestShardsOfVersionsThatDifferAtOneSizeDoNotMerge(t *testing.T) {
 		return s
 	}
 	first := shardsOf(t, version(""), 2)[0]
-	for _, changed := range sample.Some([]string{"statement", "domain", "predicate", "bound"}) {
+	for _, changed := range []string{"statement", "domain", "predicate", "bound"} {
 		assert.ErrorContains(t, second(fuzz.Merge(first, shardsOf(t, version(changed), 2)[1])), "different runs", changed)
 	}
 }

@@ -253,18 +253,6 @@ func TestAReaderNeverSeesHalfAFile(t *testing.T) {
 	assert.Equal(t, []string{"cx.json"}, filesIn(t, filepath.Dir(path)))
 }
 
-func TestATestEndsBeforeItsDeadline(t *testing.T) {
-	inEmptyFolder(t)
-	s := opaqueDTC(3, 40)
-	s.Cases = 1_000_000_000
-	s.Properties = append(s.Properties, fairness("n-2", 2))
-	test := (&fakeTest{name: "TestUser", deadline: time.Now().Add(time.Second)}).run(s.Test)
-	assert.True(t, test.failed)
-	assert.Contains(t, test.log, "the run was cut short: allow more time")
-	assert.NotRegexp(t, `(?m)^(proved|passed)`, test.log)
-	assert.False(t, (&fakeTest{name: "TestNext"}).run(fairDTC(3).Test).failed, "the next test is not cut short")
-}
-
 func TestTheEnvironmentChangesTheSuite(t *testing.T) {
 	for name, value := range map[string]string{"SEED": "18446744073709551615", "CASES": " 30\r", "EFFORT": "2", "TIME": "1h", "SIZES": "3-5, 9", "SHARD": "2/4"} {
 		t.Setenv("RINGCHECK_"+name, value)

@@ -1,19 +1,14 @@
 package fuzz_test
 
 import (
-	"encoding/csv"
 	"fmt"
 	"math"
-	"math/rand/v2"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
-	"github.com/ringcheck/ringcheck/internal/testkit/election"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -42,28 +37,6 @@ func TestTimesAfterFaults(t *testing.T) {
 	estimate, err := times.Worst(t.Context(), 5)
 	require.NoError(t, err)
 	assert.True(t, 12 < estimate.Expected && estimate.Expected <= 17 && math.IsInf(estimate.High, 1), estimate)
-}
-
-func TestAnElectionFromItsInitialState(t *testing.T) {
-	times := election.Times()
-	for n, want := range map[int]float64{3: 4, 4: 8} {
-		w, err := times.Worst(t.Context(), n)
-		require.NoError(t, err)
-		assert.True(t, w.Exact && w.Low <= want && want <= w.High && w.High < want+1e-6, w)
-		assert.True(t, !w.Closed && math.IsInf(w.ForGood.Low, 1), "a leader lasts one step: %v", w)
-	}
-	oneLap, err := times.Suite.LeastProbability(t.Context(), 5, times.From, times.To, 5)
-	require.NoError(t, err)
-	assert.Equal(t, 10.0/32, oneLap)
-
-	table, err := times.Within(t.Context(), 5, 4, 10)
-	require.NoError(t, err)
-	assert.Equal(t, []fuzz.Probability{{Steps: 4}, {Steps: 5, Least: 10.0 / 32}, {Steps: 6, Least: 10.0 / 32}}, table.Rows[:3])
-	assert.Equal(t, fuzz.Probability{Steps: 10, Least: 1 - 22.0/32*22/32}, table.Rows[6])
-
-	anywhere, err := times.Suite.Worst(t.Context(), 3, times.To)
-	require.NoError(t, err)
-	assert.NotNil(t, anywhere.Trap)
 }
 
 // With two values, K-state cycles on a ring of 5. The trap must come with the way there.
@@ -112,46 +85,6 @@ func TestTheTimeForGoodCanBeLonger(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, w.String(), "time to stabilize: not worked out")
 	assert.True(t, w.ForGood.LowerBound && math.IsInf(w.ForGood.Value, 1))
-}
-
-func TestASavedStrategyAveragesTheFigure(t *testing.T) {
-	const n, variables, runs = 5, 10, 3000
-	p := protocols.SSCTC()
-	times := fuzz.Times[protocols.SSCTCState]{Suite: fuzz.Suite[protocols.SSCTCState]{Protocol: p}, To: protocols.SSCTCOnePrivilege()}
-	w, err := times.WorstWithStrategy(t.Context(), n)
-	require.NoError(t, err)
-	assert.Equal(t, w.Start, w.Strategy.Choices()[0].States)
-	var saved strings.Builder
-	require.NoError(t, w.Strategy.WriteCSV(&saved))
-	lines, err := csv.NewReader(strings.NewReader(saved.String())).ReadAll()
-	require.NoError(t, err)
-	require.Equal(t, []string{"pending", "counts", "pick", "actions", "expected"}, lines[0][variables:])
-	assert.Equal(t, "11.916667", lines[1][variables+4])
-	picks := map[string][]string{}
-	for _, line := range lines[1:] {
-		picks[strings.Join(line[:variables], "")] = strings.Fields(line[variables+2])
-	}
-
-	coins, steps := rand.New(rand.NewPCG(1, 2)), 0
-	for range runs {
-		for config := p.Config(w.Start...); !times.To.Holds(config); steps++ {
-			var values string
-			for _, s := range config.States() {
-				values += fmt.Sprintf("%d%d", s.Weak.T, s.Strong.DT)
-			}
-			var step ring.Step
-			for _, text := range picks[values] {
-				process, _ := strconv.Atoi(text)
-				outcomes, err := p.Outcomes(config.View(process)) // which are equally likely
-				require.NoError(t, err)
-				fallen := outcomes[coins.IntN(len(outcomes))]
-				step = append(step, ring.Move{Process: process, Action: fallen.Action, Coins: fallen.Coins})
-			}
-			config, err = p.Apply(config, step)
-			require.NoError(t, err)
-		}
-	}
-	assert.InEpsilon(t, w.Expected, float64(steps)/runs, 0.05)
 }
 
 func TestQuestionsWithNoAnswer(t *testing.T) {

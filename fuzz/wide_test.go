@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -176,24 +175,6 @@ func TestADriverFindsAWideFaultAndKeepsNoStateOfTheCasesThatPass(t *testing.T) {
 	}
 	assert.Less(t, heap[1]-heap[0], 32<<10)
 	runtime.KeepAlive(sound)
-}
-
-func TestMeasuringWideStatesKeepsNoneOfTheStartsThatItRejects(t *testing.T) {
-	s := stampRing(nil, advanced)
-	s.Sizes = []int{2}
-	var calls atomic.Int64
-	before, during := heapInUse(), 0
-	rare := properties.Where("rare", func(c ring.Config[stamp]) bool {
-		if calls.Add(1) == 60_000 {
-			during = heapInUse()
-		}
-		return c.State(0).Epoch%256 == 0
-	})
-	times := fuzz.Times[stamp]{Suite: s, From: rare, To: properties.Where("any", func(ring.Config[stamp]) bool { return true })}
-	_, err := times.Measure(t.Context())
-	require.NoError(t, err)
-	require.NotZero(t, during)
-	assert.Less(t, during-before, 2<<20)
 }
 
 func TestDiffAndMutateOnWideStates(t *testing.T) {

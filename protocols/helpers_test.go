@@ -28,8 +28,8 @@ func suiteOf[S comparable](claims []properties.Claim[S]) fuzz.Suite[S] {
 // requireHolds proves a suite from N=2 to a size, and searches a few larger rings.
 func requireHolds[S comparable](t *testing.T, s fuzz.Suite[S], provedTo int) {
 	t.Helper()
-	requireProved(t, s, sizes.Range(2, provedTo)...)
-	s.Sizes, s.Cases, s.SearchOnly = []int{12, 17}, sample.Of(25), true
+	requireProved(t, s, sizes.Range(2, sample.Either(3, provedTo))...)
+	s.Sizes, s.Cases, s.SearchOnly = sample.Either([]int{7}, []int{12, 17}), sample.Of(25), true
 	report, err := s.Run(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, fuzz.Passed, report.Verdict(), report)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/fuzz"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	. "github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
@@ -31,7 +32,7 @@ func TestTheorem10DTCIsFair(t *testing.T) {
 }
 
 func TestTheorem10IsTight(t *testing.T) {
-	for n := 2; n <= 9; n++ {
+	for n := 2; n <= sample.Either(4, 9); n++ {
 		assertFails(t, suiteFor(DTC(), ring.Distributed, fair[Token](2)), failure{n, fuzz.Trace, n}, n)
 	}
 }
@@ -57,7 +58,7 @@ func TestLemma10Corollary6OnePrivilegeIsClosed(t *testing.T) {
 }
 
 func TestTheorem11CTCStabilizesUnderABoundedDaemon(t *testing.T) {
-	for k := 1; k <= 3; k++ {
+	for k := 1; k <= sample.Either(1, 3); k++ {
 		requireHolds(t, suiteFor(CTC(), ring.Bounded(k), properties.Converges(CTCOnePrivilege()), properties.Circulates("privilege", HasPrivilege)), min(4, 6-k))
 	}
 }
@@ -83,7 +84,7 @@ func TestCorollary6Theorem14LegitimacyIsClosedAndTheLeaderStays(t *testing.T) {
 }
 
 func TestTheorems13And14LEElectsUnderABoundedDaemon(t *testing.T) {
-	for k := 1; k <= 2; k++ {
+	for k := 1; k <= sample.Either(1, 2); k++ {
 		requireHolds(t, suiteFor(LE(), ring.Bounded(k),
 			properties.Converges(LEOnePrivilege()),
 			properties.Attracts(LEOnePrivilege(), LELegitimate()),
@@ -131,7 +132,7 @@ func TestLemma14AndCorollary5FailAsStated(t *testing.T) {
 }
 
 func TestWithoutDTCAnUnfairDaemonWins(t *testing.T) {
-	for _, d := range []ring.Daemon{ring.Distributed, ring.Central} {
+	for _, d := range sample.Some([]ring.Daemon{ring.Distributed, ring.Central}) {
 		assertFails(t, suiteFor(CTC(), d, properties.Converges(CTCOnePrivilege())), failure{4, fuzz.Trap, 0})
 		assertFails(t, suiteFor(LE(), d, properties.EventuallyUnique("leader", IsLeader)), failure{4, fuzz.Trap, 0})
 	}

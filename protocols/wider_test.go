@@ -1,3 +1,5 @@
+//go:build whole
+
 package protocols_test
 
 import (
@@ -13,6 +15,8 @@ import (
 	. "github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
+
+// Only the gate compiles the tests of the classics. Plain go test checks their claims in cmd/ringcheck.
 
 // byUnit holds a figure for each size, from some size up.
 type byUnit map[ring.Unit][]float64
@@ -141,4 +145,37 @@ func TestAnOrientationStabilizesThoughItIsNotClosed(t *testing.T) {
 	for _, n := range []int{3, 5} {
 		assertFails(t, suiteFor(orientation(), ring.Central, properties.Closed(oriented)), failure{n, fuzz.Trace, 1}, n)
 	}
+}
+
+func TestTheClassicsAreProvedOnSmallRings(t *testing.T) {
+	sample.SkipUnlessWhole(t)
+	proveClaims(t, KStateClaims(), 2, 3, 4, 5)
+	proveClaims(t, ThreeStateClaims(), 3, 4, 5, 6, 7)
+	proveClaims(t, HermanClaims(), 3, 5, 7, 9)
+	proveClaims(t, HuangClaims(), 3, 5)
+	proveClaims(t, ColouringClaims(), 3, 4, 5, 6, 7)
+	proveClaims(t, FourStateClaims(), 2, 3, 4, 5, 6)
+	proveClaims(t, MatchingClaims(), 3, 4, 5, 6, 7)
+	proveClaims(t, UnisonClaims(), 3, 4)
+	proveClaims(t, LeastIDClaims(), 2, 3)
+}
+
+func proveClaims[S comparable](t *testing.T, claims []properties.Claim[S], at ...int) {
+	t.Helper()
+	requireProved(t, suiteOf(claims), at...)
+}
+
+func TestTheClassicsKeepToTheirSizes(t *testing.T) {
+	upTo12 := func(supports func(int) bool) (sizes []int) {
+		for n := 2; n <= 12; n++ {
+			if supports(n) {
+				sizes = append(sizes, n)
+			}
+		}
+		return sizes
+	}
+	assert.Equal(t, []int{3, 5, 7, 11}, upTo12(Huang().Supports))
+	assert.Equal(t, []int{3, 5, 7, 9, 11}, upTo12(Herman().Supports))
+	assert.Equal(t, []int{11, 12}, upTo12(KStateWith(func(n int) int { return n - 9 }).Supports))
+	assertFails(t, suiteFor(Colouring(), ring.Distributed, properties.Converges(ColouringLegitimate())), failure{3, fuzz.Trap, 0})
 }

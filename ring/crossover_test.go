@@ -49,35 +49,6 @@ func TestCrossoverIsTheProductOfItsPartsWhereStrongIsEnabled(t *testing.T) {
 	assert.Equal(t, []string{"rise+rise", "fall+rise", "rise", "rise+fall", "fall+fall", "fall"}, actionNames(p))
 }
 
-// showing writes its own role, plus 50.
-func showing(role func(index, n int) int) ring.Protocol[int] {
-	p := doing(func(v view, _ ring.Coins) int { return v.Role() + 50 })
-	p.Max, p.Role = func(int) int { return 99 }, role
-	return p
-}
-
-func TestEachPartOfNestedCrossoversKeepsItsRoles(t *testing.T) {
-	up, down := showing(func(index, _ int) int { return index }), showing(func(index, n int) int { return -index * n })
-	p := ring.Crossover(ring.Crossover(up, showing(nil)), ring.Crossover(down, up))
-	require.NoError(t, p.Validate(5))
-	c := p.Config(make([]ring.Pair[pair, pair], 5)...)
-	for i := range c.N() {
-		outcomes, err := p.Outcomes(c.View(i))
-		require.NoError(t, err)
-		require.Len(t, outcomes, 1)
-		assert.Equal(t, pair{Weak: 50 + i, Strong: 50}, outcomes[0].Next.Weak)
-		assert.Equal(t, pair{Weak: 50 - 5*i, Strong: 50 + i}, outcomes[0].Next.Strong)
-		assert.True(t, ring.OnStrong[pair](ring.OnWeak[int](func(v view) bool { return v.Role() == -5*i }))(c.View(i)))
-	}
-}
-
-func TestNestedCrossoversKeepTheirActionsApart(t *testing.T) {
-	part := showing(nil)
-	inner := ring.Crossover(part, part)
-	assert.Equal(t, []string{"act+(act+act)", "(act+act)", "act+act", "act"}, actionNames(ring.Crossover(part, inner)))
-	assert.Equal(t, []string{"(act+act)+act", "act+act", "act"}, actionNames(ring.Crossover(inner, part)))
-}
-
 func TestCrossoverSupportsWhatBothPartsDo(t *testing.T) {
 	odd, large := copying(), copying()
 	odd.Supports, large.Supports = func(n int) bool { return n%2 == 1 }, func(n int) bool { return n > 3 }

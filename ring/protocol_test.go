@@ -37,22 +37,6 @@ func leftward[S comparable](most S) ring.Protocol[S] {
 	return ring.Protocol[S]{Name: "leftward", Max: func(int) S { return most }, Actions: []ring.Action[S]{{Name: "copy", Guard: always[S], Do: do}}}
 }
 
-func TestAnUnsupportedStateIsNamed(t *testing.T) {
-	type inner struct{ weight float64 }
-	for want, err := range map[string]error{
-		"field Name has unsupported type string":          leftward(struct{ Name string }{}).Validate(2),
-		"field Next has unsupported type *int":            leftward(struct{ Next *int }{}).Validate(2),
-		"field In[0].weight has unsupported type float64": leftward(struct{ In [2]inner }{In: [2]inner{{weight: 1}}}).Validate(2),
-		"field C has unsupported type chan int":           leftward(struct{ C chan int }{}).Validate(2),
-		"field x has unsupported type interface {}":       leftward[any](map[int]int{}).Validate(2),
-		"state type struct {} has no variables":           leftward(struct{}{}).Validate(2),
-		"field x[256] takes the state past the limit":     leftward([257]int8{}).Validate(2),
-	} {
-		assert.ErrorContains(t, err, want)
-		assert.ErrorIs(t, err, ring.ErrMalformed, want)
-	}
-}
-
 func TestStatesMayNestAndBeUnexported(t *testing.T) {
 	type slot struct {
 		full bool

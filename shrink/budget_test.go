@@ -8,12 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 	"github.com/ringcheck/ringcheck/shrink"
 )
 
 func TestALongTraceThatCannotShrinkCostsLittle(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	const top = 3000 // too many values for a table, so that every move is a call
 	var moves atomic.Int64
 	count := ring.Action[int]{
@@ -37,6 +39,7 @@ func TestALongTraceThatCannotShrinkCostsLittle(t *testing.T) {
 // Below 5, every process tosses for one of four values, which is a trap of 64 nodes.
 // From 5 up it copies its neighbour, so there the ring only turns, in a trap of up to 3.
 func TestALargeTrapGivesWayToASmallOneElsewhere(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	const n, low = 3, 5
 	protocol := ring.Protocol[int]{Name: "two-traps", Max: func(int) int { return 7 }, Actions: []ring.Action[int]{{
 		Name:  "act",

@@ -22,15 +22,14 @@ func results(t *testing.T, want status, line string) []fuzz.Result {
 }
 
 func TestCheckWithNoProtocolChecksEveryClaim(t *testing.T) {
-	sample.SkipUnlessWhole(t)
 	sandbox(t)
 	var want, got []string
 	for _, d := range decode[map[string][]catalog.Description](t, ringcheck(t, success, "list --json"))["protocols"] {
 		for _, claim := range d.Claims {
-			want = append(want, fmt.Sprint(d.Name, d.Daemon, claim, fuzz.Proved))
+			want = append(want, fmt.Sprint(d.Name, d.Daemon, claim, sample.Either(fuzz.Passed, fuzz.Proved)))
 		}
 	}
-	for _, r := range results(t, success, "check --sizes 2,3") {
+	for _, r := range results(t, success, sample.Either("check --sizes 3,5 --search-only --cases 12", "check --sizes 2,3")) {
 		got = append(got, fmt.Sprint(r.Protocol, r.Daemon, r.Property, r.Verdict))
 	}
 	require.NotEmpty(t, want)
@@ -38,7 +37,7 @@ func TestCheckWithNoProtocolChecksEveryClaim(t *testing.T) {
 }
 
 func TestWhatCheckSavesReplaysAndShrinks(t *testing.T) {
-	for _, c := range []struct {
+	for _, c := range sample.Some([]struct {
 		flags       string
 		size, steps int
 		kind        fuzz.Kind
@@ -57,7 +56,7 @@ func TestWhatCheckSavesReplaysAndShrinks(t *testing.T) {
 		{"colouring --daemon distributed --property within:n-1", 3, 2, fuzz.Trace},
 		{"colouring --property no-deadlock", 3, 0, fuzz.Trace},
 		{"herman --property within:2n-to-one-privilege", 3, 6, fuzz.Trace},
-	} {
+	}) {
 		t.Run(c.flags, func(t *testing.T) {
 			sandbox(t)
 			found := results(t, violated, "check --sizes 2..5 --out found "+c.flags)[0]
@@ -73,6 +72,7 @@ func TestWhatCheckSavesReplaysAndShrinks(t *testing.T) {
 }
 
 func TestSSLEKeepsItsLeaderAndCoherenceGivenOnePrivilege(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	sandbox(t)
 	for _, r := range results(t, success, "prove ssle --sizes 2,3 --property preserves:leader,preserves:coherence") {
 		assert.Equal(t, fuzz.Proved, r.Verdict)
@@ -128,7 +128,7 @@ func TestATimeBudgetEndsTheSearch(t *testing.T) {
 
 func TestMergedShardsGiveTheWholeRun(t *testing.T) {
 	sandbox(t)
-	const line = "check ctc dtc --daemon distributed --property fair:n-1 --sizes 9..12 --search-only --cases 40"
+	line := "check ctc dtc --daemon distributed --property fair:n-1 --search-only --cases 40 --sizes " + sample.Either("4,5", "9..12")
 	require.NoError(t, os.Mkdir("shards", 0o755))
 	for i := 1; i <= 3; i++ {
 		o := execute(t.Context(), strings.Fields(fmt.Sprintf("%s --json --shard %d/3", line, i))...)

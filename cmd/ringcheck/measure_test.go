@@ -135,7 +135,7 @@ func TestABoundBrokenPastTheLongestTraceIsInconclusive(t *testing.T) {
 func TestWarningsAreAnnotatedAndMisspeltVariablesRefused(t *testing.T) {
 	sandbox(t)
 	t.Setenv("GITHUB_ACTIONS", "true")
-	assert.Contains(t, ringcheck(t, success, "check --sizes 2").stderr, "::warning title=ringcheck::not checked")
+	assert.Contains(t, ringcheck(t, success, "check --sizes 2"+sample.Either(" --search-only --cases 1", "")).stderr, "::warning title=ringcheck::not checked")
 	t.Setenv("RINGCHECK_SIZE", "3")
 	assert.Contains(t, execute(t.Context(), "check", "dtc").stderr, "did you mean RINGCHECK_SIZES?")
 }

@@ -4,9 +4,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 func TestPicturesHaveTheMarksOfPropertiesNotChecked(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	sandbox(t)
 	o := ringcheck(t, violated, "check le --daemon central --property unique:leader --sizes 4 --out found")
 	assert.NotContains(t, o.stdout, "closed:")

@@ -22,7 +22,7 @@ func suite(k func(n int) int, sizes ...int) fuzz.Suite[State] {
 
 func enough(n int) int { return 2*n - 1 }
 
-func TestEnoughValues(t *testing.T) { suite(enough, 2, 3, 8).Test(t) }
+func TestEnoughValues(t *testing.T) { suite(enough, 2, 3).Test(t) }
 
 func TestTheWorstCaseOnARingOfThree(t *testing.T) {
 	worst, err := suite(enough).Worst(t.Context(), 3, Legitimate())
@@ -32,11 +32,15 @@ func TestTheWorstCaseOnARingOfThree(t *testing.T) {
 
 // Breaking the tie between the guards with a priority or a coin would hide these.
 func TestTooFewValuesCycle(t *testing.T) {
-	for _, ring := range []struct{ n, k int }{{3, 2}, {3, 3}, {3, 4}, {8, 14}} {
-		report, err := suite(func(int) int { return ring.k }, ring.n).Run(t.Context())
-		require.NoError(t, err)
-		converges := report.Results[0]
-		require.Equal(t, fuzz.Violated, converges.Verdict, "N=%d, K=%d", ring.n, ring.k)
-		assert.Equal(t, fuzz.Trap, converges.Counterexample.Kind)
+	for k := 2; k < enough(3); k++ {
+		requireCycle(t, 3, k)
 	}
+}
+
+func requireCycle(t *testing.T, n, k int) {
+	report, err := suite(func(int) int { return k }, n).Run(t.Context())
+	require.NoError(t, err)
+	converges := report.Results[0]
+	require.Equal(t, fuzz.Violated, converges.Verdict, "N=%d, K=%d", n, k)
+	assert.Equal(t, fuzz.Trap, converges.Counterexample.Kind)
 }

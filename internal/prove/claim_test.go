@@ -12,8 +12,8 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/exact"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
+	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -28,7 +28,7 @@ func (w *wasteful) Decide(_ context.Context, p *engine.Problem, l proof.Limits) 
 }
 
 func TestAMethodThatKeepsFailingLeavesLargerRingsAlone(t *testing.T) {
-	c := enginetest.Claim(t, protocols.CTCClaims()[0], engine.TableViews)
+	c := prooftest.Claims(t, "ctc")[0].Claim(t, engine.TableViews)
 	w := new(wasteful)
 	r := &prover{method: method{quick: 100, share: 1}, decider: w}
 	try := func(allowed Allowance, ringSizes ...int) {
@@ -141,7 +141,7 @@ func (f fixed) Decide(context.Context, *engine.Problem, proof.Limits) (proof.Ans
 
 func TestARefutationWithoutAWitnessIsNeverLost(t *testing.T) {
 	after := func(second proof.Answer) (Attempt, error) {
-		c := NewClaim(enginetest.Claim(t, protocols.CTCClaims()[0], engine.TableViews))
+		c := NewClaim(prooftest.Claims(t, "ctc")[0].Claim(t, engine.TableViews))
 		c.provers = []*prover{
 			{method: method{name: "first", quick: 1}, decider: fixed{answer: proof.Unlisted("it is false")}},
 			{method: method{name: "second", quick: 1}, decider: fixed{answer: second}},

@@ -10,6 +10,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -49,7 +50,7 @@ func TestATrapThatNeedsEveryoneToWaitForTheSlowest(t *testing.T) {
 			return v.Self()
 		}}},
 	}
-	for _, n := range []int{7, 31, 64} {
+	for _, n := range sample.Some([]int{7, 31, 64}) {
 		w := found(t, properties.Claim[state]{Protocol: p, Property: properties.Converges(properties.Exactly(1, "token", holds))}, n, 100)
 		assert.NotEmpty(t, w.Trap)
 	}
@@ -68,8 +69,9 @@ func TestAStarvedProcessIsGivenTimeToBeOvertaken(t *testing.T) {
 		{Name: "flip", Guard: always, Do: func(v ring.View[int], _ ring.Coins) int { return 1 - v.Self() }},
 	}}
 	cubic := properties.Fair[int]("n^3", func(n int) int { return n * n * n })
-	w := found(t, properties.Claim[int]{Protocol: idle, Daemon: ring.WeaklyFair, Property: cubic}, 30, BatchSize)
-	assert.Greater(t, len(w.Steps), 30*30*30)
+	n := sample.Either(10, 30)
+	w := found(t, properties.Claim[int]{Protocol: idle, Daemon: ring.WeaklyFair, Property: cubic}, n, BatchSize)
+	assert.Greater(t, len(w.Steps), n*n*n)
 }
 
 func TestASlowWayIntoAWhereIsFound(t *testing.T) {
@@ -171,7 +173,7 @@ func (c endsAfter) Err() error {
 
 func TestAHugeRingNoticesTheEndOfTheContext(t *testing.T) {
 	const n = 20_001
-	p, err := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews).At(t.Context(), n)
+	p, err := prooftest.Claims(t, "ssctc")[2].Claim(t, engine.TableViews).At(t.Context(), n)
 	require.NoError(t, err)
 	for seed := range uint64(4) {
 		looks := 20

@@ -9,6 +9,7 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/protocols"
@@ -60,8 +61,8 @@ func TestTheSearchNeverContradictsTheNaiveSolver(t *testing.T) {
 
 func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {
 	plan := Plan{Seed: 7, Cases: 3 * BatchSize}
-	for _, c := range protocols.LEClaims() {
-		p, err := enginetest.Claim(t, c, engine.TableViews).At(t.Context(), 10)
+	for _, c := range prooftest.Claims(t, "le") {
+		p, err := c.Claim(t, engine.TableViews).At(t.Context(), 10)
 		require.NoError(t, err)
 		reused := NewRunner(t.Context(), p)
 		for batch := range Batches(plan.Cases) {
@@ -69,7 +70,7 @@ func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {
 			require.NoError(t, err)
 			got, err := reused.Batch(t.Context(), plan, batch)
 			require.NoError(t, err)
-			assert.Equal(t, want, got, c.Property.Name())
+			assert.Equal(t, want, got, c)
 		}
 	}
 }
@@ -77,7 +78,7 @@ func TestARunnerCarriesNothingFromOneBatchToTheNext(t *testing.T) {
 // Without tables there is no sampler, which a runner may not have found out yet.
 func TestAFreshRunnerWithoutTablesRunsABatchAsAUsedOneDoes(t *testing.T) {
 	plan := Plan{Seed: 7, Cases: 20 * BatchSize}
-	p, err := enginetest.Claim(t, protocols.LEClaims()[1], 0).At(t.Context(), 10)
+	p, err := prooftest.Claims(t, "le")[1].Claim(t, 0).At(t.Context(), 10)
 	require.NoError(t, err)
 	used := NewRunner(t.Context(), p)
 	for batch := range Batches(plan.Cases) {
@@ -90,7 +91,7 @@ func TestAFreshRunnerWithoutTablesRunsABatchAsAUsedOneDoes(t *testing.T) {
 }
 
 func TestShardsShareOutEveryBatchOnce(t *testing.T) {
-	claim := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews)
+	claim := prooftest.Claims(t, "ssctc")[2].Claim(t, engine.TableViews)
 	plan := Plan{Cases: 6*BatchSize + 3}
 	whole := runTask(t, claim, Scheduler{Plan: plan}, 5, 8, 9)
 	var cases, moves int
@@ -104,7 +105,7 @@ func TestShardsShareOutEveryBatchOnce(t *testing.T) {
 
 // The exact worst case of SSCTC at N=7 is 37.7992237 steps.
 func TestAnEstimateIsAUsefulLowerBound(t *testing.T) {
-	p, err := enginetest.Claim(t, protocols.SSCTCClaims()[2], engine.TableViews).At(t.Context(), 7)
+	p, err := prooftest.Claims(t, "ssctc")[2].Claim(t, engine.TableViews).At(t.Context(), 7)
 	require.NoError(t, err)
 	e, err := Slowest(t.Context(), p, ring.Steps, Plan{})
 	require.NoError(t, err)
@@ -114,6 +115,7 @@ func TestAnEstimateIsAUsefulLowerBound(t *testing.T) {
 
 // K-state's worst case at N=12 is 185 steps.
 func TestClimbingComesNearTheWorstCase(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	one := protocols.KStateOnePrivilege()
 	within := enginetest.Claim(t, properties.Claim[int]{
 		Protocol: protocols.KState(), Property: properties.ConvergesWithin("120", one, func(int) int { return 120 }),

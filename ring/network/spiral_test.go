@@ -88,6 +88,7 @@ func TestOnlyARoundThatFailsWhereverItsCountersStandIsASpiral(t *testing.T) {
 }
 
 func TestACounterThatNothingReadsHidesNoFaultAndMakesNone(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	violated, missed := 0, 0
 	for i := range sample.Of(16) {
 		table := nettest.Random(uint64(i), i*37%nettest.Settings)

@@ -37,7 +37,7 @@ func result(t *testing.T, s suite) fuzz.Result {
 
 func TestACounterOneTooSmallIsFoundAtEachSizeAlone(t *testing.T) {
 	type ringOf struct{ n, capacity int }
-	for _, c := range sample.Some([]ringOf{{5, 1}, {4, 1}, {6, 1}, {7, 1}, {8, 1}, {3, 2}, {4, 2}}) {
+	for _, c := range sample.Some([]ringOf{{4, 1}, {5, 1}, {6, 1}, {7, 1}, {8, 1}, {3, 2}, {4, 2}}) {
 		k := c.n*(c.capacity+1) - 2
 		plain := flushing(k, network.Links{Capacity: c.capacity})
 		for _, protocol := range sample.Either([]nettest.Flushing{plain}, []nettest.Flushing{plain, plain.Disguised(c.n)}) {
@@ -148,6 +148,7 @@ func TestTheSearchDoesNotDependOnTheCores(t *testing.T) {
 }
 
 func TestARunThatNeverRecoversAndNeverRepeatsIsNoPass(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	r := nettest.Flushing{Greatest: math.MaxUint64}.Ring()
 	r.OnTick = func(n *nettest.Node) { n.Value++ }
 	s := suiteFor(nettest.Claim{Protocol: r.Protocol(), Property: properties.Converges(properties.Or[network.State]())}, 2)
@@ -233,5 +234,7 @@ func TestWhatCannotHandleANetworkSaysSo(t *testing.T) {
 	assert.ErrorContains(t, err, "network")
 	_, err = s.LeastProbability(ctx, 2, anywhere, anywhere, 1)
 	assert.ErrorContains(t, err, "network")
-	assert.ErrorContains(t, ring.Crossover(claim.Protocol, claim.Protocol).Validate(2), "a network cannot be part of a cross-over")
+	if sample.Tagged {
+		assert.ErrorContains(t, ring.Crossover(claim.Protocol, claim.Protocol).Validate(2), "a network cannot be part of a cross-over")
+	}
 }

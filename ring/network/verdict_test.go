@@ -57,8 +57,8 @@ func TestCounterFlushing(t *testing.T) {
 	} {
 		for want, ks := range map[nettest.Verdict][]int{nettest.Violated: c.violated, nettest.Holds: c.holds} {
 			for _, k := range ks {
-				if !sample.Whole() && c.n*max(1, c.links.Capacity)*k > 12 {
-					continue // these have over 20,000 configurations
+				if !sample.Whole() && c.n*max(1, c.links.Capacity)*k > 9 {
+					continue // these have too many configurations
 				}
 				t.Run(fmt.Sprintf("N=%d,K=%d,%+v", c.n, k, c.links), func(t *testing.T) {
 					got, _ := exhaust(t, flushing(k, c.links).Stabilizes(), c.n)

@@ -1,3 +1,5 @@
+//go:build whole
+
 package command
 
 import (
@@ -16,6 +18,8 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 )
+
+// Only the gate compiles this file: the quick tests of this package are those of cmd/ringcheck.
 
 func TestColourOnlyOnATerminalThatWantsIt(t *testing.T) {
 	t.Setenv("TERM", "xterm")

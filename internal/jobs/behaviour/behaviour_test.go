@@ -1,3 +1,5 @@
+//go:build whole
+
 package behaviour
 
 import (
@@ -11,6 +13,8 @@ import (
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
+
+// Only the gate compiles this file: the quick tests of this package are those of shards in fuzz.
 
 func doing(most int, do func(ring.View[int], ring.Coins) int) *engine.Program {
 	act := ring.Action[int]{Name: "act", Guard: func(ring.View[int]) bool { return true }, Do: do}

@@ -12,7 +12,6 @@ import (
 	"github.com/ringcheck/ringcheck/internal/model/goal"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -80,14 +79,24 @@ func TestEveryFieldOfAProblemIsAccountedFor(t *testing.T) {
 	}
 }
 
+// copying uses no feature but its kind of property.
+func copying() properties.Claim[int] {
+	p := ring.Protocol[int]{Name: "copying", Max: func(int) int { return 1 }, Actions: []ring.Action[int]{{
+		Name:  "copy",
+		Guard: func(v ring.View[int]) bool { return v.Self() != v.Left() },
+		Do:    func(v ring.View[int], _ ring.Coins) int { return v.Left() },
+	}}}
+	return properties.Claim[int]{Protocol: p, Property: properties.Closed(properties.Exactly(1, "token", p.Enabled))}
+}
+
 func TestAProblemListsTheFeaturesThatItUses(t *testing.T) {
 	type (
-		state = protocols.Privilege
+		state = int
 		claim = properties.Claim[state]
 	)
-	one := protocols.CTCOnePrivilege()
+	one := properties.Exactly(1, "token", copying().Protocol.Enabled)
 	anything := properties.Where("anything", func(ring.Config[state]) bool { return true })
-	distinct := properties.Distinct("counters", func(s state) int { return s.T })
+	distinct := properties.Distinct("counters", func(s state) int { return s })
 	readsRight := properties.All("level", func(v ring.View[state]) bool { return v.Self() == v.Right() })
 	within := func(unit ring.Unit) func(*claim) {
 		return func(c *claim) { c.Property = properties.ConvergesIn("n", one, unit, func(n int) int { return n }) }
@@ -112,16 +121,16 @@ func TestAProblemListsTheFeaturesThatItUses(t *testing.T) {
 		{func(c *claim) { c.Property = properties.Closed(properties.Not(anything)) }, []engine.Feature{"Closed", engine.Where}},
 		{func(c *claim) { c.Property = properties.Converges(readsRight) }, []engine.Feature{"Converges", engine.RightNeighbour}},
 	} {
-		changed := claim{Protocol: protocols.CTC(), Property: properties.Converges(one)}
+		changed := claim{Protocol: copying().Protocol, Property: properties.Converges(one)}
 		c.change(&changed)
 		assert.Equal(t, c.want, enginetest.At(t, enginetest.Claim(t, changed, engine.TableViews), 5).Features())
 	}
-	untabled := enginetest.At(t, enginetest.Claim(t, protocols.CTCClaims()[0], 0), 5)
+	untabled := enginetest.At(t, enginetest.Claim(t, copying(), 0), 5)
 	assert.Contains(t, untabled.Features(), engine.NoTable)
 }
 
 func TestWhatNobodyNamedIsUnsupported(t *testing.T) {
-	p := *enginetest.At(t, enginetest.Claim(t, protocols.CTCClaims()[0], engine.TableViews), 5)
+	p := *enginetest.At(t, enginetest.Claim(t, copying(), engine.TableViews), 5)
 	known := p.Features()
 	_, found := p.Unsupported(known)
 	assert.False(t, found)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // newStep gives the test a job summary of its own, and returns a way to read it.
@@ -80,7 +82,7 @@ func TestALongSectionIsCut(t *testing.T) {
 }
 
 func TestAFullSummarySaysSoOnce(t *testing.T) {
-	for _, fromOthers := range []int{900 << 10, roomForLines, 1<<20 - 1} {
+	for _, fromOthers := range sample.Some([]int{900 << 10, roomForLines, 1<<20 - 1}) {
 		summary := newStep(t)
 		require.NoError(t, os.WriteFile(summaryPath(), []byte(strings.Repeat("x", fromOthers)), 0o644))
 		for range 120 {

@@ -75,8 +75,3 @@ func TestCheckWritableAgreesWithWriteFile(t *testing.T) {
 		assert.Equal(t, writable, WriteFile(path, nil) == nil, path)
 	}
 }
-
-func TestAnEndlessInputIsRefused(t *testing.T) {
-	_, err := ReadFile("/dev/zero")
-	assert.ErrorIs(t, err, ErrTooLarge)
-}

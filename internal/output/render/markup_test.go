@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // parseXML counts a file's elements by name and by class, and gathers its text.
@@ -164,6 +165,7 @@ func TestATrapsLabelSpeaksOfTheRing(t *testing.T) {
 }
 
 func TestLargeDocumentsAreDrawnWithinLimits(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	long := sparseTrace(4, 120_000)
 	picture := drawn(t, drawers["svg"], long)
 	assert.Contains(t, picture, "one step in 2 is drawn")

@@ -22,6 +22,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/internal/base/words"
 	"github.com/ringcheck/ringcheck/internal/output/record"
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -196,6 +197,7 @@ func TestBusiestArcAgreesWithTryingAll(t *testing.T) {
 
 // Allocation stands in for time, which a test cannot measure reliably.
 func TestWorkIsLinearInTheFile(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	allocated := func(draw drawer, d *record.Document) float64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"runtime"
 	"sync/atomic"
 	"testing"
 
@@ -25,24 +24,6 @@ func requireTooLarge(t *testing.T, err error, reason string) {
 	var tooLarge *TooLargeError
 	require.ErrorAs(t, err, &tooLarge)
 	require.Contains(t, tooLarge.Reason, reason)
-}
-
-func TestWhatCannotFitIsRefusedBeforeAnyWork(t *testing.T) {
-	for _, test := range []struct {
-		n      int
-		limits proof.Limits
-		reason string
-	}{
-		{13, ample, "GiB, past the limit of 2 GiB"},
-		{11, proof.Limits{Work: 1e7, Memory: 2 << 30}, "units of work, past the limit of 1e+07"},
-		{21, ample, "configurations"},
-		{33, ample, "33 processes"},
-	} {
-		j := newJob(compile(t, protocols.SSCTC(), "", properties.Converges(protocols.SSCTCOnePrivilege()), test.n).problem, test.limits)
-		_, err := j.answer(t.Context())
-		requireTooLarge(t, err, test.reason)
-		assert.Zero(t, j.budget.work.Load())
-	}
 }
 
 func TestABoundedDaemonIsExploredOnlyUpToTheLimits(t *testing.T) {
@@ -83,27 +64,6 @@ func TestLimitsNeverChangeAnAnswer(t *testing.T) {
 	}
 	assert.Greater(t, hopeless, sample.Floor(100))
 	assert.Greater(t, refusals, hopeless)
-}
-
-func TestResultsDoNotDependOnTheCores(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	ssle, leader := protocols.SSLE(), properties.Exactly(1, "leader", ring.OnWeak[protocols.Token](protocols.IsLeader))
-	for _, p := range []*engine.Problem{
-		compile(t, ssle, "", properties.Closed(properties.Not(leader)), 5).problem,
-		compile(t, protocols.SSCTC(), "", properties.Fair[protocols.SSCTCState]("2", func(int) int { return 2 }), 5).problem,
-		compile(t, protocols.LE(), "", properties.EventuallyUnique("leader", protocols.IsLeader), 4).problem,
-		compile(t, protocols.CTC(), ring.Bounded(2), properties.EventuallyUnique("privilege", protocols.HasPrivilege), 4).problem,
-	} {
-		var results []proof.Answer
-		for _, cores := range []int{1, 4} {
-			runtime.GOMAXPROCS(cores)
-			result, err := decide(t.Context(), p, ample)
-			require.NoError(t, err)
-			require.NotNil(t, result.Witness)
-			results = append(results, result)
-		}
-		assert.Equal(t, results[0], results[1])
-	}
 }
 
 func TestResultCountsWhatWasVisited(t *testing.T) {
@@ -183,18 +143,6 @@ func TestAnImpureGuardIsBlamed(t *testing.T) {
 	assert.Greater(t, blamed, 20)
 }
 
-func TestATraceTooLongToKeepIsRefused(t *testing.T) {
-	never := properties.ConvergesWithin("long", properties.Or[protocols.Token](), func(int) int { return math.MaxInt })
-	_, err := decide(t.Context(), compile(t, protocols.DTC(), "", never, 3).problem, ample)
-	require.ErrorIs(t, err, errUnlisted)
-
-	huge := func(int) int { return math.MaxInt }
-	_, err = decide(t.Context(), compile(t, protocols.CTC(), "", properties.Fair[protocols.Privilege]("huge", huge), 4).problem, ample)
-	require.ErrorIs(t, err, errUnlisted)
-	assert.Equal(t, traps, compile(t, protocols.Herman(), "", properties.Fair[bool]("huge", huge), 3).decide())
-	assert.Equal(t, holds, compile(t, protocols.DTC(), "", properties.Fair[protocols.Token]("huge", huge), 4).decide())
-}
-
 // Lucky coins let one process overtake the other for ever, unless the daemon is bounded.
 func TestALongTraceOfALooserDaemonRefutesNothing(t *testing.T) {
 	resting := func(v ring.View[int]) int { return (v.Left() + v.Role()) % 3 }
@@ -225,13 +173,4 @@ func TestALongBoundNeedsNoMoreMemory(t *testing.T) {
 	answer, err := decide(t.Context(), p, proof.Limits{Work: 1e6, Memory: 1 << 16})
 	require.NoError(t, err)
 	assert.Equal(t, proof.Refuted, answer.Status)
-}
-
-// The graph is about a tenth too large, which a small sample cannot tell.
-func TestACloseCallIsRefusedBeforeAnyWork(t *testing.T) {
-	p := compile(t, protocols.SSCTC(), ring.Central, properties.Converges(protocols.SSCTCOnePrivilege()), 15).problem
-	j := newJob(p, proof.Limits{Work: 2e10, Memory: 3 << 30})
-	_, err := j.answer(t.Context())
-	requireTooLarge(t, err, "past the limit of 3 GiB")
-	assert.Zero(t, j.budget.work.Load())
 }

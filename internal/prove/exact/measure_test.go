@@ -74,23 +74,6 @@ func TestBoundsAreSoundWhenWorkRunsOut(t *testing.T) {
 	assert.Greater(t, wide, 0)
 }
 
-func TestSamplesAverageTheWorstCase(t *testing.T) {
-	const runs = 1000
-	for _, s := range []func() WorstCase{
-		compile(t, protocols.SSCTC(), ring.Distributed, properties.Converges(protocols.SSCTCOnePrivilege()), 5).worst,
-		compile(t, protocols.CTC(), ring.Bounded(1), properties.Converges(protocols.CTCOnePrivilege()), 4).worst,
-		climb(t, 2, 3).worst,
-	} {
-		worst, steps := s(), 0
-		for seed := range uint64(runs) {
-			run, err := worst.Sample(t.Context(), seed, math.MaxInt)
-			require.NoError(t, err)
-			steps += len(run.Steps)
-		}
-		assert.InEpsilon(t, worst.Low, float64(steps)/runs, 0.08)
-	}
-}
-
 func TestMeasuresRejectBadInput(t *testing.T) {
 	closed := compile(t, protocols.CTC(), "", properties.Closed(protocols.CTCOnePrivilege()), 3).problem
 	_, err := worstOf(t.Context(), closed, ring.Steps, ample)

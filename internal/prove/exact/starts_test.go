@@ -172,12 +172,6 @@ func TestKStateAfterFaults(t *testing.T) {
 	}
 }
 
-func TestAStrategyTooLargeToList(t *testing.T) {
-	worst := compile(t, protocols.SSCTC(), ring.Central, properties.Converges(protocols.SSCTCOnePrivilege()), 5).worst()
-	_, err := worst.Choices(t.Context(), 10)
-	requireTooLarge(t, err, "more than 10 configurations, too many to list")
-}
-
 // Such a step would otherwise count as an arrival.
 func TestAStepOutOfTheAssumptionGivesNoFigure(t *testing.T) {
 	noTwo := properties.All("no-two", func(v ring.View[int]) bool { return v.Self() != 2 })

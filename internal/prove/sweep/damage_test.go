@@ -15,7 +15,6 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
-	"github.com/ringcheck/ringcheck/protocols"
 )
 
 // plainChecker judges the passes of a certificate word by word.
@@ -249,8 +248,8 @@ func TestTheCheckerRejectsJustTheDamageThatMatters(t *testing.T) {
 		_, p := c.Compile(t)
 		tally.judge(t, p, 30)
 	}
-	for _, claim := range protocols.LEClaims() {
-		tally.judge(t, compile(t, claim, 3), sample.Of(150))
+	for _, c := range prooftest.Claims(t, "le") {
+		tally.judge(t, problemOf(t, c.At(3)), sample.Of(150))
 	}
 	assert.Greater(t, tally.rejected, sample.Floor(300))
 	assert.Greater(t, tally.harmless, sample.Floor(100))

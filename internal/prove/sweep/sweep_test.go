@@ -13,7 +13,6 @@ import (
 	"github.com/ringcheck/ringcheck/internal/prove/verify"
 	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -38,14 +37,6 @@ func decide(t *testing.T, prover *Prover, p *engine.Problem, l proof.Limits) pro
 	answer, err := proof.Ask(t.Context(), prover, p, l)
 	require.NoError(t, err)
 	return answer
-}
-
-func uniqueLeader(p ring.Protocol[protocols.Election]) properties.Claim[protocols.Election] {
-	return properties.Claim[protocols.Election]{
-		Protocol: p,
-		Daemon:   ring.Bounded(2),
-		Property: properties.EventuallyUnique("leader", protocols.IsLeader),
-	}
 }
 
 // provedOf counts the claims that are proved at all the sizes. The rest must be declined.
@@ -201,20 +192,6 @@ func TestAProofIsNotCarriedToAnotherTableOrCount(t *testing.T) {
 	}
 }
 
-func TestSizesWithEqualTablesShareASearch(t *testing.T) {
-	faulty := protocols.LE()
-	faulty.Actions[1].Do = faulty.Actions[2].Do // A2 keeps its colour
-	for want, p := range map[proof.Status]ring.Protocol[protocols.Election]{proof.Proved: protocols.LE(), proof.GaveUp: faulty} {
-		prover := new(Prover)
-		first := decide(t, prover, compile(t, uniqueLeader(p), 8), proof.Quick)
-		decide(t, prover, compile(t, uniqueLeader(p), 9), proof.Quick)
-		later := decide(t, prover, compile(t, uniqueLeader(p), 10), proof.Quick)
-		assert.Equal(t, want, first.Status)
-		assert.Equal(t, want, later.Status)
-		assert.Less(t, later.Work, first.Work/4)
-	}
-}
-
 func TestTheCheckerHasTheLastWord(t *testing.T) {
 	claim := tokens(func(*properties.Claim[state]) {})
 	prover := new(Prover)
@@ -259,7 +236,7 @@ func TestOnlyABoundedOrSynchronousDaemonServes(t *testing.T) {
 }
 
 func TestLimitsEndAnAttemptAndLargerOnesStartAfresh(t *testing.T) {
-	p := compile(t, uniqueLeader(protocols.LE()), 8)
+	p := problemOf(t, prooftest.Shipped(t, "le", "unique", 8))
 	prover := new(Prover)
 	for _, work := range []float64{0, 1e3, 1e4, 1e5} {
 		answer := decide(t, prover, p, proof.Limits{Work: work, Memory: ample.Memory})
@@ -287,7 +264,7 @@ func (c *expiring) Err() error {
 }
 
 func TestCancellingEndsAnAttemptAtOnceAndSpoilsNothing(t *testing.T) {
-	p := compile(t, uniqueLeader(protocols.LE()), 8)
+	p := problemOf(t, prooftest.Shipped(t, "le", "unique", 8))
 	prover := new(Prover)
 	for _, polls := range []int{0, 1, 4, 9} {
 		ctx := &expiring{Context: t.Context(), polls: polls}

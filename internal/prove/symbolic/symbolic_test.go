@@ -104,9 +104,9 @@ func TestRunningOutNeverProves(t *testing.T) {
 	_, problem := prooftest.Of(tooFewValues(ring.Distributed), 7).Compile(t)
 	whole, err := Prover{}.Decide(t.Context(), problem, ample)
 	require.NoError(t, err)
-	const cuts = 20
+	cuts := sample.Either(4, 20)
 	for cut := range cuts {
-		work := whole.Work * float64(cut) / cuts
+		work := whole.Work * float64(cut) / float64(cuts)
 		answer, err := Prover{}.Decide(t.Context(), problem, proof.Limits{Work: work, Memory: ample.Memory})
 		require.NoError(t, err)
 		require.NotEqual(t, proof.Proved, answer.Status)
@@ -162,13 +162,13 @@ func TestATrapTooLargeToListStillRefutes(t *testing.T) {
 	t.Parallel()
 	isEdge := func(v ring.View[int]) bool { return v.Self()%2 != v.Left()%2 }
 	edge := properties.AtLeast(1, "edge", isEdge)
-	for _, claim := range []properties.Claim[int]{
+	for _, claim := range sample.Some([]properties.Claim[int]{
 		lockstep(ring.Distributed, properties.Converges(edge)),
 		lockstep(ring.WeaklyFair, properties.Attracts(properties.Not(edge), edge)),
 		lockstep(ring.Bounded(2), properties.Stabilizes(edge)),
 		lockstep(ring.Synchronous, properties.Circulates("edge", isEdge)),
 		lockstep(ring.Synchronous, properties.EventuallyUnique("edge", isEdge)),
-	} {
+	}) {
 		c := prooftest.Of(claim, 16)
 		answer := c.Decide(t, Prover{}, proof.Limits{Work: 2e5, Memory: ample.Memory})
 		assert.Equal(t, proof.Refuted, answer.Status, "%v: %s", c, answer.Why)
@@ -178,6 +178,7 @@ func TestATrapTooLargeToListStillRefutes(t *testing.T) {
 }
 
 func TestATrapIsListedThoughAPickHasThousandsOfOutcomes(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	t.Parallel()
 	// From 0 a process goes to 1 or 2, and from there back: one node has 2^13 outcomes.
 	claim := lockstep(ring.Synchronous, properties.Converges(properties.Or[int]()))

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ringcheck/ringcheck/internal/testkit/sample"
 )
 
 // soundProof is a true claim with its certificate, and the work that confirming it takes.
@@ -176,6 +178,7 @@ func (e *endsAt) Spend(int) error {
 }
 
 func TestTheCheckerStopsSoonAfterTheBudgetEnds(t *testing.T) {
+	sample.SkipUnlessWhole(t)
 	p := fading()
 	p.bySafety(PreservesEach, Safety{})
 	p.code.labels = func(v View) uint32 {

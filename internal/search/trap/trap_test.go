@@ -11,9 +11,8 @@ import (
 	"github.com/ringcheck/ringcheck/internal/search/trap"
 	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/internal/testkit/modeltest"
+	"github.com/ringcheck/ringcheck/internal/testkit/prooftest"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
-	"github.com/ringcheck/ringcheck/properties"
-	"github.com/ringcheck/ringcheck/protocols"
 	"github.com/ringcheck/ringcheck/ring"
 )
 
@@ -72,9 +71,9 @@ func TestTheSolverFindsATrapJustWhereTheNaiveOneDoes(t *testing.T) {
 }
 
 func ctcAt(t *testing.T, d ring.Daemon, n int) (*engine.Claim, *engine.Problem) {
-	c := properties.Claim[protocols.Privilege]{Protocol: protocols.CTC(), Daemon: d, Property: properties.Converges(protocols.CTCOnePrivilege())}
-	claim := enginetest.Claim(t, c, engine.TableViews)
-	return claim, enginetest.At(t, claim, n)
+	c := prooftest.Shipped(t, "ctc", "converges", n)
+	c.Daemon = d
+	return c.Compile(t)
 }
 
 func TestEveryOrderFindsTheTrapOfCTC(t *testing.T) {

@@ -1,3 +1,5 @@
+//go:build whole || bench
+
 // Package election is a synchronous election with one initial configuration, after Itai
 // and Rodeh. A lap of N steps elects with probability 2N/2^N.
 package election

@@ -1,3 +1,5 @@
+//go:build whole || bench
+
 package faults
 
 import (

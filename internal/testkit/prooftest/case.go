@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
-	"github.com/ringcheck/ringcheck/internal/model/daemon"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/model/erase"
 	"github.com/ringcheck/ringcheck/internal/prove/proof"
+	"github.com/ringcheck/ringcheck/internal/testkit/enginetest"
 	"github.com/ringcheck/ringcheck/properties"
 	"github.com/ringcheck/ringcheck/ring"
 )
@@ -34,13 +34,16 @@ func (c Case) String() string {
 	return fmt.Sprintf("%s, N=%d, %s, %s", c.Program.Name, c.N, c.Daemon, c.Program.Query.Name)
 }
 
+// Claim returns the case's claim, for tables of up to tableViews views.
+func (c Case) Claim(t testing.TB, tableViews int) *engine.Claim {
+	t.Helper()
+	return enginetest.Query(t, c.Program, c.Daemon, tableViews)
+}
+
 // Compile returns the case's claim, and its problem.
 func (c Case) Compile(t testing.TB) (*engine.Claim, *engine.Problem) {
 	t.Helper()
-	d, err := daemon.Parse(string(c.Daemon))
-	require.NoError(t, err, c)
-	claim, err := engine.NewCompiler(c.Program, engine.TableViews).Claim(d, c.Program.Query)
-	require.NoError(t, err, c)
+	claim := c.Claim(t, engine.TableViews)
 	problem, err := claim.At(t.Context(), c.N)
 	require.NoError(t, err, c)
 	return claim, problem

@@ -3,7 +3,9 @@
 package sample
 
 import (
+	"maps"
 	"os"
+	"slices"
 	"testing"
 )
 
@@ -71,6 +73,9 @@ func Some[T any](cases []T) []T {
 	}
 	return some
 }
+
+// SomeKeys is [Some] for the keys of a map, in order.
+func SomeKeys[V any](cases map[string]V) []string { return Some(slices.Sorted(maps.Keys(cases))) }
 
 // Either returns small under plain go test, and whole otherwise. It is for a cost that
 // is no count of cases, such as the size of a ring.

@@ -1,11 +1,9 @@
 package scaffold
 
 import (
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -86,7 +84,7 @@ func TestThePrintedStepsWork(t *testing.T) {
 			"n/go.mod": file("module example.com/n"), "n/n.go": file("package n"),
 		}, "m/p", true},
 	}
-	for _, name := range sample.Some(slices.Sorted(maps.Keys(places))) {
+	for _, name := range sample.SomeKeys(places) {
 		t.Run(name, func(t *testing.T) {
 			c := places[name]
 			start(t, c.files)

@@ -1,4 +1,4 @@
-package mutate_test
+package fuzz_test
 
 import (
 	"testing"
@@ -13,6 +13,7 @@ import (
 	"github.com/ringcheck/ringcheck/protocols"
 )
 
+// Package mutate is tested here, where its state type is already compiled.
 func TestEachMutantDoesWhatItsWordsSay(t *testing.T) {
 	mutants, err := mutate.All(t.Context(), erase.Program(protocols.CTC(), properties.Predicate[protocols.Privilege]{}, nil), []int{6})
 	require.NoError(t, err)
