@@ -17,6 +17,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/fuzz/internal/drive"
+	"github.com/ringcheck/ringcheck/internal/base/gotest"
 	"github.com/ringcheck/ringcheck/internal/model/engine"
 	"github.com/ringcheck/ringcheck/internal/testkit/disguise"
 	"github.com/ringcheck/ringcheck/internal/testkit/sample"
@@ -252,6 +253,27 @@ func TestGoFuzzingFindsShrinksSavesAndReplays(t *testing.T) {
 	require.Error(t, err)
 	assert.Equal(t, 1, strings.Count(string(output), "VIOLATED"))
 	assert.Contains(t, string(output), "this input too fails fair:tight")
+}
+
+// FuzzSlowWorker passes, except in the child process of the test below. There it is false, but
+// too slow for a worker to show that.
+func FuzzSlowWorker(f *testing.F) {
+	arrived := properties.Where("arrived", func(config) bool {
+		if gotest.IsFuzzWorker() && *child {
+			time.Sleep(2 * time.Second)
+		}
+		return !*child
+	})
+	suiteOf(spread(1), []int{2}, properties.Converges(arrived)).Fuzz(f)
+}
+
+func TestAnInputThatAWorkerLeavesUnfinishedStillFails(t *testing.T) {
+	sample.SkipUnlessWhole(t)
+	inEmptyFolder(t)
+	output, err := childProcess(t, "-test.run=^$", "-test.fuzz=^FuzzSlowWorker$", "-test.fuzzcachedir="+t.TempDir(),
+		"-test.fuzztime=1x", "-test.parallel=1").CombinedOutput()
+	require.Error(t, err, "%s", output)
+	assert.Contains(t, string(output), "VIOLATED  spread: converges:arrived")
 }
 
 func TestFuzzSaysWhichVariablesItDoesNotUse(t *testing.T) {

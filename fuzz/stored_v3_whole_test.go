@@ -32,7 +32,7 @@ func networksV3() map[string]fuzz.Suite[network.State] {
 	belowTop := properties.All("below-top", wide.Node(func(n *nettest.Node) bool { return n.Value < math.MaxUint64 }))
 	return map[string]fuzz.Suite[network.State]{
 		"network-trap.json":     tooFewNumbers(network.Links{}),
-		"network-lockstep.json": networkSuite(nettest.Election(2, 2, true, network.Links{}), 2),
+		"network-lockstep.json": networkSuite(nettest.Election(2, true, network.Links{}), 2),
 		"network-leftward.json": networkSuite(nettest.Flushing{
 			Greatest: 1, Mirrored: true, Links: network.Links{Duplicate: true},
 		}.Stabilizes(), 2),

@@ -112,12 +112,25 @@ func (r Result) WriteText(w io.Writer, o TextOptions) error {
 		_, err := fmt.Fprintf(w, "\n%-9s %s\n", verb, words.Plain(cx.File))
 		return err
 	}
-	for _, line := range append([]string{r.Reason}, r.details()...) {
-		if line != "" {
+	reason, events := r.reasonAndEvents()
+	for i, line := range slices.Concat([]string{reason}, events, r.details()) {
+		switch {
+		case 1 <= i && i <= len(events):
+			fmt.Fprintf(w, "%14s%s\n", "", words.Plain(line))
+		case line != "":
 			fmt.Fprintf(w, "%10s%s\n", "", words.Plain("- "+line))
 		}
 	}
 	return nil
+}
+
+// reasonAndEvents splits off the lines in which a network's reason lists a round of events.
+func (r Result) reasonAndEvents() (reason string, events []string) {
+	if r.Links == "" || r.Verdict != Inconclusive {
+		return r.Reason, nil
+	}
+	lines := strings.Split(r.Reason, "\n")
+	return lines[0], lines[1:]
 }
 
 // details says what was exercised.
@@ -175,12 +188,10 @@ func (r Result) methods() string {
 func (r Report) WriteHTML(w io.Writer) error {
 	rows := make([]render.Row, len(r.Results))
 	for i, result := range r.Results {
+		reason, events := result.reasonAndEvents()
 		rows[i] = render.Row{
 			Protocol: result.Protocol, Property: result.Property, Daemon: string(result.Daemon), Verdict: string(result.Verdict),
-			Summary: result.Reason, Details: append(result.details(), "fired: "+firings(result.Fired)),
-		}
-		if result.Links != "" {
-			rows[i].Details = append([]string{"links: " + result.Links}, rows[i].Details...)
+			Summary: reason, Details: slices.Concat(events, result.details(), []string{"fired: " + firings(result.Fired)}),
 		}
 		if result.Links != "" {
 			rows[i].Details = append(rows[i].Details, "links: "+result.Links)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ringcheck/ringcheck/internal/base/core"
@@ -84,7 +85,8 @@ func (c *Claim) tryProvers(ctx context.Context, p *engine.Problem, allowed Allow
 			open.Status = proof.Refuted
 			open.Why = answer.Why
 			open.Method = name
-		case answer.Why != "" && !slices.Contains(open.WhyNot, name+" "+answer.Why):
+		case answer.Why != "": // a method's last try had the most room
+			open.WhyNot = slices.DeleteFunc(open.WhyNot, func(why string) bool { return strings.HasPrefix(why, name+" ") })
 			open.WhyNot = append(open.WhyNot, name+" "+answer.Why)
 		}
 	}

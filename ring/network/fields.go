@@ -23,6 +23,7 @@ type Integer interface {
 // setter can be listed too: get it into a variable, list that, and set it again.
 type Fields struct {
 	mode mode
+	n    int
 	// listed is what describing finds. The other modes check against it, if checked is set.
 	listed  []core.Field
 	checked bool
@@ -32,6 +33,9 @@ type Fields struct {
 	ignored []reflect.Value
 	err     error
 }
+
+// N returns the number of nodes in the ring, for a range that depends on it.
+func (f *Fields) N() int { return f.n }
 
 type mode uint8
 

@@ -109,7 +109,7 @@ func (r Ring[N, M]) NodeAt(c ring.Config[State], p int) N {
 // InFlight returns the messages on the link that leaves process p to one side, oldest first.
 func (r Ring[N, M]) InFlight(c ring.Config[State], p int, to Side) []M {
 	var messages []M
-	for _, message := range r.erased().inFlight(c.View(p).Self(), core.Side(to)) {
+	for _, message := range r.erased().inFlight(c.View(p), core.Side(to)) {
 		messages = append(messages, *message.(*M))
 	}
 	return messages

@@ -28,7 +28,7 @@ func TestAFaultUnderWhichACounterKeepsRisingIsNoPass(t *testing.T) {
 		r := result(t, s)
 		assert.Equal(t, fuzz.Inconclusive, r.Verdict)
 		assert.Contains(t, r.Reason, "a fair round of events fails again and again")
-		assert.Regexp(t, `new values of number\. From p0 \{number=\d+ holding=\w+\}.* events: .*p1 receives \{number=\d+\}`, r.Reason)
+		assert.Regexp(t, `moves number on\n +from  p0 \{number=\d+ holding=\w+\}(?s:.*) \d+  \{number=\d+\} from p0 to p1: arrives\n`, r.String())
 	}
 }
 
@@ -85,6 +85,26 @@ func TestOnlyARoundThatFailsWhereverItsCountersStandIsASpiral(t *testing.T) {
 			assert.Equal(t, c.want, r.Verdict, r.Reason)
 		})
 	}
+}
+
+func TestWorkThatIsDoneEverySoManyTicksIsNoSpiral(t *testing.T) {
+	sample.SkipUnlessWhole(t)
+	scrubbing := nettest.Ring{
+		Name: "scrubbing", New: nettest.NewNode,
+		State: func(n *nettest.Node, f *network.Fields) {
+			network.Any(f, "ticks", &n.Ticks)
+			network.Any(f, "dirty", &n.Flag)
+		},
+		Message:   func(*nettest.Message, *network.Fields) {},
+		OnMessage: func(*nettest.Node, network.Side, nettest.Message) {},
+		OnTick: func(n *nettest.Node) {
+			n.Ticks++
+			n.Flag = n.Flag && n.Ticks%3600 != 0
+		},
+	}
+	clean := properties.Exactly(0, "dirty", scrubbing.Node(func(n *nettest.Node) bool { return n.Flag }))
+	r := result(t, suiteFor(nettest.Claim{Protocol: scrubbing.Protocol(), Property: properties.Stabilizes(clean)}, 8))
+	assert.Equal(t, fuzz.Passed, r.Verdict, r.Reason)
 }
 
 func TestACounterThatNothingReadsHidesNoFaultAndMakesNone(t *testing.T) {

@@ -88,7 +88,7 @@ func TestElectionWithTimeouts(t *testing.T) {
 		{true, false, 3, nettest.Violated},
 	} {
 		for n := 2; n <= 3; n++ {
-			got, _ := exhaust(t, nettest.Election(n, c.timeout, c.lockstep, network.Links{Reliable: c.reliable}), n)
+			got, _ := exhaust(t, nettest.Election(c.timeout, c.lockstep, network.Links{Reliable: c.reliable}), n)
 			assert.Equal(t, c.want, got, "N=%d, %+v", n, c)
 		}
 	}

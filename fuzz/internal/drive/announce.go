@@ -77,7 +77,7 @@ func failure(test string, r report.Result, hurried bool) string {
 		if err := github.Summarize(title, text.String()); err != nil {
 			fmt.Fprintln(&text, plainLines(err))
 		}
-		fmt.Fprintln(&text, github.Annotation(file, title, words.Plain(r.Reason)))
+		fmt.Fprintln(&text, github.Annotation(file, title, r.Reason))
 	}
 	return "\n" + strings.TrimRight(text.String(), "\n")
 }

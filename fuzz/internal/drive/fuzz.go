@@ -3,10 +3,8 @@ package drive
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"hash/fnv"
 	"math/bits"
-	"strings"
 	"testing"
 
 	"github.com/ringcheck/ringcheck/fuzz/report"
@@ -35,24 +33,21 @@ func Fuzz(f *testing.F, suite check.Suite) {
 		f.Add(seed)
 	}
 	target := NewTarget(s, f.Name(), isWorker)
+	if gotest.IsFuzzing() && !isWorker {
+		defer awaitUnfinished(f, target)()
+	}
 	f.Fuzz(func(t *testing.T, input []byte) {
-		var message string
 		if isWorker {
-			message = target.AnswerInTime(input)
-		} else {
-			ctx, cancel := gotest.BeforeDeadline(context.Background(), t)
-			defer cancel()
-			message = target.Run(ctx, input)
+			failWith(t, target.AnswerInTime(input))
+			return
 		}
-		if message != "" {
-			// t.Error would name a line of this file, as no frame here is the user's.
-			fmt.Fprintln(t.Output(), strings.TrimLeft(message, "\n"))
-			t.Fail()
-		}
+		ctx, cancel := gotest.BeforeDeadline(context.Background(), t)
+		defer cancel()
+		failWith(t, target.Run(ctx, input))
 	})
 }
 
-// requireGrounds ends the test if no input could meet some property's premise.
+// requireGrounds ends the test if inputs could show nothing about some property.
 func requireGrounds(f *testing.F, s *check.Session) {
 	f.Helper()
 	ctx, stop := gotest.Context(f)

@@ -62,6 +62,9 @@ func (f *Target) AnswerInTime(input []byte) string {
 			return message
 		}
 	}
+	if err := noteUnfinished(input); err != nil {
+		return "ringcheck: " + plainLines(err)
+	}
 	late := make(chan string, 1)
 	f.late = late
 	kept := append([]byte(nil), input...) // the fuzzer reuses its own

@@ -45,10 +45,13 @@ func InPackage(path string) string {
 
 // ShareHome tells the workers of a fuzz test where Home is.
 func ShareHome(f *testing.F) {
-	if flagValue("test.fuzz") != "" && Moved() {
+	if IsFuzzing() && Moved() {
 		f.Setenv(homeVariable, Home)
 	}
 }
+
+// IsFuzzing reports whether this is go test -fuzz.
+func IsFuzzing() bool { return flagValue("test.fuzz") != "" }
 
 // IsFuzzWorker reports whether go test -fuzz started this process to run inputs.
 func IsFuzzWorker() bool { return flagValue("test.fuzzworker") == "true" }

@@ -118,6 +118,7 @@ func handOver(ctx context.Context, s *check.Session, e *check.Evidence) error {
 	}
 	result, err := whole.Conclude(ctx, found)
 	if !result.Verdict.Passes() {
+		e.Gaps.Stalls = nil // the pipeline's are on the smallest ring
 		e.Gaps.Other = result.Reason
 	}
 	return err

@@ -17,12 +17,11 @@ type grounds struct {
 	// allProved is set if a prover settled every size, and allVacuous if the premise is
 	// empty at each.
 	allProved, allVacuous bool
-	network               bool
 	gaps                  report.Gaps
 }
 
 func (s *Session) grounds(e *Evidence) grounds {
-	g := grounds{confirmed: e.confirmed, allProved: !e.incomplete, allVacuous: true, network: s.Program.Network != nil, gaps: e.Gaps}
+	g := grounds{confirmed: e.confirmed, allProved: !e.incomplete, allVacuous: true, gaps: e.Gaps}
 	for _, n := range s.Supported {
 		attempt, proved := e.proofs[n]
 		g.allProved = g.allProved && proved
@@ -47,14 +46,14 @@ func judge(g grounds) (_ report.Verdict, reason string) {
 	case g.allProved:
 		return report.Proved, ""
 	}
-	if reason := firstGap(g.gaps, g.network); reason != "" {
+	if reason := firstGap(g.gaps); reason != "" {
 		return report.Inconclusive, reason
 	}
 	return report.Passed, ""
 }
 
 // firstGap words the gravest gap, or returns "" if there is none.
-func firstGap(g report.Gaps, network bool) string {
+func firstGap(g report.Gaps) string {
 	if g.TooLong == 0 && len(g.Stalls) > 0 && g.Stalls[0].TooLong {
 		g.TooLong = g.Stalls[0].Size
 	}
@@ -66,14 +65,11 @@ func firstGap(g report.Gaps, network bool) string {
 	case g.Unlisted != "":
 		return "the property is false: " + g.Unlisted + "; narrow the sizes or the domains"
 	case spiral >= 0:
-		return fmt.Sprintf("at N=%d a fair round of events fails again and again, but no trap can be listed, since it ends %s",
+		return fmt.Sprintf("at N=%d a fair round of events fails again and again, but leaves no trap to list, since %s",
 			g.Stalls[spiral].Size, g.Stalls[spiral].Spiral)
-	case len(g.Stalls) > 0 && network:
-		return fmt.Sprintf("at N=%d a run stalled even under a random strategy, and no trap was found: a counter that keeps rising "+
-			"leaves none, so list only its remainder in a second suite; or raise the effort if the nodes are only slow", g.Stalls[0].Size)
 	case len(g.Stalls) > 0:
-		return fmt.Sprintf("at N=%d a run stalled even under a random strategy, and no trap was found: "+
-			"check smaller rings or domains, where a trap is small enough to find, or raise the effort if the protocol is only slow", g.Stalls[0].Size)
+		return fmt.Sprintf("at N=%d a run stalled even under a random strategy, and no trap was found: to find one, check small rings, "+
+			"and narrow the domains, above all a counter that keeps rising; or raise the effort if the protocol is only slow", g.Stalls[0].Size)
 	case g.CutShort:
 		return "the run was cut short: allow more time, or narrow the sizes or the cases"
 	case g.Other != "":

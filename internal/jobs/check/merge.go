@@ -128,7 +128,6 @@ func mergeShards(shards []report.Result) report.Result {
 		g.gaps.Untested = union(gaps.Untested, sizes.Without(unproved, total.SearchedSizes))
 	}
 	g.allVacuous = g.allProved && len(total.VacuousSizes) == len(total.ProvedSizes)
-	g.network = total.Links != ""
 	total.Verdict, total.Reason = judge(g)
 	if total.Verdict != report.Passed {
 		total.WhyNotProved = ""

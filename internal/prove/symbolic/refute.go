@@ -45,7 +45,7 @@ func (a *attempt) refute(ctx context.Context, left suspects) (proof.Answer, erro
 			return proof.Answer{Status: proof.Refuted, Witness: w}, err
 		}
 	}
-	open := proof.Answer{Status: proof.GaveUp, Why: "found that an unfair daemon may " + failures[a.goal.Kind]}
+	open := proof.Answer{Status: proof.GaveUp, Why: "could not rule out that the daemon can " + failures[a.goal.Kind]}
 	if a.eval.Assume.IsOpaque() {
 		open.Why = table.Unseen(a.eval.Assume)
 		return open, nil

@@ -61,17 +61,18 @@ func (s *Searcher) unwind(guess *netsim.Run, dice *engine.Dice) (*netsim.Run, *s
 		r.look()
 		return r.found, nil
 	}
-	// A ring that is only slow recovers, or a counter stops, at the end of a range or where two meet.
-	for range 32 + 4*min(len(sp.values), 16) {
-		ahead := s.newRun(sp.farAhead(dice), nil)
+	// Where a ring is only slow, something changes at zero, at the end of a range, or where two
+	// counters meet. Work that is done every so many ticks falls due at zero.
+	for _, rounds := range sp.landmarks(dice) {
+		ahead := s.newRun(sp.shortlyBefore(rounds, dice), nil)
 		ahead.owed = true
-		if !sp.keepsFailing(ahead) || !slices.Equal(sp.driftFrom(ahead.now()), sp.drift) {
+		if !sp.keepsFailing(ahead) || !sp.goesOnFrom(ahead.now()) {
 			ahead.look()
 			return ahead.found, nil
 		}
 	}
 	// A short range can be gone through.
-	for end := s.m.Work + max(leastStalled, s.limits.long); s.m.Work < end; r.forgetIfFull() {
+	for end := s.m.Work + max(leastStalled, s.limits.stalled, s.limits.long); s.m.Work < end; r.forgetIfFull() {
 		known := r.graph.Len()
 		if !sp.keepsFailing(r) || r.graph.Len() == known {
 			r.look()
@@ -192,6 +193,13 @@ func (sp *spiral) driftFrom(start netsim.Config) (drift []uint64) {
 	return drift
 }
 
+// goesOnFrom reports whether a configuration differs from the start only in the values that
+// drift, and those drift as they did.
+func (sp *spiral) goesOnFrom(c netsim.Config) bool {
+	isAlike := func(now, then value) bool { return now.offset == then.offset || sp.drift[then.index] != 0 }
+	return slices.Equal(sp.driftFrom(c), sp.drift) && slices.EqualFunc(valuesOf(sp.m, c), sp.values, isAlike)
+}
+
 // after returns the start as it would be after so many rounds, with each counter that drifts
 // moved on by some more.
 func (sp *spiral) after(rounds, more uint64) netsim.Config {
@@ -210,13 +218,26 @@ func (sp *spiral) after(rounds, more uint64) netsim.Config {
 	return c
 }
 
-// farAhead returns the start as it would be shortly before a counter comes to a landmark, or
-// to another value. Counters are a little off, so a spiral that needs a certain remainder is
-// dropped: to be fair, the adversary might have to deliver the others too.
-func (sp *spiral) farAhead(dice *engine.Dice) netsim.Config {
-	v, other := anyOf(dice, sp.drifting()...), anyOf(dice, sp.values...)
-	r := rangeOf(v.Field)
-	rounds := sp.roundsTo(v, anyOf(dice, 0, r.landmark(dice), r.landmark(dice), r.Mod(other.Least+other.offset-v.Least)))
+// landmarks returns some numbers of rounds after which a counter is at a landmark, or meets
+// another value. Zero is among them for each of the first counters.
+func (sp *spiral) landmarks(dice *engine.Dice) (rounds []uint64) {
+	const mostCounters, drawn = 32, 48
+	drifting := sp.drifting()
+	for _, v := range drifting[:min(len(drifting), mostCounters)] {
+		rounds = append(rounds, sp.roundsTo(v, rangeOf(v.Field).Mod(-v.Least)))
+	}
+	for range drawn {
+		v, other := anyOf(dice, drifting...), anyOf(dice, sp.values...)
+		r := rangeOf(v.Field)
+		rounds = append(rounds, sp.roundsTo(v, anyOf(dice, r.landmark(dice), r.landmark(dice), r.Mod(other.Least+other.offset-v.Least))))
+	}
+	return rounds
+}
+
+// shortlyBefore returns the start as it would be half a stretch before so many rounds. Counters
+// may be one off, so a spiral that needs a certain remainder is dropped: to be fair, the
+// adversary might have to deliver the other values too.
+func (sp *spiral) shortlyBefore(rounds uint64, dice *engine.Dice) netsim.Config {
 	return sp.after(rounds-min(rounds, uint64(sp.stretch()/2)), uint64(dice.IntN(2)))
 }
 

@@ -110,12 +110,12 @@ func (c Flushing) Circulates() Claim {
 
 // Election is an election with timeouts, after Chang and Roberts. A node counts ticks, up to
 // the timeout, since it last passed on a number below its own. At the timeout it leads, and
-// sends its own on each tick. The claim is that in the end node 0 alone leads, on a ring of n.
-func Election(n int, timeout uint64, lockstep bool, links network.Links) Claim {
+// sends its own on each tick. The claim is that in the end node 0 alone leads.
+func Election(timeout uint64, lockstep bool, links network.Links) Claim {
 	r := Ring{
 		Name: "election", New: NewNode, Links: links, Lockstep: lockstep,
 		State:   func(n *Node, f *network.Fields) { network.Between(f, "ticks", &n.Value, 0, timeout) },
-		Message: func(m *Message, f *network.Fields) { network.Between(f, "leader", &m.Value, 0, uint64(n-1)) },
+		Message: func(m *Message, f *network.Fields) { network.Between(f, "leader", &m.Value, 0, uint64(f.N()-1)) },
 		OnMessage: func(n *Node, _ network.Side, m Message) {
 			if m.Value < uint64(n.Port.Index()) {
 				n.Value = 0
