@@ -154,7 +154,7 @@ func TestARunThatStallsWithoutATrapIsInconclusiveNotViolated(t *testing.T) {
 	s.SearchOnly = true
 	r := run(t, s).Results[0]
 	assert.Equal(t, fuzz.Inconclusive, r.Verdict)
-	assert.Contains(t, r.Reason, "at N=2 a run stalled even under a random strategy, and no trap was found: check smaller rings")
+	assert.Contains(t, r.Reason, "at N=2 a run stalled even under a random strategy, and no trap was found: to find one, check small rings")
 	assert.Positive(t, r.SlowRuns)
 
 	tried, err := s.Try(fuzz.Case[int]{Start: []int{1, 1}})
