@@ -93,7 +93,7 @@ func missedPremise(e *check.Evidence) bool { return e.Claim.Spec.From != nil && 
 // seekGrounds ends the cases of a property that none has refuted. If they give no grounds to
 // pass it, it is handed over.
 func seekGrounds(ctx context.Context, s *check.Session, e *check.Evidence) error {
-	err := s.CheckWithoutCounters(ctx, e)
+	_, err := s.CheckWithoutCounters(ctx, e)
 	if err != nil || !hasGap(e) && !missedPremise(e) {
 		return err
 	}

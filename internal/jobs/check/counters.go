@@ -14,31 +14,42 @@ import (
 // CheckWithoutCounters checks a property again with the protocol's idle counters stopped. A
 // counter that keeps rising makes every trap too long to find, even if nothing reads it. What
 // this finds is no certificate for the real protocol, so it only takes away the grounds to pass.
-// The search of a network does the like itself.
-func (s *Session) CheckWithoutCounters(ctx context.Context, e *Evidence) error {
+// It returns the size at which it did so, or 0. The search of a network does the like itself.
+func (s *Session) CheckWithoutCounters(ctx context.Context, e *Evidence) (failsAt int, _ error) {
 	open := s.unproved(e)
-	if e.Witness != nil || len(open) == 0 || len(e.Gaps.Stalls) > 0 || s.Program.Network != nil || !s.isFirstShard() {
-		return nil
+	if e.Witness != nil || len(open) == 0 || s.Program.Network != nil {
+		return 0, nil
 	}
 	p, err := e.Claim.At(ctx, open[0])
 	if err != nil || !p.Goals[0].RefutedByTrap() {
-		return err
+		return 0, err
 	}
 	counters, err := search.IdleCounters(ctx, p)
 	if err != nil || len(counters) == 0 {
-		return err
+		return 0, err
 	}
-	found, err := s.counterexampleWithout(ctx, counters, e.Claim.Spec.Name, open)
-	if err == nil && found != nil {
-		e.Gaps.Other, err = whyCountersHide(ctx, found, counters)
+	found, err := s.counterexampleWithout(ctx, counters, e.Claim.Spec, open)
+	if err != nil || found == nil {
+		return 0, err
 	}
-	e.Gaps.CutShort = e.Gaps.CutShort || err != nil
-	return err
+	if p, err = found.Claim.At(ctx, len(found.Witness.Start)); err != nil {
+		return 0, err
+	}
+	if depends, err := search.DependsOn(ctx, p, found.Witness, counters); depends || err != nil {
+		return 0, err
+	}
+	var names []string
+	for _, index := range counters {
+		names = append(names, p.Variables[index].Name)
+	}
+	e.Gaps.Other = fmt.Sprintf("at N=%d it fails if %s never changes, and nothing in that failure was seen to depend on it; "+
+		"as it does change, the trap is too long to list: stop writing it, to see the counterexample", p.N, strings.Join(names, " or "))
+	return p.N, nil
 }
 
 // counterexampleWithout returns the evidence of a shrunk and confirmed counterexample to a
 // property at some sizes, once some counters are stopped, or nil.
-func (s *Session) counterexampleWithout(ctx context.Context, counters []int, property string, sizes []int) (*Evidence, error) {
+func (s *Session) counterexampleWithout(ctx context.Context, counters []int, property *engine.Spec, sizes []int) (*Evidence, error) {
 	suite := Suite{Program: withStopped(s.Program, counters), Settings: s.Settings}
 	suite.Sizes = sizes
 	suite.SearchOnly = true
@@ -49,7 +60,11 @@ func (s *Session) counterexampleWithout(ctx context.Context, counters []int, pro
 	if err != nil {
 		return nil, err
 	}
-	e, err := stopped.Investigate(ctx, stopped.ClaimNamed(property))
+	claim, err := stopped.NewClaim(property)
+	if err != nil {
+		return nil, err
+	}
+	e, err := stopped.Investigate(ctx, claim)
 	if err != nil || e.Witness == nil {
 		return nil, err
 	}
@@ -74,22 +89,4 @@ func withStopped(program *engine.Program, variables []int) *engine.Program {
 		stopped.Source = stopped.Source.Tampered(engine.Tampering{Action: action, Write: keep})
 	}
 	return &stopped
-}
-
-// whyCountersHide words a counterexample without some counters. It returns "" if they
-// matter in it after all.
-func whyCountersHide(ctx context.Context, found *Evidence, counters []int) (string, error) {
-	p, err := found.Claim.At(ctx, len(found.Witness.Start))
-	if err != nil {
-		return "", err
-	}
-	if depends, err := search.DependsOn(ctx, p, found.Witness, counters); depends || err != nil {
-		return "", err
-	}
-	var names []string
-	for _, index := range counters {
-		names = append(names, p.Variables[index].Name)
-	}
-	return fmt.Sprintf("at N=%d it fails if %s never changes, and nothing in that failure was seen to depend on it; "+
-		"as it does change, the trap is too long to list: stop writing it, to see the counterexample", p.N, strings.Join(names, " or ")), nil
 }

@@ -4,9 +4,9 @@
 //
 //	replay    confirms the saved counterexamples that still apply
 //	prove     has the provers try whole classes of sizes, and then each size
-//	search    plays the adversary at the sizes that are left
+//	search    plays the adversary at the sizes that are left, and first without any
+//	          counter that would hide a trap (counters.go)
 //	bounds    has the provers try harder where the search came close to a bound
-//	counters  searches again without the counters that would hide a trap
 //	conclude  shrinks, confirms and describes what either found
 //	judge     gives the verdict; no other code does
 //
@@ -46,21 +46,13 @@ func (s *Session) Check(ctx context.Context, saved Saved) (report.Report, error)
 			err = s.search(ctx, run.Evidence, replay.stale)
 		}
 		for i := 0; i < len(run.Evidence) && err == nil; i++ {
-			err = s.lookCloser(ctx, run.Evidence[i])
+			err = s.settleCloseBounds(ctx, run.Evidence[i])
 		}
 		if err != nil && !Interrupted(ctx, err) {
 			return replay.Report, err
 		}
 		return run.Report(ctx)
 	})
-}
-
-// lookCloser is the stages bounds and counters.
-func (s *Session) lookCloser(ctx context.Context, e *Evidence) error {
-	if err := s.settleCloseBounds(ctx, e); err != nil {
-		return err
-	}
-	return s.CheckWithoutCounters(ctx, e)
 }
 
 // Run is one check of all a suite's properties, from the replay to the report.

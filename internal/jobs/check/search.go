@@ -27,8 +27,13 @@ func (s *Session) search(ctx context.Context, all []*Evidence, stale []*record.D
 		if err := s.retry(ctx, e, plan, stale); err != nil {
 			return err
 		}
+		failsAt, err := s.CheckWithoutCounters(ctx, e)
+		if err != nil {
+			return err
+		}
 		if e.Witness == nil {
-			e.Search.Sizes = s.unproved(e)
+			// On a larger ring, the counters would only make that trap longer still.
+			e.Search.Sizes = slices.DeleteFunc(s.unproved(e), func(n int) bool { return failsAt > 0 && n > failsAt })
 		}
 		tasks = append(tasks, &e.Search)
 	}
