@@ -23,16 +23,15 @@ type Pair[W, S comparable] struct {
 // own roles; the composite's role is a code for the two, which [OnWeak] and
 // [OnStrong] take apart. If a part has Overlap, the daemon picks that part's
 // action. A fair action of a part is owed whichever action it is paired with.
+// A later change to a part does not change the cross-over.
 func Crossover[W, S comparable](weak Protocol[W], strong Protocol[S]) Protocol[Pair[W, S]] {
 	p := Protocol[Pair[W, S]]{Name: weak.Name + "-x-" + strong.Name, Overlap: weak.Overlap || strong.Overlap}
 	if weak.Description != "" && strong.Description != "" {
 		p.Description = "Two protocols run together, and the weak one acts only when the strong one does. " +
 			"Weak, " + weak.Name + ": " + weak.Description + " Strong, " + strong.Name + ": " + strong.Description
 	}
-	if p.Overlap {
-		weak.Actions = exclusiveActions(weak)
-		strong.Actions = exclusiveActions(strong)
-	}
+	weak.Actions = ownActions(weak, p.Overlap)
+	strong.Actions = ownActions(strong, p.Overlap)
 	if weak.Min != nil || strong.Min != nil {
 		p.Min = func(n int) Pair[W, S] { return Pair[W, S]{least(weak, n), least(strong, n)} }
 	}
@@ -118,12 +117,16 @@ func OnStrong[W, S comparable](holds func(View[S]) bool) func(View[Pair[W, S]]) 
 	return lifted
 }
 
-// exclusiveActions keeps two true guards an error in a part without Overlap, where
-// the cross-over as a whole would allow them.
-func exclusiveActions[S comparable](part Protocol[S]) []Action[S] {
+// ownActions returns a part's actions, out of reach of later changes to the part. Two true
+// guards stay an error in a part without Overlap, though the whole may have it.
+func ownActions[S comparable](part Protocol[S], wholeOverlaps bool) []Action[S] {
+	part.Actions = append([]Action[S](nil), part.Actions...)
+	if part.Overlap || !wholeOverlaps {
+		return part.Actions
+	}
 	actions := append([]Action[S](nil), part.Actions...)
 	for i, a := range actions {
-		if part.Overlap || a.Guard == nil {
+		if a.Guard == nil {
 			continue
 		}
 		actions[i].Guard = func(v View[S]) bool {

@@ -49,6 +49,24 @@ func TestCrossoverIsTheProductOfItsPartsWhereStrongIsEnabled(t *testing.T) {
 	assert.Equal(t, []string{"rise+rise", "fall+rise", "rise", "rise+fall", "fall+fall", "fall"}, actionNames(p))
 }
 
+// A proof on one part's table rests on this: the strong part alone says who is enabled.
+func TestCrossoverIgnoresLaterChangesToItsParts(t *testing.T) {
+	for _, overlap := range [][2]bool{{false, false}, {false, true}, {true, false}} {
+		weak, strong := copying(), copying()
+		weak.Overlap, strong.Overlap = overlap[0], overlap[1]
+		p := ring.Crossover(weak, strong)
+		view := p.Config(pair{}, pair{Strong: 1}).View(0) // only the strong part is enabled
+		want, err := p.Outcomes(view)
+		require.NoError(t, err)
+		require.NotEmpty(t, want)
+		weak.Actions[0].Guard = always[int]
+		strong.Actions[1].Guard = always[int]
+		got, err := p.Outcomes(view)
+		require.NoError(t, err)
+		assert.Equal(t, want, got, overlap)
+	}
+}
+
 func TestCrossoverSupportsWhatBothPartsDo(t *testing.T) {
 	odd, large := copying(), copying()
 	odd.Supports, large.Supports = func(n int) bool { return n%2 == 1 }, func(n int) bool { return n > 3 }
