@@ -258,7 +258,7 @@ func TestFaultsInUserCodeAreErrors(t *testing.T) {
 		_, err := p.confirm(ample{})
 		assert.ErrorIs(t, err, errRanOut)
 	}
-	for _, states := range []int{1 << 13, math.MaxInt/2 + 1} {
+	for _, states := range []int{1 << 13, math.MaxUint16, math.MaxInt/2 + 1} {
 		_, err := Tabulate(fault.code, states, false, ample{})
 		assert.ErrorIs(t, err, ErrTooManyViews)
 	}

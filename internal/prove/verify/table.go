@@ -67,16 +67,17 @@ type Table struct {
 	strong *Table
 }
 
-// Views returns how many views the table tells apart.
+// Views returns how many views the table tells apart, or math.MaxInt32 if that is less.
 func (t *Table) Views() int {
-	views := t.States * t.States
+	states := int64(t.States)
+	views := states * states
 	if t.TwoWay {
-		views *= t.States
+		views *= states
 	}
 	if t.Roles {
 		views *= 3
 	}
-	return views
+	return int(min(views, math.MaxInt32))
 }
 
 // Index returns the number of a view.
