@@ -185,6 +185,21 @@ func TestComparingViewsByReflectionGivesNoFalseProof(t *testing.T) {
 	assert.Equal(t, fuzz.Proved, r.Results[1].Verdict)
 }
 
+func TestTheArgumentForOnePartOfACrossoverNamesThatPart(t *testing.T) {
+	isFull := func(v ring.View[token]) bool { return v.Self().DT == 1 }
+	strong := ring.Protocol[token]{
+		Name: "emptying",
+		Max:  func(int) token { return token{DT: 1} },
+		Actions: []ring.Action[token]{{
+			Name: "empty", Guard: isFull, Do: func(ring.View[token], ring.Coins) token { return token{} },
+		}},
+	}
+	empties := properties.Converges(properties.OnStrong[int](properties.Exactly(0, "full", isFull)))
+	r, err := suiteOf(ring.Crossover(fadingSuite().Protocol, strong), []int{3}, empties).Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, "every move lowers the number of processes with self.Strong.DT != 0", r.Results[0].Coverage.Argument)
+}
+
 func TestNeverGrowsIsProvedOrShownToGrow(t *testing.T) {
 	s := fadingSuite()
 	sum := func(name string, weight func(numberView) int) properties.Property[int] {

@@ -81,9 +81,9 @@ func tabulateParts(code *code, roles bool, meter *proof.Meter) (*verify.Parts, e
 // usePart gives a task the table and the variables of the class's part.
 func (c *class) usePart(meter *proof.Meter) (err error) {
 	weak, strong := c.code.model.Parts()
-	c.task.Variables = strong.Variables
+	c.task.Variables, c.task.Field = strong.Variables, ".Strong"
 	if c.part == verify.Weak {
-		c.task.Variables = weak.Variables
+		c.task.Variables, c.task.Field = weak.Variables, ".Weak"
 	}
 	c.task.Table, err = c.actions.parts.Labelled(c.part, c.code, meter.Budget())
 	return err

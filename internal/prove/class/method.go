@@ -44,6 +44,8 @@ type Task struct {
 	Sizes verify.Sizes
 	// Variables are the digits of a state.
 	Variables []core.Variable
+	// Field selects, from the user's state, the part that the table is of: ".Strong", say.
+	Field string
 	// Atoms names the label bits.
 	Atoms []string
 }

@@ -110,7 +110,7 @@ func (f *finder) conditions(shape family) (list []condition) {
 			condition{left + " != " + right, func(w verify.Surroundings) bool { return !equal(w) }})
 	}
 	if shape.width > 1 {
-		add("self", "left", func(w verify.Surroundings) bool { return w.Self == w.Left })
+		add("self"+f.Field, "left"+f.Field, func(w verify.Surroundings) bool { return w.Self == w.Left })
 	}
 	for i := range f.Variables {
 		v := &f.Variables[i]
@@ -137,9 +137,9 @@ func (f *finder) conditions(shape family) (list []condition) {
 
 func valueOf(v *core.Variable, state verify.State) int64 { return v.Value(uint64(state)) }
 
-// field names a variable of a process. A state that is one variable has no other name.
+// field names a variable of a process. A whole state that is one variable has no other name.
 func (f *finder) field(process string, v *core.Variable) string {
-	if len(f.Variables) == 1 {
+	if len(f.Variables) == 1 && f.Field == "" {
 		return process
 	}
 	return process + "." + v.Name
