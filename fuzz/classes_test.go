@@ -379,6 +379,25 @@ func TestAClassCountsOnlyWhereTheAssumptionIsClosed(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, fuzz.Inconclusive, r.Results[1].Verdict)
 	assert.False(t, r.Results[1].Covers(6))
+
+	// Nor does a size count beside a counterexample at another.
+	stuck := s
+	stuck.Protocol.Actions = []ring.Action[int]{s.Protocol.Actions[0]}
+	stuck.Protocol.Actions[0].Guard = func(v numberView) bool { return v.Self() == 1 && v.N() != 5 }
+	stuck.Sizes = []int{4, 5}
+	r, err = stuck.Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Violated, r.Results[1].Verdict)
+	assert.False(t, r.Results[1].Covers(4))
+
+	// These rings are too large for a quick try to show the step that leaves the assumption.
+	s.Protocol.Supports = func(n int) bool { return n >= 600_000 }
+	erased := s.Erased()
+	erased.Sizes, erased.AllSizes = nil, true
+	r, err = erased.Prove(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, fuzz.Inconclusive, r.Results[1].Verdict)
+	assert.Equal(t, "every odd N from 600,001", r.Results[1].Coverage.Text)
 }
 
 func TestASavedProofIsOutdatedOnceTheAssumptionIsNotClosed(t *testing.T) {

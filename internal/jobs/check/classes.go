@@ -29,6 +29,10 @@ func (s *Session) proveClasses(ctx context.Context, all []*Evidence, budget clas
 		if e.classes, err = s.classes.Prove(ctx, e.Claim.Claim, budget(s.unproved(e))); err != nil {
 			return err
 		}
+		// The classes then decide the verdict. An assumption's closure is the first property.
+		if s.AllSizes && s.Program.Assume != nil && e != all[0] {
+			e.confineClasses(all[0].classes.Sizes())
+		}
 		s.takeClassProofs(e)
 	}
 	return nil

@@ -35,6 +35,9 @@ func (s *Session) Conclude(ctx context.Context, e *Evidence) (report.Result, err
 			return report.Result{}, err
 		}
 	}
+	if e.Gaps.Unclosed {
+		e.forgetProofs()
+	}
 	r := s.tally(e)
 	r.Verdict, r.Reason = judge(s.grounds(e))
 	if r.Verdict == report.Passed {
