@@ -106,9 +106,6 @@ func (run *Run) Report(ctx context.Context) (_ report.Report, err error) {
 			} else if i == 0 {
 				closed = e.classes.Sizes()
 			}
-			if e.Gaps.Unclosed && e.Witness == nil {
-				e.forgetProofs()
-			}
 			if result, err = s.concludeInTime(ctx, e); err != nil {
 				return run.replay.Report, err
 			}
