@@ -185,6 +185,34 @@ func TestComparingViewsByReflectionGivesNoFalseProof(t *testing.T) {
 	assert.Equal(t, fuzz.Proved, r.Results[1].Verdict)
 }
 
+func TestComparingConfigurationsByReflectionComparesTheirStates(t *testing.T) {
+	for _, role := range []func(index, n int) int{nil, ring.Rooted} {
+		s := fadingSuite()
+		s.Sizes = []int{4}
+		s.Protocol.Role = role
+		rest := s.Protocol.Config(0, 0, 0, 0)
+		atRest := properties.Where("at-rest", func(c ring.Config[int]) bool { return reflect.DeepEqual(c, rest) })
+		s.Properties = []properties.Property[int]{
+			properties.Converges(properties.Not(atRest)),
+			properties.Converges(atRest),
+		}
+		r, err := s.Run(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, fuzz.Violated, r.Results[0].Verdict)
+		assert.Equal(t, fuzz.Proved, r.Results[1].Verdict)
+
+		s.Protocol.Actions[0].Do = func(v numberView, _ ring.Coins) int { return v.Self() }
+		s.Properties = []properties.Property[int]{
+			properties.Preserves("change", properties.And[int](), func(before, after ring.Config[int]) bool {
+				return before.View(0).Self() < 0 || !reflect.DeepEqual(before, after)
+			}),
+		}
+		r, err = s.Run(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, fuzz.Violated, r.Verdict())
+	}
+}
+
 func TestTheArgumentForOnePartOfACrossoverNamesThatPart(t *testing.T) {
 	isFull := func(v ring.View[token]) bool { return v.Self().DT == 1 }
 	strong := ring.Protocol[token]{

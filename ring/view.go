@@ -9,6 +9,8 @@ import (
 // View is all that a process can see: its state, its neighbours', and N.
 // Its methods are the only way in, since ringcheck notes which of them a callback
 // calls. Views cannot be compared with ==: key a table by the states that it needs.
+// Package json sees nothing in one, and reflect.DeepEqual can compare only those that
+// ringcheck gives to one call of a callback.
 // A callback must not keep a view after it returns.
 type View[S comparable] core.View[S]
 
@@ -50,7 +52,8 @@ func formatText(f fmt.State, verb rune, text string) {
 }
 
 // Config is a configuration: the state of every process. Make one with
-// [Protocol.Config]. A callback must not keep one after it returns.
+// [Protocol.Config]. To reflect.DeepEqual, two are equal if their states are.
+// A callback must not keep one after it returns.
 type Config[S comparable] core.Config[S]
 
 // N returns the number of processes.

@@ -156,13 +156,26 @@ func (v View[S]) String() string {
 	return "view (" + text + ")"
 }
 
-// Config is the state of a whole ring.
+// Config is the state of a whole ring. Two are equal to reflect.DeepEqual if their states are.
 type Config[S comparable] struct {
 	states []S
-	role   func(index, n int) int
 	size   *Size
+	// unseen is empty, and never nil. The extras, if there are any, lie just past its end,
+	// where reflect.DeepEqual does not look.
+	unseen []extras[S]
+}
+
+type extras[S comparable] struct {
+	role func(index, n int) int
 	// open is nil unless the configuration is open.
 	open *openSeats[S]
+}
+
+func (c Config[S]) extras() extras[S] {
+	if cap(c.unseen) == 0 {
+		return extras[S]{}
+	}
+	return c.unseen[:1][0]
 }
 
 // openSeats holds the views of an open configuration. They are filled together when the
@@ -179,15 +192,19 @@ type openSeat[S comparable] struct {
 
 // NewConfig returns a configuration that shares states. role may be nil.
 func NewConfig[S comparable](states []S, role func(index, n int) int) Config[S] {
-	return Config[S]{states: states, role: role, size: sharedSize(len(states))}
+	c := Config[S]{states: states, size: sharedSize(len(states)), unseen: []extras[S]{}}
+	if role != nil {
+		c.unseen = []extras[S]{{role: role}}[:0]
+	}
+	return c
 }
 
 // Open returns the same configuration, with views that hide nothing from
 // reflect.DeepEqual. It is for callbacks on whole configurations, which no table covers.
 // While it is in use, the states may change only through [Config.Set].
 func (c Config[S]) Open() Config[S] {
-	if c.open == nil {
-		c.open = new(openSeats[S])
+	if e := c.extras(); e.open == nil {
+		c.unseen = []extras[S]{{role: e.role, open: new(openSeats[S])}}[:0]
 	}
 	return c
 }
@@ -195,12 +212,13 @@ func (c Config[S]) Open() Config[S] {
 // Set changes the state of process p, which must be in range.
 func (c Config[S]) Set(p int, state S) {
 	c.states[p] = state
-	if c.open == nil || c.open.all == nil {
+	open := c.extras().open
+	if open == nil || open.all == nil {
 		return
 	}
-	c.open.all[c.Index(p+1)].states[0] = state
-	c.open.all[p].states[1] = state
-	c.open.all[c.Index(p-1)].states[2] = state
+	open.all[c.Index(p+1)].states[0] = state
+	open.all[p].states[1] = state
+	open.all[c.Index(p-1)].states[2] = state
 }
 
 // States returns the states themselves, not a copy.
@@ -208,10 +226,11 @@ func (c Config[S]) States() []S { return c.states }
 
 // Role returns the role of process p, which must be in range.
 func (c Config[S]) Role(p int) int {
-	if c.role == nil {
+	role := c.extras().role
+	if role == nil {
 		return 0
 	}
-	return c.role(p, len(c.states))
+	return role(p, len(c.states))
 }
 
 // Index returns p mod N.
@@ -226,17 +245,19 @@ func (c Config[S]) Index(p int) int {
 // View returns what process p mod N sees. The view shares the configuration's states.
 func (c Config[S]) View(p int) View[S] {
 	p = c.Index(p)
-	if c.open == nil {
+	open := c.extras().open
+	if open == nil {
 		return NewView(&c.states[c.Index(p-1)], &c.states[p], &c.states[c.Index(p+1)], c.Role(p), c.size)
 	}
-	c.open.fill.Do(c.fillSeats)
-	return View[S]{sight: sight[S]{seat: &c.open.all[p].seat}}
+	open.fill.Do(c.fillSeats)
+	return View[S]{sight: sight[S]{seat: &open.all[p].seat}}
 }
 
 func (c Config[S]) fillSeats() {
-	c.open.all = make([]openSeat[S], len(c.states))
-	for p := range c.open.all {
-		s := &c.open.all[p]
+	open := c.extras().open
+	open.all = make([]openSeat[S], len(c.states))
+	for p := range open.all {
+		s := &open.all[p]
 		s.states = [3]S{c.states[c.Index(p-1)], c.states[p], c.states[c.Index(p+1)]}
 		s.seat = seat[S]{role: c.Role(p), size: unsafe.Pointer(c.size), open: &s.states}
 	}
