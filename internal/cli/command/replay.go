@@ -10,6 +10,7 @@ import (
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/jobs/check"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 func (a *app) replay() *cobra.Command {
@@ -99,7 +100,7 @@ func (j *job) suiteOf(t *fuzz.Transcript) (check.Suite, error) {
 	}
 	advice := name + " show draws any file; go test replays your own, and with RINGCHECK_SHRINK=1 shrinks it"
 	p, err := j.protocol(t.Protocol)
-	if err != nil || p.Name != t.Protocol {
+	if err != nil || !record.SameName(p.Name, t.Protocol) {
 		return check.Suite{}, fmt.Errorf("\"protocol\" is %q, which %s does not know\n%s\n%s", t.Protocol, name, advice, j.elsewhere())
 	}
 	suite, err := p.SuiteFor(t.Property)

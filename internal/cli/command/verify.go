@@ -8,6 +8,7 @@ import (
 
 	"github.com/ringcheck/ringcheck/fuzz"
 	"github.com/ringcheck/ringcheck/internal/jobs/settings"
+	"github.com/ringcheck/ringcheck/internal/output/record"
 )
 
 func (a *app) verify() *cobra.Command {
@@ -48,7 +49,7 @@ func (j *job) verifyFile(ctx context.Context, path string) (fuzz.Result, error) 
 		return fuzz.Result{}, err
 	}
 	p, err := j.protocol(saved.Protocol)
-	if err != nil || p.Name != saved.Protocol {
+	if err != nil || !record.SameName(p.Name, saved.Protocol) {
 		return fuzz.Result{}, fmt.Errorf("%s: \"protocol\" is %q, which %s does not know\n%s", path, saved.Protocol, j.program.Name, j.elsewhere())
 	}
 	suite, err := p.SuiteFor(saved.Property)

@@ -88,7 +88,7 @@ func outdated(format string, args ...any) error {
 func (s *Session) confirmSaved(ctx context.Context, saved *report.Proof, asked []int) (*Evidence, error) {
 	claim := s.ClaimNamed(saved.Property)
 	switch {
-	case saved.Protocol != s.Program.Name:
+	case !record.SameName(saved.Protocol, s.Program.Name):
 		return nil, outdated("it is for protocol %q, not %q", saved.Protocol, s.Program.Name)
 	case s.classes == nil:
 		return nil, outdated("%s is now a network", s.Program.Name)
