@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ringcheck/ringcheck/internal/base/core"
 	"github.com/ringcheck/ringcheck/internal/base/sizes"
 	"github.com/ringcheck/ringcheck/internal/base/stats"
 	"github.com/ringcheck/ringcheck/internal/base/words"
@@ -174,8 +175,12 @@ var remarks = []struct {
 	text    string
 }{
 	{
-		func(r Timing) bool { return r.kind() == lowerBound },
+		func(r Timing) bool { return r.kind() == lowerBound && r.Size <= core.MaxExhausted },
 		"not exhausted, so the true worst case may be far higher. More effort makes more sizes exact.",
+	},
+	{
+		func(r Timing) bool { return r.kind() == lowerBound && r.Size > core.MaxExhausted },
+		fmt.Sprintf("not exhausted, so the true worst case may be far higher. No ring of more than %d can be.", core.MaxExhausted),
 	},
 	{
 		func(r Timing) bool { return r.WorstCutRuns > 0 },

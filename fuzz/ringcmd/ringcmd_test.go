@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -121,6 +122,30 @@ func TestOddNamesAreFoundReplayedAndShrunk(t *testing.T) {
 			assert.Contains(t, p.run(1, "worst", "--size", "3", "--to", name, "--", name), "infinite")
 		})
 	}
+}
+
+func TestFilesWithNamesThatAreNotUTF8AreReadAgain(t *testing.T) {
+	suite := named("caf\xe9")
+	suite.Properties = []properties.Property[int]{
+		properties.Closed(allZero().Named("z\xe9ro")),
+		properties.Converges(allZero().Named("z\xe9ro")),
+	}
+	p := newProgram(t, ringcmd.For(suite))
+	results := p.results(1, "prove", "--out", "saved")
+	files, err := filepath.Glob("saved/*.json")
+	require.NoError(t, err)
+	require.Len(t, files, len(results))
+	counterexample, proof := files[0], files[1]
+	p.run(1, "replay", counterexample)
+	p.run(1, "shrink", counterexample)
+	p.run(0, "verify", proof)
+}
+
+func TestEffortIsNotAdvisedForARingThatCannotBeExhausted(t *testing.T) {
+	p := newProgram(t, ringcmd.For(maximum()))
+	text := p.line(0, "measure --sizes 33 --cases 3")
+	assert.Contains(t, text, "No ring of more than 32 can be.")
+	assert.NotContains(t, text, "effort")
 }
 
 func TestNamesThatDifferOnlyInCase(t *testing.T) {

@@ -4,6 +4,8 @@ package core
 const (
 	// MaxSize is the largest ring.
 	MaxSize = 1_000_000
+	// MaxExhausted is the largest ring that can be exhausted.
+	MaxExhausted = 32
 	// MaxVariables is the most variables in a local state.
 	MaxVariables = 256
 	// MaxStates is the most local states that are numbered in order. More make a wide Numbering.

@@ -131,6 +131,8 @@ func (j *job) tell(stage report.Stage, done int) {
 // explain words an error of exhaustion for the user.
 func (j *job) explain(err error) error {
 	switch {
+	case isTooLarge(err) && j.problem.N > core.MaxExhausted:
+		return fmt.Errorf("this needs exhaustion, but a ring of %d %w: lower the size", j.problem.N, err)
 	case isTooLarge(err):
 		return fmt.Errorf("this needs exhaustion, but a ring of %d %w: lower the size, or give it fewer starts", j.problem.N, err)
 	case errors.Is(err, exact.ErrLeavesAssumption):

@@ -208,4 +208,4 @@ func impure(p *engine.Problem) error {
 }
 
 // maxProcesses is the largest ring that can be exhausted.
-const maxProcesses = daemon.MaxSetSize
+const maxProcesses = min(core.MaxExhausted, daemon.MaxSetSize)
