@@ -25,7 +25,7 @@ func (a *Atom[S]) Holders(c Config[S]) (holders []int, err error) {
 			err = Malformed("predicate %q panics in %v: %v", a.Name, v, r)
 		}
 	}()
-	for p := range c.states {
+	for p := range c.States() {
 		v = c.View(p)
 		if a.Test(v) {
 			holders = append(holders, p)
@@ -88,13 +88,13 @@ func (f *Formula[S]) Holds(c Config[S]) (holds bool, err error) {
 		return f.Least <= len(holders) && len(holders) <= f.Most, err
 	case OpAll:
 		holders, err := f.Atom.Holders(c)
-		return len(holders) == len(c.states), err
+		return len(holders) == len(c.States()), err
 	case OpDistinct:
 		keys := map[int]bool{}
-		for _, s := range c.states {
+		for _, s := range c.States() {
 			keys[f.Key(s)] = true
 		}
-		return len(keys) == len(c.states), nil
+		return len(keys) == len(c.States()), nil
 	case OpWhere:
 		return f.Test(c), nil
 	case OpNot:

@@ -157,7 +157,13 @@ func (v View[S]) String() string {
 }
 
 // Config is the state of a whole ring. Two are equal to reflect.DeepEqual if their states are.
+// It is one pointer, since callbacks copy it for every process that they look at.
 type Config[S comparable] struct {
+	_    [0]func() // == would compare the pointers
+	ring *wholeRing[S]
+}
+
+type wholeRing[S comparable] struct {
 	states []S
 	size   *Size
 	// unseen is empty, and never nil. The extras, if there are any, lie just past its end,
@@ -172,10 +178,10 @@ type extras[S comparable] struct {
 }
 
 func (c Config[S]) extras() extras[S] {
-	if cap(c.unseen) == 0 {
+	if cap(c.ring.unseen) == 0 {
 		return extras[S]{}
 	}
-	return c.unseen[:1][0]
+	return c.ring.unseen[:1][0]
 }
 
 // openSeats holds the views of an open configuration. They are filled together when the
@@ -192,26 +198,28 @@ type openSeat[S comparable] struct {
 
 // NewConfig returns a configuration that shares states. role may be nil.
 func NewConfig[S comparable](states []S, role func(index, n int) int) Config[S] {
-	c := Config[S]{states: states, size: sharedSize(len(states)), unseen: []extras[S]{}}
+	ring := &wholeRing[S]{states: states, size: sharedSize(len(states)), unseen: []extras[S]{}}
 	if role != nil {
-		c.unseen = []extras[S]{{role: role}}[:0]
+		ring.unseen = []extras[S]{{role: role}}[:0]
 	}
-	return c
+	return Config[S]{ring: ring}
 }
 
 // Open returns the same configuration, with views that hide nothing from
 // reflect.DeepEqual. It is for callbacks on whole configurations, which no table covers.
 // While it is in use, the states may change only through [Config.Set].
 func (c Config[S]) Open() Config[S] {
-	if e := c.extras(); e.open == nil {
-		c.unseen = []extras[S]{{role: e.role, open: new(openSeats[S])}}[:0]
+	if c.ring == nil || c.extras().open != nil {
+		return c
 	}
-	return c
+	opened := *c.ring
+	opened.unseen = []extras[S]{{role: c.extras().role, open: new(openSeats[S])}}[:0]
+	return Config[S]{ring: &opened}
 }
 
 // Set changes the state of process p, which must be in range.
 func (c Config[S]) Set(p int, state S) {
-	c.states[p] = state
+	c.ring.states[p] = state
 	open := c.extras().open
 	if open == nil || open.all == nil {
 		return
@@ -222,7 +230,12 @@ func (c Config[S]) Set(p int, state S) {
 }
 
 // States returns the states themselves, not a copy.
-func (c Config[S]) States() []S { return c.states }
+func (c Config[S]) States() []S {
+	if c.ring == nil {
+		return nil
+	}
+	return c.ring.states
+}
 
 // Role returns the role of process p, which must be in range.
 func (c Config[S]) Role(p int) int {
@@ -230,12 +243,12 @@ func (c Config[S]) Role(p int) int {
 	if role == nil {
 		return 0
 	}
-	return role(p, len(c.states))
+	return role(p, len(c.ring.states))
 }
 
 // Index returns p mod N.
 func (c Config[S]) Index(p int) int {
-	n := len(c.states)
+	n := len(c.ring.states)
 	if uint(p) < uint(n) {
 		return p
 	}
@@ -247,7 +260,7 @@ func (c Config[S]) View(p int) View[S] {
 	p = c.Index(p)
 	open := c.extras().open
 	if open == nil {
-		return NewView(&c.states[c.Index(p-1)], &c.states[p], &c.states[c.Index(p+1)], c.Role(p), c.size)
+		return NewView(&c.ring.states[c.Index(p-1)], &c.ring.states[p], &c.ring.states[c.Index(p+1)], c.Role(p), c.ring.size)
 	}
 	open.fill.Do(c.fillSeats)
 	return View[S]{sight: sight[S]{seat: &open.all[p].seat}}
@@ -255,19 +268,20 @@ func (c Config[S]) View(p int) View[S] {
 
 func (c Config[S]) fillSeats() {
 	open := c.extras().open
-	open.all = make([]openSeat[S], len(c.states))
+	open.all = make([]openSeat[S], len(c.ring.states))
 	for p := range open.all {
 		s := &open.all[p]
-		s.states = [3]S{c.states[c.Index(p-1)], c.states[p], c.states[c.Index(p+1)]}
-		s.seat = seat[S]{role: c.Role(p), size: unsafe.Pointer(c.size), open: &s.states}
+		s.states = [3]S{c.ring.states[c.Index(p-1)], c.ring.states[p], c.ring.states[c.Index(p+1)]}
+		s.seat = seat[S]{role: c.Role(p), size: unsafe.Pointer(c.ring.size), open: &s.states}
 	}
 }
 
 // String describes the configuration, briefly, for error messages.
 func (c Config[S]) String() string {
 	const shown = 16
-	if len(c.states) > shown {
-		return fmt.Sprintf("configuration (N=%d) %+v...", len(c.states), c.states[:shown])
+	states := c.States()
+	if len(states) > shown {
+		return fmt.Sprintf("configuration (N=%d) %+v...", len(states), states[:shown])
 	}
-	return fmt.Sprintf("configuration (N=%d) %+v", len(c.states), c.states)
+	return fmt.Sprintf("configuration (N=%d) %+v", len(states), states)
 }
