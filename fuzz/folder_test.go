@@ -83,6 +83,17 @@ func TestAFolderOfTheFirstReleaseReplaysAndBlamesNoOtherTest(t *testing.T) {
 	assert.Equal(t, []string{"K-n-1"}, filesIn(t, saved))
 }
 
+func TestAProofAmongSavedFilesIsPassedOver(t *testing.T) {
+	inEmptyFolder(t)
+	suite := fairDTC(3)
+	proved, err := suite.Prove(t.Context())
+	require.NoError(t, err)
+	require.NoError(t, proved.SaveProofs(saved))
+	test := named("TestUser", suite.Test)
+	assert.False(t, test.failed, test.log)
+	assert.Contains(t, test.log, "not replayed: it is a proof")
+}
+
 func TestFilesStayWithThePackageWhenATestMoves(t *testing.T) {
 	inEmptyFolder(t)
 	home, err := os.Getwd()

@@ -37,7 +37,7 @@ type ClassProof struct {
 
 const (
 	proofVersion = 1
-	proofKind    = "proof"
+	proofKind    = record.ProofKind
 )
 
 // proofHeader says what a file is. It is read first, because a later version may give the

@@ -33,7 +33,9 @@ func loadSaved(t testing.TB, s *check.Session, declared []int) (check.Saved, err
 		damage = append(damage, err)
 		for _, path := range paths {
 			file, err := report.LoadTranscript(path)
-			if err != nil {
+			if errors.Is(err, record.ErrProof) {
+				t.Log(words.Plain(fmt.Sprintf("%s: not replayed: %v", path, record.ErrProof)))
+			} else if err != nil {
 				damage = append(damage, err)
 			} else if why := foreign(t.Name(), own, f, file); why != "" {
 				t.Log(words.Plain(fmt.Sprintf("%s: not replayed: it is for %s, and tests with like names may share this folder", path, why)))

@@ -54,8 +54,13 @@ type fileJob func(check.Suite, context.Context, *fuzz.Transcript) (fuzz.Result, 
 
 func (j *job) revisit(ctx context.Context, paths []string, method fileJob) {
 	var whole fuzz.Report
+	var proofs []error
 	for _, path := range paths {
 		result, err := during(&j.meter, path, func() (fuzz.Result, error) { return j.revisitFile(ctx, path, method) })
+		if errors.Is(err, record.ErrProof) {
+			proofs = append(proofs, err)
+			continue
+		}
 		stale := errors.Is(err, fuzz.ErrStale)
 		if err != nil && !stale {
 			j.fail(err)
@@ -73,6 +78,14 @@ func (j *job) revisit(ctx context.Context, paths []string, method fileJob) {
 		} else {
 			j.publish(reportOf(result))
 			join(&whole, reportOf(result))
+		}
+	}
+	// Proofs share a folder with counterexamples. To be given nothing else is a mistake.
+	for _, err := range proofs {
+		if len(proofs) == len(paths) {
+			j.fail(err)
+		} else {
+			remark(j.prose(), "skipped", err.Error())
 		}
 	}
 	if len(whole.Results)+len(whole.Warnings) > 0 {

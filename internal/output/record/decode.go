@@ -13,6 +13,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// ProofKind is the "kind" of a saved proof.
+const ProofKind = "proof"
+
+// ErrProof is the error for a saved proof, which prove --out puts beside counterexamples.
+var ErrProof = errors.New("it is a proof, not a counterexample; verify confirms it")
+
 // Decode reads a document as tolerantly as Unmarshal does, requires every key
 // that Encode always writes, and validates the result.
 func Decode(data []byte) (*Document, error) {
@@ -50,6 +56,7 @@ func (r *reader) readHeader(text []byte) error {
 	header, err := unmarshal[struct {
 		Format    jsontext.Value `json:"format"`
 		Version   jsontext.Value `json:"version"`
+		Kind      jsontext.Value `json:"kind"`
 		Variables jsontext.Value `json:"variables"`
 		Network   jsontext.Value `json:"network"`
 	}](text)
@@ -61,6 +68,9 @@ func (r *reader) readHeader(text []byte) error {
 	}
 	// What is wrong with these values is reported when the whole file is read.
 	format, _ := unmarshal[string](header.Format)
+	if kind, _ := unmarshal[string](header.Kind); format == "" && kind == ProofKind {
+		return ErrProof
+	}
 	if err := checkFormat(format); err != nil {
 		return err
 	}
