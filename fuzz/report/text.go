@@ -113,13 +113,17 @@ func (r Result) WriteText(w io.Writer, o TextOptions) error {
 		return err
 	}
 	reason, events := r.reasonAndEvents()
-	for i, line := range slices.Concat([]string{reason}, events, r.details()) {
-		switch {
-		case 1 <= i && i <= len(events):
-			fmt.Fprintf(w, "%14s%s\n", "", words.Plain(line))
-		case line != "":
+	item := func(line string) {
+		if line != "" {
 			fmt.Fprintf(w, "%10s%s\n", "", words.Plain("- "+line))
 		}
+	}
+	item(reason)
+	for _, event := range events {
+		fmt.Fprintf(w, "%14s%s\n", "", words.Plain(event))
+	}
+	for _, detail := range r.details() {
+		item(detail)
 	}
 	return nil
 }

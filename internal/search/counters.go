@@ -43,10 +43,9 @@ func DependsOn(ctx context.Context, p *engine.Problem, w *engine.Witness, counte
 	const views, leastRounds, drawnEvery = 1 << 20, 64, 8
 	t := newCounterTrial(ctx, p, counters...)
 	var configs [][]engine.State
-	for steps := range len(w.Steps) {
+	for steps := range len(w.Steps) + 1 {
 		configs = append(configs, w.At(steps))
 	}
-	configs = append(configs, w.At(len(w.Steps)))
 	for _, node := range w.Trap {
 		configs = append(configs, node.States)
 	}

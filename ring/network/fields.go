@@ -101,8 +101,8 @@ func Any[T Integer | ~bool](f *Fields, name string, field *T) {
 }
 
 // Ignore lists a field that does not matter, such as a log or a counter for metrics. In a
-// node it is as New left it before each event. In a message it arrives as zero. Nothing
-// checks that it does not matter, so list any field that a handler's choices depend on.
+// node it is as New left it before each event. In a message it arrives as zero. A report
+// warns only if it is seen to matter, so list any field that a handler's choices depend on.
 func Ignore[T any](f *Fields, field *T) {
 	if field == nil {
 		f.fail(errors.New("a field that is ignored is given by a nil pointer"))

@@ -33,11 +33,11 @@ func (ns *nodes) describe() (err error) {
 			err = panicked(calling, r)
 		}
 	}()
-	f := Fields{mode: describing}
+	f := Fields{mode: describing, n: ns.n}
 	ns.message(ns.newMessage(), &f)
 	ns.messageFields = f.listed
 	if f.err == nil {
-		f.err = expectOwnFields(ns.message, ns.newMessage(), ns.newMessage(), ns.messageFields)
+		f.err = ns.expectOwnFields(ns.message, ns.newMessage(), ns.newMessage(), ns.messageFields)
 	}
 	if f.err != nil {
 		return fmt.Errorf("in Message, %w", f.err)
@@ -47,12 +47,12 @@ func (ns *nodes) describe() (err error) {
 		one, other := ns.newNode(&port{index: index, n: ns.n}), ns.newNode(&port{index: index, n: ns.n})
 		calling = fmt.Sprintf("State, for node %d,", index)
 		if index == 0 {
-			f = Fields{mode: describing}
+			f = Fields{mode: describing, n: ns.n}
 			ns.state(one, &f)
 			ns.nodeFields = f.listed
 		}
 		if f.err == nil {
-			f.err = expectOwnFields(ns.state, one, other, ns.nodeFields)
+			f.err = ns.expectOwnFields(ns.state, one, other, ns.nodeFields)
 		}
 		if f.err != nil {
 			return fmt.Errorf("in State, for node %d, %w", index, f.err)
@@ -75,20 +75,20 @@ func panicked(function string, value any) error {
 
 // expectOwnFields checks that each listed field keeps what is written to it, and is not
 // shared between two nodes, two messages or two names.
-func expectOwnFields(list func(any, *Fields), one, other any, fields []core.Field) error {
+func (ns *nodes) expectOwnFields(list func(any, *Fields), one, other any, fields []core.Field) error {
 	least := make([]uint64, len(fields))
 	for i := range fields {
 		least[i] = fields[i].Least
 	}
-	if _, err := write(list, one, fields, least); err != nil {
+	if _, err := ns.write(list, one, fields, least); err != nil {
 		return err
 	}
 	for i, field := range fields {
 		raised := slices.Clone(least)
 		raised[i] = field.Greatest
 		for _, values := range [...][]uint64{least, raised} {
-			_, err := write(list, one, fields, values)
-			kept, errKept := read(list, one, fields)
+			_, err := ns.write(list, one, fields, values)
+			kept, errKept := ns.read(list, one, fields)
 			if err != nil || errors.Is(errKept, errOtherFields) {
 				return errors.Join(err, errKept)
 			}
@@ -96,8 +96,8 @@ func expectOwnFields(list func(any, *Fields), one, other any, fields []core.Fiel
 				return fmt.Errorf("field %s does not keep the value that it is given: list each field once, and make the node a pointer", field.Name)
 			}
 		}
-		_, err := write(list, other, fields, least)
-		if kept, _ := read(list, one, fields); err != nil || !slices.Equal(kept.values, raised) {
+		_, err := ns.write(list, other, fields, least)
+		if kept, _ := ns.read(list, one, fields); err != nil || !slices.Equal(kept.values, raised) {
 			return fmt.Errorf("field %s is shared with other nodes: keep no state outside the node, and have New build a new one each time", field.Name)
 		}
 	}
@@ -105,15 +105,15 @@ func expectOwnFields(list func(any, *Fields), one, other any, fields []core.Fiel
 }
 
 // write sets the fields of a node or a message, which list goes through.
-func write(list func(any, *Fields), owner any, fields []core.Field, values []uint64) (*Fields, error) {
-	f := &Fields{mode: writing, listed: fields, checked: true, values: values}
+func (ns *nodes) write(list func(any, *Fields), owner any, fields []core.Field, values []uint64) (*Fields, error) {
+	f := &Fields{mode: writing, n: ns.n, listed: fields, checked: true, values: values}
 	list(owner, f)
 	return f, f.end()
 }
 
 // read gets them.
-func read(list func(any, *Fields), owner any, fields []core.Field) (*Fields, error) {
-	f := &Fields{mode: reading, listed: fields, checked: true, values: make([]uint64, 0, len(fields))}
+func (ns *nodes) read(list func(any, *Fields), owner any, fields []core.Field) (*Fields, error) {
+	f := &Fields{mode: reading, n: ns.n, listed: fields, checked: true, values: make([]uint64, 0, len(fields))}
 	list(owner, f)
 	return f, f.end()
 }
@@ -193,7 +193,7 @@ func (c *call) handle() (core.Reaction, error) {
 		return core.Reaction{}, fmt.Errorf("%s %w", handler, err)
 	}
 	c.calling = "State"
-	after, err := read(c.state, c.node, c.nodeFields)
+	after, err := c.read(c.state, c.node, c.nodeFields)
 	if err != nil {
 		return core.Reaction{}, fmt.Errorf("%s %w", handler, outOfRange("sets", err))
 	}
@@ -209,7 +209,7 @@ func (c *call) handle() (core.Reaction, error) {
 
 func (c *call) setFields(values []uint64) (*Fields, error) {
 	c.calling = "State"
-	f, err := write(c.state, c.node, c.nodeFields, values)
+	f, err := c.write(c.state, c.node, c.nodeFields, values)
 	if err != nil {
 		return nil, fmt.Errorf("in State, %w", err)
 	}
@@ -224,7 +224,7 @@ func (c *call) runHandler() (handler string, _ error) {
 	}
 	c.calling = "Message"
 	message := c.newMessage()
-	if _, err := write(c.message, message, c.messageFields, c.in.Message); err != nil {
+	if _, err := c.write(c.message, message, c.messageFields, c.in.Message); err != nil {
 		return "Message", fmt.Errorf("fails: %w", err)
 	}
 	c.calling = "OnMessage"
@@ -244,8 +244,8 @@ func (c *call) resetIgnored() {
 	c.calling = "New"
 	fresh := c.newNode(&c.port)
 	c.calling = "State"
-	from, _ := write(c.state, fresh, c.nodeFields, c.fields) // handle reports any mistake
-	to, _ := write(c.state, c.node, c.nodeFields, c.fields)
+	from, _ := c.write(c.state, fresh, c.nodeFields, c.fields) // handle reports any mistake
+	to, _ := c.write(c.state, c.node, c.nodeFields, c.fields)
 	for i := range min(len(from.ignored), len(to.ignored)) {
 		if from.ignored[i].Type() == to.ignored[i].Type() {
 			to.ignored[i].Set(from.ignored[i])
@@ -270,7 +270,7 @@ func (c *call) accept(to core.Side, message any) error {
 	if earlier == c.links.Capacity {
 		return fmt.Errorf("sends more messages to the %v than the links' Capacity, %d: raise that", to, c.links.Capacity)
 	}
-	f, err := read(c.message, message, c.messageFields)
+	f, err := c.read(c.message, message, c.messageFields)
 	if err != nil {
 		return outOfRange("sends a message that sets", err)
 	}
@@ -284,7 +284,7 @@ func (c *call) accept(to core.Side, message any) error {
 // expectOnlyListed checks that a message equals the one that its listed fields make.
 func (c *call) expectOnlyListed(message any, listed *Fields) error {
 	arriving := c.newMessage()
-	f, err := write(c.message, arriving, c.messageFields, listed.values)
+	f, err := c.write(c.message, arriving, c.messageFields, listed.values)
 	if err != nil {
 		return outOfRange("", err)
 	}

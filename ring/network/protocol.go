@@ -77,7 +77,7 @@ func (p *protocol) layout(n int) (*core.Layout, error) {
 	if places := n * (1 + int(p.network.Sides())*p.network.Capacity); places > maxPlaces {
 		return nil, fmt.Errorf("the nodes and the messages that their links can hold come to %d, past the limit of %d: check smaller rings", places, maxPlaces)
 	}
-	nodes := &nodes{code: p.code.at(n), name: p.name, links: p.network.Links, n: n}
+	nodes := &nodes{code: p.code, name: p.name, links: p.network.Links, n: n}
 	if err := nodes.describe(); err != nil {
 		return nil, err
 	}
@@ -134,24 +134,10 @@ func (p *protocol) do(part core.Part, v ring.View[State]) State {
 	return State(layout.Pack(layout.Join(self)))
 }
 
-// at returns the code with its lists of fields told the size of the ring.
-func (c *code) at(n int) *code {
-	sized := func(list func(any, *Fields)) func(any, *Fields) {
-		return func(owner any, f *Fields) {
-			f.n = n
-			list(owner, f)
-		}
-	}
-	bound := *c
-	bound.state = sized(c.state)
-	bound.message = sized(c.message)
-	return &bound
-}
-
 // restore builds the node of a view, for a predicate. What it sends goes nowhere.
 func (c *code) restore(v ring.View[State]) any {
 	node := c.newNode(&port{index: v.Role(), n: v.N()})
-	fill(c.at(v.N()).state, node, core.Packed(v.Self()).Station().Fields)
+	fill(c.state, node, v.N(), core.Packed(v.Self()).Station().Fields)
 	return node
 }
 
@@ -159,15 +145,16 @@ func (c *code) restore(v ring.View[State]) any {
 func (c *code) inFlight(v ring.View[State], to core.Side) (messages []any) {
 	for _, values := range core.Packed(v.Self()).Station().Out[to] {
 		message := c.newMessage()
-		fill(c.at(v.N()).message, message, values)
+		fill(c.message, message, v.N(), values)
 		messages = append(messages, message)
 	}
 	return messages
 }
 
-// fill sets the fields of a node or a message. Whoever called the predicate reports its panic.
-func fill(list func(any, *Fields), owner any, values []uint64) {
-	f := Fields{mode: writing, values: values}
+// fill sets the fields of a node or a message on a ring of n. Whoever called the predicate
+// reports its panic.
+func fill(list func(any, *Fields), owner any, n int, values []uint64) {
+	f := Fields{mode: writing, n: n, values: values}
 	list(owner, &f)
 	if f.err != nil {
 		panic(f.err)

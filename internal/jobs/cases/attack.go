@@ -93,9 +93,10 @@ func missedPremise(e *check.Evidence) bool { return e.Claim.Spec.From != nil && 
 // seekGrounds ends the cases of a property that none has refuted. If they give no grounds to
 // pass it, it is handed over.
 func seekGrounds(ctx context.Context, s *check.Session, e *check.Evidence) error {
-	_, err := s.CheckWithoutCounters(ctx, e)
-	if err != nil || !hasGap(e) && !missedPremise(e) {
-		return err
+	if !hasGap(e) && !missedPremise(e) { // otherwise the pipeline sees to the counters
+		if failsAt, err := s.CheckWithoutCounters(ctx, e); err != nil || failsAt == 0 {
+			return err
+		}
 	}
 	return handOver(ctx, s, e)
 }

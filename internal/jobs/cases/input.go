@@ -64,8 +64,8 @@ func Attack(ctx, timed context.Context, s *check.Session, in Input, claim *prove
 }
 
 // Unfounded returns a result for each property that would pass a fuzzer's inputs only
-// because none can meet its premise, or a counter hides its trap. A fuzzer has no last input after which to ask, so
-// this is asked first, of some sources of cases.
+// because none can meet its premise, or a counter hides its trap. A fuzzer has no last
+// input after which to ask, so this is asked first, of some sources of cases.
 func Unfounded(ctx context.Context, s *check.Session, sources []search.Chooser) ([]report.Result, error) {
 	return watch.Run(ctx, func(ctx context.Context) (results []report.Result, _ error) {
 		var all []*check.Evidence

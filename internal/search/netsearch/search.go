@@ -32,6 +32,8 @@ type Searcher struct {
 
 	m      *netsim.Machine
 	limits limits
+	// hasCounter is set if some field is wide enough for a spiral.
+	hasCounter bool
 	// followUpSeed is for the random events that decide whether a run stalls.
 	followUpSeed uint64
 	// fired counts the times that each event was taken.
@@ -59,7 +61,7 @@ const leastShort, leastStalled, mostWork = 1 << 15, 1 << 23, 1 << 30
 // an effort of 0 that is brief, and a stall is only a suspicion.
 func New(ctx context.Context, p *engine.Problem, episodeWork int64, effort int, seed uint64) *Searcher {
 	m := netsim.New(ctx, p)
-	s := &Searcher{m: m, followUpSeed: seed, fired: make([]int, m.Events())}
+	s := &Searcher{m: m, hasCounter: hasCounter(m.Layout, leastNear), followUpSeed: seed, fired: make([]int, m.Events())}
 	// That is two rounds for each node of a small ring, and falls to six rounds on a large one.
 	s.limits.lasting = 32 + 4*p.N*min(p.N, 3+256/p.N)
 	// settling is about what it takes to see that a ring with new values all the time has settled.
@@ -108,7 +110,7 @@ type Outcome struct {
 func (s *Searcher) Run(c Case) (Outcome, error) {
 	dice := engine.NewDice(c.Seed)
 	isFree := c.Start == nil && s.m.Goal.RefutedByTrap()
-	onOutlines := isFree && s.Spiral == "" && 5*s.outlined < s.m.Work && hasCounter(s.m.Layout, leastNear)
+	onOutlines := isFree && s.hasCounter && s.Spiral == "" && 5*s.outlined < s.m.Work
 	if isFree && !onOutlines && 2*s.climbed < s.m.Work {
 		return s.climb(&dice), s.Err()
 	}

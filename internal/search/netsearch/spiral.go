@@ -91,7 +91,8 @@ func (r *run) takeAllowed(events []netsim.Event) {
 	}
 }
 
-// stretch is how many rounds are played at a time. In them a node whose turn goes by a counter has it.
+// stretch is how many rounds are played at a time. It is more than N on a small ring, so that
+// a turn which goes by a counter's remainder comes to every node.
 func (sp *spiral) stretch() int { return 8 + 2*min(sp.m.N, 16) }
 
 // keepsFailing plays a stretch, and reports whether the round is still fair, and fails, at its end.
